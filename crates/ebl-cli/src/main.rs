@@ -1,0 +1,81 @@
+//! The `ebl` command: arguments, progress bars and printing.
+
+mod console;
+mod info;
+mod output;
+mod scene;
+mod scores;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use console::Console;
+
+/// Image understanding from few labels plus what you already know.
+#[derive(Parser)]
+#[command(name = "ebl", version)]
+#[command(
+    after_help = "Example:\n  ebl glyph train samples/ --prototypes drawings/ --out symbols.ebl"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", display_order = 900, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Seed of all random choices
+    #[arg(long, global = true, value_name = "S", display_order = 901, default_value_t = 0)]
+    seed: u64,
+    /// Print only results, warnings and errors
+    #[arg(long, short, global = true, display_order = 902)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Name the scene of a photo and label its regions
+    #[command(subcommand)]
+    Scene(scene::Command),
+    /// Describe a saved model
+    #[command(after_help = "Example:\n  ebl info digits.ebl")]
+    Info {
+        /// A model of any kind
+        model: PathBuf,
+    },
+    /// Print a completion script for your shell
+    #[command(
+        after_help = "Example:\n  ebl completions bash > ~/.local/share/bash-completion/completions/ebl"
+    )]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+}
+
+fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let threads = arguments.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    let console = Console::new(arguments.quiet);
+    match arguments.command {
+        Command::Scene(command) => scene::run(command, arguments.seed, &console),
+        Command::Info { model } => info::run(&model),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "ebl", &mut script);
+            output::print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<output::Closed>() => ExitCode::SUCCESS,
+        Err(error) => {
+            Console::new(false).error(format!("{error:#}"));
+            ExitCode::from(if error.is::<console::WrongCall>() { 2 } else { 1 })
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The limits on what is read. Input past one is refused before it takes memory.
+
+/// Pixels in one image.
+pub const IMAGE_PIXELS: u64 = 120_000_000;
+/// Bytes in a prototype, a knowledge file or another small text file.
+pub const DOCUMENT_BYTES: u64 = 64 << 20;
+/// Bytes in a table, a font, a model or an unpacked IDX file.
+pub const DATA_BYTES: u64 = 4 << 30;
+/// Levels of nested elements in an SVG file.
+pub const SVG_DEPTH: usize = 200;

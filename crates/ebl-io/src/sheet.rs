@@ -1,0 +1,86 @@
+//! CSV as spreadsheets save it: any usual separator, a title above the table, empty rows, comments.
+
+use std::path::Path;
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use crate::Error;
+
+/// Rows looked at to find the separator and the table's width.
+const SAMPLE_ROWS: usize = 50;
+
+pub(crate) struct Sheet<'a> {
+    path: &'a Path,
+    text: &'a str,
+    separator: u8,
+    width: usize,
+}
+
+pub(crate) struct Row {
+    /// Counted from 1.
+    pub line: usize,
+    pub cells: StringRecord,
+}
+
+impl Row {
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+}
+
+impl<'a> Sheet<'a> {
+    /// Takes the separator that cuts most rows to one width. A comma comes last among equals,
+    /// since it may be a decimal mark.
+    pub(crate) fn new(path: &'a Path, text: &'a str) -> Self {
+        let tried = b",|;\t".map(|separator| {
+            let sheet = Self { path, text, separator, width: 1 };
+            let widths: Vec<_> =
+                sheet.records().take(SAMPLE_ROWS).flatten().map(|row| row.cells.len()).collect();
+            let count = |width| widths.iter().filter(|&&other| other == width).count();
+            let (rows, width) =
+                widths.iter().map(|&width| (count(width), width)).max().unwrap_or((0, 1));
+            (if width > 1 { rows } else { 0 }, Self { width, ..sheet })
+        });
+        let [first, others @ ..] = tried;
+        others
+            .into_iter()
+            .fold(first, |best, next| if next.0 >= best.0.max(1) { next } else { best })
+            .1
+    }
+
+    pub(crate) fn separator(&self) -> u8 {
+        self.separator
+    }
+
+    fn records(&self) -> impl Iterator<Item = Result<Row, Error>> + use<'a> {
+        let (path, bytes) = (self.path, self.text.as_bytes());
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(self.separator).has_headers(false).flexible(true).trim(Trim::All);
+        let rows = builder.from_reader(bytes).into_records().map(move |record| {
+            let cells = record.map_err(|error| Error::invalid(path, error))?;
+            // The reader's position lies before the line ends that it then skips.
+            let line = cells.position().map_or(1, |start| {
+                let skipped =
+                    bytes[start.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
+                start.line() as usize + skipped.filter(|&&byte| byte == b'\n').count()
+            });
+            Ok(Row { line, cells })
+        });
+        rows.filter(|row| {
+            !row.as_ref().is_ok_and(|row| row.filled() == 0 || row.cells[0].starts_with("# "))
+        })
+    }
+
+    /// The table's rows, from its header on if it has one.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Result<Row, Error>> + use<'a> {
+        let width = self.width;
+        self.records().skip_while(move |row| {
+            row.as_ref().is_ok_and(|row| {
+                let is_short = row.cells.len() < width
+                    || (width > 1 && row.filled() < 2)
+                    || 2 * row.filled() < width;
+                is_short && !row.cells.iter().skip(1).any(|cell| cell.parse::<f64>().is_ok())
+            })
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! The project's own checks: `cargo xtask reproduce` and `cargo xtask bench`.
+
+mod reproduce;
+mod table;
+
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Measure each claim of the two papers, and write a report
+    Reproduce(reproduce::Options),
+}
+
+/// A path in the checkout.
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Reproduce(options) => reproduce::run(&options),
+    }
+}

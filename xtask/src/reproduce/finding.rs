@@ -1,0 +1,107 @@
+//! One section of the report: what was done, what came out, and the verdicts.
+
+use std::fmt::{self, Display};
+
+use ebl_report::{Figure, Page};
+use serde::Serialize;
+
+use crate::table::Table;
+
+#[derive(Serialize)]
+struct Verdict {
+    claim: String,
+    measured: String,
+    holds: bool,
+    /// Whether the run fails if the claim does not hold.
+    expected: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Finding {
+    title: String,
+    method: String,
+    tables: Vec<Table>,
+    verdicts: Vec<Verdict>,
+    #[serde(skip)]
+    figures: Vec<Figure>,
+}
+
+impl Finding {
+    /// `method` says what was measured and how, and what the paper found.
+    pub(crate) fn new(title: impl Into<String>, method: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            method: method.into(),
+            tables: vec![],
+            verdicts: vec![],
+            figures: vec![],
+        }
+    }
+
+    pub(crate) fn table(mut self, table: Table) -> Self {
+        self.tables.push(table);
+        self
+    }
+
+    pub(crate) fn figures(mut self, figures: impl IntoIterator<Item = Figure>) -> Self {
+        self.figures.extend(figures);
+        self
+    }
+
+    /// A claim that is expected to hold: the run fails if it does not.
+    pub(crate) fn claim(self, claim: &str, measured: String, holds: bool) -> Self {
+        self.claim_if(true, claim, measured, holds)
+    }
+
+    /// A claim whose verdict is always shown, but fails the run only where it is `expected` to hold.
+    pub(crate) fn claim_if(
+        mut self,
+        expected: bool,
+        claim: &str,
+        measured: String,
+        holds: bool,
+    ) -> Self {
+        self.verdicts.push(Verdict { claim: claim.to_owned(), measured, holds, expected });
+        self
+    }
+
+    /// The claims that are expected to hold and do not.
+    pub(crate) fn failures(&self) -> impl Iterator<Item = &str> {
+        self.verdicts
+            .iter()
+            .filter(|verdict| verdict.expected && !verdict.holds)
+            .map(|verdict| verdict.claim.as_str())
+    }
+
+    pub(crate) fn draw(&self, page: &mut Page) {
+        page.heading(&self.title).paragraph(&self.method).figures(&self.figures);
+        for table in &self.tables {
+            page.table(&table.header, &table.rows);
+        }
+        for verdict in &self.verdicts {
+            page.verdict(verdict.holds, &verdict.to_string());
+        }
+    }
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}.", self.claim, self.measured)?;
+        if self.holds || self.expected {
+            Ok(())
+        } else {
+            write!(f, " This is known, and does not fail the run.")
+        }
+    }
+}
+
+impl Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "## {}\n{}", self.title, self.method)?;
+        self.tables.iter().try_for_each(|table| write!(f, "\n{table}"))?;
+        for verdict in &self.verdicts {
+            write!(f, "\n{}  {verdict}", if verdict.holds { "HOLDS" } else { "DOES NOT HOLD" })?;
+        }
+        writeln!(f)
+    }
+}

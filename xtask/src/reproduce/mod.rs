@@ -1,0 +1,73 @@
+//! `cargo xtask reproduce`: the papers' claims, measured.
+
+mod finding;
+mod scene;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use ebl_report::Page;
+
+use finding::Finding;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// A folder with hanzi/, mnist/ and msrc21/; adds the figures on real data
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// A pretrained backbone, such as facebook/dinov2-small; adds its scene figures
+    #[arg(long, value_name = "NAME|DIR", requires = "data")]
+    backbone: Option<String>,
+    /// Fewer seeds and sizes: under a minute
+    #[arg(long, conflicts_with = "data")]
+    quick: bool,
+    /// Run only the parts whose name starts with this
+    #[arg(long, value_name = "PART")]
+    only: Option<String>,
+    /// Where report.html and report.json go [default: target/reproduce]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+type Part = fn(&Options) -> Result<Vec<Finding>>;
+
+const PARTS: &[(&str, Part)] = &[
+    ("scene-synthetic", scene::synthetic),
+    ("scene-photos", scene::photos),
+    ("scene-backbone", scene::backbone),
+];
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let wanted = options.only.as_deref().unwrap_or_default();
+    let parts: Vec<_> = PARTS.iter().filter(|(name, _)| name.starts_with(wanted)).collect();
+    let names: Vec<_> = PARTS.iter().map(|part| part.0).collect();
+    ensure!(!parts.is_empty(), "there is no part {wanted:?}; the parts are {}", names.join(", "));
+    let folder = options.out.clone().unwrap_or_else(|| crate::in_project("target/reproduce"));
+    std::fs::create_dir_all(&folder)?;
+
+    let mut page = Page::new("ebl: the two papers, measured");
+    page.paragraph(
+        "Each section measures claims of Sun, Wang and DeJong (2006) or of Quattoni, Collins and Darrell, or tests \
+         ebl's own defaults. Every verdict is computed from the figures above it; ± gives the standard deviation.",
+    );
+    let mut findings = Vec::new();
+    for (_, part) in parts {
+        for finding in part(options)? {
+            println!("{finding}");
+            finding.draw(&mut page);
+            findings.push(finding);
+        }
+    }
+
+    let (html, json) = (folder.join("report.html"), folder.join("report.json"));
+    ebl_io::write_atomically(&html, page.to_html().as_bytes())?;
+    ebl_io::write_atomically(&json, &serde_json::to_vec_pretty(&findings)?)?;
+    println!("The report: {}\nIts numbers: {}", html.display(), json.display());
+    let failures: Vec<_> = findings.iter().flat_map(Finding::failures).collect();
+    ensure!(
+        failures.is_empty(),
+        "these claims should hold and do not:\n  {}",
+        failures.join("\n  ")
+    );
+    Ok(())
+}
