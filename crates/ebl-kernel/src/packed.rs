@@ -1,0 +1,71 @@
+use crate::Row;
+use crate::panels::Panels;
+
+/// Below this share of values other than zero, lists by feature beat dense panels.
+const SPARSE: f64 = 0.06;
+
+/// Vectors laid out as the right-hand side of a matrix product: pack once, multiply many times.
+///
+/// Sparse vectors stay sparse: the layout takes at most 70 bytes for each value other than zero,
+/// besides the padding of the last panel.
+#[derive(Debug)]
+pub struct Packed<'a> {
+    pub(crate) rows: Vec<&'a Row>,
+    pub(crate) squared_norms: Vec<f32>,
+    pub(crate) largest_squared_norm: f64,
+    layout: Layout,
+}
+
+#[derive(Debug)]
+enum Layout {
+    Panels(Panels),
+    /// The features in use, and for each the vectors that have it, with their values.
+    Lists(Vec<u32>, Vec<Vec<(u32, f32)>>),
+}
+
+impl<'a> Packed<'a> {
+    /// Packs the vectors, in the order given.
+    pub fn new(rows: impl IntoIterator<Item = &'a Row>) -> Self {
+        let rows: Vec<_> = rows.into_iter().collect();
+        let width = rows.iter().map(|row| row.width()).max().unwrap_or(0);
+        let values: usize = rows.iter().map(|row| row.entries().len()).sum();
+        let layout = if values as f64 > SPARSE * width as f64 * rows.len() as f64 {
+            Layout::Panels(Panels::new(&rows, width))
+        } else {
+            lists(&rows)
+        };
+        let squared_norms = rows.iter().map(|row| row.squared_norm() as f32).collect();
+        let largest_squared_norm = rows.iter().map(|row| row.squared_norm()).fold(0.0, f64::max);
+        Self { rows, squared_norms, largest_squared_norm, layout }
+    }
+
+    /// The dot product of each of `left` with each packed vector, row by row.
+    pub(crate) fn products(&self, left: &[&Row]) -> Vec<f32> {
+        let mut out = vec![0.0; left.len() * self.rows.len()];
+        match &self.layout {
+            Layout::Panels(panels) => panels.multiply(left, &mut out),
+            Layout::Lists(features, lists) => {
+                for (row, out) in left.iter().zip(out.chunks_mut(self.rows.len().max(1))) {
+                    for (feature, value) in row.entries() {
+                        for &(column, other) in features.binary_search(feature).map_or(&[][..], |at| &lists[at]) {
+                            // Fused, as in the panels, so that the layout does not show in the result.
+                            out[column as usize] = value.mul_add(other, out[column as usize]);
+                        }
+                    }
+                }
+            }
+        }
+        out
+    }
+}
+
+fn lists(rows: &[&Row]) -> Layout {
+    let mut entries = Vec::new();
+    for (column, row) in (0_u32..).zip(rows) {
+        entries.extend(row.entries().iter().map(|&(feature, value)| (feature, (column, value))));
+    }
+    entries.sort_by_key(|entry| entry.0);
+    let by_feature = entries.chunk_by(|a, b| a.0 == b.0);
+    let (features, lists) = by_feature.map(|run| (run[0].0, run.iter().map(|entry| entry.1).collect())).unzip();
+    Layout::Lists(features, lists)
+}

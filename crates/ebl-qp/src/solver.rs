@@ -1,0 +1,77 @@
+use argmin::core::Executor;
+
+use crate::descent::Descent;
+use crate::{Columns, Error, Solution, Variable};
+
+/// Sequential minimal optimisation, with its stopping rules.
+#[derive(Debug, Clone)]
+pub struct Solver {
+    pub(crate) tolerance: f64,
+    pub(crate) max_steps: u64,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self { tolerance: 1e-3, max_steps: 10_000_000 }
+    }
+}
+
+impl Solver {
+    /// Stops at a gap of 0.001 or after ten million steps, as LIBSVM does.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The gap at which a solve has converged.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// The number of steps after which a solve gives up.
+    pub fn max_steps(self, max_steps: u64) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// Solves from z = 0.
+    pub fn solve(&self, matrix: &mut impl Columns, variables: &[Variable]) -> Result<Solution, Error> {
+        self.resume(matrix, variables, Solution::zero(variables.len()))
+    }
+
+    /// Solves from a solution for the same matrix and other bounds, shrunk to fit the new ones.
+    pub fn resume(
+        &self,
+        matrix: &mut impl Columns,
+        variables: &[Variable],
+        mut start: Solution,
+    ) -> Result<Solution, Error> {
+        self.check(matrix, variables, &start)?;
+        let room = |(variable, &z): (&Variable, &f64)| z.clamp(variable.lower, variable.upper) / z;
+        // `min` passes over the NaN of 0 / 0.
+        let factor = variables.iter().zip(&start.coefficients).map(room).fold(1.0, f64::min);
+        for (z, variable) in start.coefficients.iter_mut().zip(variables) {
+            *z = (*z * factor).clamp(variable.lower, variable.upper);
+        }
+        start.outputs.iter_mut().for_each(|output| *output *= factor);
+        start.steps = 0;
+        let descent = Descent::new(self, matrix, variables, start);
+        let ended = Executor::new((), descent).run().map_err(|_| Error::NotFinite)?;
+        Ok(ended.solver.finish())
+    }
+
+    fn check(&self, matrix: &impl Columns, variables: &[Variable], start: &Solution) -> Result<(), Error> {
+        let expected = matrix.size();
+        for found in [variables.len(), start.coefficients.len()] {
+            if found != expected {
+                return Err(Error::Size { expected, found });
+            }
+        }
+        if self.tolerance.is_nan() || self.tolerance <= 0.0 {
+            return Err(Error::Tolerance(self.tolerance));
+        }
+        if (0..expected).any(|index| !(matrix.diagonal(index) as f32).is_finite()) {
+            return Err(Error::NotFinite);
+        }
+        let invalid = variables.iter().position(|variable| !variable.is_valid());
+        invalid.map_or(Ok(()), |index| Err(Error::Variable(index)))
+    }
+}

@@ -1,0 +1,157 @@
+use ebl_kernel::Packed;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::pairs::pairs;
+use crate::scaling::Scaling;
+use crate::{Kernel, Row, Samples, Status, Vectors, couple};
+
+/// Vectors predicted by one matrix product.
+const BATCH: usize = 64;
+
+/// A trained machine.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Model(pub(crate) Parts);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Parts {
+    pub kernel: Kernel,
+    pub classes: usize,
+    pub cost: f64,
+    pub confidence: f64,
+    pub scaling: Option<Scaling>,
+    pub support: Vectors,
+    pub machines: Vec<Machine>,
+    pub slope: Option<f64>,
+    pub status: Status,
+    pub gap: f64,
+}
+
+/// The decision for one pair of classes: Σ factor · k(support vector, x) + bias.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Machine {
+    pub terms: Vec<(u32, f64)>,
+    pub bias: f64,
+}
+
+impl<'de> Deserialize<'de> for Model {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let parts = Parts::deserialize(deserializer)?;
+        let mut terms = parts.machines.iter().flat_map(|machine| &machine.terms);
+        let is_whole = (2..=Samples::MAX_CLASSES).contains(&parts.classes)
+            && parts.machines.len() == pairs(parts.classes).count()
+            && terms.all(|term| (term.0 as usize) < parts.support.rows().len());
+        if is_whole { Ok(Self(parts)) } else { Err(serde::de::Error::custom("the machines do not match their classes and vectors")) }
+    }
+}
+
+/// The answer for one vector.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The most probable class. Without probabilities, the first of those that win most pairs.
+    pub class: usize,
+    /// Each class's probability, if the model was trained with [`probabilities`](crate::Svm::probabilities).
+    pub probabilities: Option<Vec<f64>>,
+}
+
+impl Model {
+    /// Classifies each vector, on rayon's current thread pool.
+    pub fn predict(&self, vectors: &Vectors) -> Vec<Prediction> {
+        self.map_decisions(vectors, |decisions| {
+            let probabilities = self.0.slope.map(|_| couple(self.0.classes, &self.calibrated(decisions.clone())));
+            let mut votes = vec![0.0; self.0.classes];
+            for ([first, second], decision) in pairs(self.0.classes).zip(decisions) {
+                votes[if decision > 0.0 { first } else { second }] += 1.0;
+            }
+            let scores = probabilities.as_ref().unwrap_or(&votes);
+            let class = (0..scores.len()).fold(0, |best, class| if scores[class] > scores[best] { class } else { best });
+            Prediction { class, probabilities }
+        })
+    }
+
+    /// For each vector, w·φ(x) + b for the pairs (0, 1), (0, 2), …, (1, 2), …: above 0 for the first class.
+    pub fn decisions(&self, vectors: &Vectors) -> Vec<Vec<f64>> {
+        self.map_decisions(vectors, |decisions| decisions)
+    }
+
+    /// The [`decisions`](Self::decisions) as calibrated log-odds, ready for [`couple`].
+    /// They are unchanged if the model has no probabilities.
+    pub fn log_odds(&self, vectors: &Vectors) -> Vec<Vec<f64>> {
+        self.map_decisions(vectors, |decisions| self.calibrated(decisions))
+    }
+
+    fn calibrated(&self, decisions: Vec<f64>) -> Vec<f64> {
+        decisions.into_iter().map(|decision| self.0.slope.unwrap_or(1.0) * decision).collect()
+    }
+
+    fn map_decisions<T: Send>(&self, vectors: &Vectors, f: impl Fn(Vec<f64>) -> T + Sync) -> Vec<T> {
+        let support = Vec::from_iter(self.0.support.rows());
+        let batch = |rows: &[Row]| {
+            let scaled: Option<Vec<_>> = self.0.scaling.as_ref().map(|by| rows.iter().map(|row| by.apply(row)).collect());
+            let block = self.0.kernel.block(&support, &Packed::new(scaled.as_deref().unwrap_or(rows)));
+            let mut decisions = vec![Vec::with_capacity(self.0.machines.len()); rows.len()];
+            for machine in &self.0.machines {
+                let mut sums = vec![machine.bias; rows.len()];
+                for &(vector, factor) in &machine.terms {
+                    let values = &block[vector as usize * rows.len()..];
+                    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * f64::from(*value));
+                }
+                decisions.iter_mut().zip(sums).for_each(|(decisions, sum)| decisions.push(sum));
+            }
+            decisions.into_iter().map(&f)
+        };
+        vectors.rows().par_chunks(BATCH).flat_map_iter(batch).collect()
+    }
+
+    /// The number of classes.
+    pub fn classes(&self) -> usize {
+        self.0.classes
+    }
+
+    /// The kernel, with the γ that was given or chosen.
+    pub fn kernel(&self) -> &Kernel {
+        &self.0.kernel
+    }
+
+    /// The C that was given or chosen.
+    pub fn cost(&self) -> f64 {
+        self.0.cost
+    }
+
+    /// The Q that was given or chosen.
+    pub fn confidence(&self) -> f64 {
+        self.0.confidence
+    }
+
+    /// Whether predictions come with probabilities.
+    pub fn has_probabilities(&self) -> bool {
+        self.0.slope.is_some()
+    }
+
+    /// Whether the model standardises its input.
+    pub fn is_standardised(&self) -> bool {
+        self.0.scaling.is_some()
+    }
+
+    /// The vectors that the decisions are made of, standardised if the model is.
+    pub fn support_vectors(&self) -> &Vectors {
+        &self.0.support
+    }
+
+    /// For each pair of classes, the bias and the terms: a support vector's index, and its factor.
+    pub fn machines(&self) -> impl Iterator<Item = (f64, &[(u32, f64)])> {
+        self.0.machines.iter().map(|machine| (machine.bias, &machine.terms[..]))
+    }
+
+    /// The worst way in which a pair's solve ended.
+    pub fn status(&self) -> Status {
+        self.0.status
+    }
+
+    /// The largest optimality gap of any pair.
+    pub fn gap(&self) -> f64 {
+        self.0.gap
+    }
+}

@@ -1,0 +1,56 @@
+use crate::{Error, Row, Vectors};
+
+/// Vectors, their classes and, if known, their explanations.
+#[derive(Debug, Clone)]
+pub struct Samples {
+    pub(crate) vectors: Vectors,
+    /// The samples of each class.
+    pub(crate) members: Vec<Vec<usize>>,
+    pub(crate) masks: Option<Vectors>,
+}
+
+impl Samples {
+    /// The most classes that can be trained.
+    pub const MAX_CLASSES: usize = 1000;
+
+    /// `labels` gives each vector's class. Classes are numbered from 0, without gaps.
+    pub fn new(vectors: Vectors, labels: Vec<usize>) -> Result<Self, Error> {
+        if labels.len() != vectors.rows().len() {
+            return Err(Error::Count { what: "labels", found: labels.len(), samples: vectors.rows().len() });
+        }
+        let classes = labels.iter().max().map_or(0, |last| last.saturating_add(1));
+        if classes > Self::MAX_CLASSES {
+            return Err(Error::TooManyClasses(classes));
+        }
+        let mut members = vec![Vec::new(); classes];
+        labels.into_iter().enumerate().for_each(|(sample, class)| members[class].push(sample));
+        if members.iter().filter(|members| !members.is_empty()).count() < 2 {
+            return Err(Error::OneClass);
+        }
+        match members.iter().position(Vec::is_empty) {
+            Some(class) => Err(Error::EmptyClass(class)),
+            None => Ok(Self { vectors, members, masks: None }),
+        }
+    }
+
+    /// Adds a mask for each sample, which is not zero where a feature matters. A sample whose mask
+    /// is all zero has no explanation.
+    pub fn with_explanations(self, masks: Vectors) -> Result<Self, Error> {
+        let (found, samples) = (masks.rows().len(), self.vectors.rows().len());
+        if found != samples {
+            return Err(Error::Count { what: "explanations", found, samples });
+        }
+        Ok(Self { masks: Some(masks), ..self })
+    }
+
+    /// v: `row` with only the features in this sample's explanation, if that leaves any out.
+    pub(crate) fn explained(&self, sample: usize, row: &Row) -> Option<Row> {
+        let mut mask = self.masks.as_ref()?.rows()[sample].entries().iter().peekable();
+        mask.peek()?;
+        let kept = row.masked(|feature| {
+            while mask.next_if(|entry| entry.0 < feature).is_some() {}
+            mask.peek().is_some_and(|entry| entry.0 == feature)
+        });
+        (kept.entries().len() < row.entries().len()).then_some(kept)
+    }
+}

@@ -1,0 +1,55 @@
+//! The spread of each feature, and standardisation by it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Row, Vectors};
+
+/// For each feature in use: the share of rows that have it, its mean and its variance.
+pub(crate) fn moments<'a>(rows: impl Iterator<Item = &'a Row>) -> BTreeMap<u32, (f64, f64, f64)> {
+    // Welford's running sums over the values that are present; the zeros are added at the end.
+    let (mut sums, mut total) = (BTreeMap::<u32, (f64, f64, f64)>::new(), 0.0);
+    for row in rows {
+        total += 1.0;
+        for &(feature, value) in row.entries() {
+            let (count, mean, squares) = sums.entry(feature).or_default();
+            let before = f64::from(value) - *mean;
+            *count += 1.0;
+            *mean += before / *count;
+            *squares += before * (f64::from(value) - *mean);
+        }
+    }
+    for (count, mean, squares) in sums.values_mut() {
+        let share = *count / total;
+        (*count, *mean, *squares) = (share, share * *mean, *squares / total + share * (1.0 - share) * *mean * *mean);
+    }
+    sums
+}
+
+/// Gives each feature variance 1. A feature that is zero in most rows is not centred, so that
+/// sparse data stays sparse.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Scaling {
+    means: BTreeMap<u32, f64>,
+    factors: BTreeMap<u32, f64>,
+}
+
+impl Scaling {
+    pub(crate) fn fit(vectors: &Vectors) -> Self {
+        let mut moments = moments(vectors.rows().iter());
+        moments.retain(|_, (_, _, variance)| *variance > 0.0);
+        Self {
+            means: moments.iter().filter(|(_, m)| m.0 >= 0.5).map(|(&feature, m)| (feature, m.1)).collect(),
+            factors: moments.iter().map(|(&feature, m)| (feature, m.2.sqrt().recip())).collect(),
+        }
+    }
+
+    /// Features that did not vary in training are dropped.
+    pub(crate) fn apply(&self, row: &Row) -> Row {
+        let mut centred: BTreeMap<u32, f64> = self.means.iter().map(|(&feature, mean)| (feature, -mean)).collect();
+        row.entries().iter().for_each(|&(feature, value)| *centred.entry(feature).or_default() += f64::from(value));
+        let scaled = |(feature, value): (u32, f64)| Some((feature, (value * self.factors.get(&feature)?).clamp(-1e30, 1e30) as f32));
+        Row::sparse(centred.into_iter().filter_map(scaled)).unwrap_or_default()
+    }
+}
