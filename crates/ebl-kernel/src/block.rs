@@ -22,7 +22,9 @@ impl Kernel {
         }
         let mut sum = vec![0.0; left.len() * right.rows.len()];
         for (weight, form) in &self.terms {
-            sum.iter_mut().zip(form.block(left, right)).for_each(|(sum, value)| *sum += *weight as f32 * value);
+            sum.iter_mut()
+                .zip(form.block(left, right))
+                .for_each(|(sum, value)| *sum += *weight as f32 * value);
         }
         sum
     }
@@ -34,7 +36,9 @@ impl Form {
             Self::Linear => right.products(left),
             Self::Polynomial { degree, gamma, coef0 } => {
                 let mut block = right.products(left);
-                block.chunks_mut(1024).for_each(|values| raise(values, gamma as f32, coef0 as f32, degree));
+                block
+                    .chunks_mut(1024)
+                    .for_each(|values| raise(values, gamma as f32, coef0 as f32, degree));
                 block
             }
             Self::Rbf { gamma } => {
@@ -63,7 +67,10 @@ fn raise(values: &mut [f32], gamma: f32, coef0: f32, degree: u32) {
     values.fill(1.0);
     for bit in (0..u32::BITS - degree.leading_zeros()).rev() {
         let is_set = degree >> bit & 1 == 1;
-        values.iter_mut().zip(&bases).for_each(|(value, base)| *value *= if is_set { *value * base } else { *value });
+        values
+            .iter_mut()
+            .zip(&bases)
+            .for_each(|(value, base)| *value *= if is_set { *value * base } else { *value });
     }
 }
 
@@ -82,7 +89,11 @@ fn radial(gamma: f64, row: &Row, right: &Packed, values: &mut [f32]) {
         let norms = row.squared_norm() + other.squared_norm();
         let at_least = gamma * (0.9999 * norms - 2.0 * f64::from(*value));
         let is_far = at_least > 30.0 && value.is_finite();
-        *value = if is_far { 0.0 } else { decay((gamma * row.merge(other, |a, b| (a - b).powi(2))) as f32) };
+        *value = if is_far {
+            0.0
+        } else {
+            decay((gamma * row.merge(other, |a, b| (a - b).powi(2))) as f32)
+        };
     }
 }
 
@@ -95,6 +106,9 @@ fn decay(x: f32) -> f32 {
     let power = -std::f32::consts::LOG2_E * if x < 60.0 { x } else { 60.0 };
     let rounded = power + ROUND;
     let r = (power - (rounded - ROUND)) * std::f32::consts::LN_2;
-    let series = 1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
+    let series = 1.0
+        + r * (1.0
+            + r * (0.5
+                + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
     f32::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 23))
 }

@@ -47,9 +47,11 @@ impl Kernel {
 
     /// A weighted sum of kernels. Those of weight 0 are left out.
     pub fn sum(kernels: impl IntoIterator<Item = (f64, Self)>) -> Self {
-        let terms = kernels.into_iter().filter(|(weight, _)| *weight != 0.0).flat_map(|(weight, kernel)| {
-            kernel.terms.into_iter().map(move |(inner, form)| (weight * inner, form))
-        });
+        let terms = kernels.into_iter().filter(|(weight, _)| *weight != 0.0).flat_map(
+            |(weight, kernel)| {
+                kernel.terms.into_iter().map(move |(inner, form)| (weight * inner, form))
+            },
+        );
         Self { terms: terms.collect() }
     }
 
@@ -81,12 +83,18 @@ impl Kernel {
     /// Fails for parameters with which a Gram matrix need not be positive semi-definite.
     pub fn check(&self) -> Result<(), Error> {
         let check = |name, value: f64| {
-            if (0.0..f64::INFINITY).contains(&value) { Ok(()) } else { Err(Error::Parameter { name, value }) }
+            if (0.0..f64::INFINITY).contains(&value) {
+                Ok(())
+            } else {
+                Err(Error::Parameter { name, value })
+            }
         };
         self.terms.iter().try_for_each(|(weight, form)| {
             check("a kernel's weight", *weight)?;
             match *form {
-                Form::Polynomial { gamma, coef0, .. } => check("gamma", gamma).and(check("coef0", coef0)),
+                Form::Polynomial { gamma, coef0, .. } => {
+                    check("gamma", gamma).and(check("coef0", coef0))
+                }
                 Form::Rbf { gamma } => check("gamma", gamma),
                 Form::Linear | Form::Component(_) => Ok(()),
             }
@@ -100,7 +108,9 @@ impl Kernel {
             weight
                 * match form {
                     Form::Linear => dot(a),
-                    Form::Polynomial { degree, gamma, coef0 } => (gamma * dot(a) + coef0).powf((*degree).into()),
+                    Form::Polynomial { degree, gamma, coef0 } => {
+                        (gamma * dot(a) + coef0).powf((*degree).into())
+                    }
                     Form::Rbf { gamma } => (-gamma * a.merge(b, |a, b| (a - b).powi(2))).exp(),
                     Form::Component(sets) => sets.iter().map(|set| dot(&a.within(set))).product(),
                 }

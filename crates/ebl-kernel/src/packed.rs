@@ -47,7 +47,9 @@ impl<'a> Packed<'a> {
             Layout::Lists(features, lists) => {
                 for (row, out) in left.iter().zip(out.chunks_mut(self.rows.len().max(1))) {
                     for (feature, value) in row.entries() {
-                        for &(column, other) in features.binary_search(feature).map_or(&[][..], |at| &lists[at]) {
+                        for &(column, other) in
+                            features.binary_search(feature).map_or(&[][..], |at| &lists[at])
+                        {
                             // Fused, as in the panels, so that the layout does not show in the result.
                             out[column as usize] = value.mul_add(other, out[column as usize]);
                         }
@@ -66,6 +68,7 @@ fn lists(rows: &[&Row]) -> Layout {
     }
     entries.sort_by_key(|entry| entry.0);
     let by_feature = entries.chunk_by(|a, b| a.0 == b.0);
-    let (features, lists) = by_feature.map(|run| (run[0].0, run.iter().map(|entry| entry.1).collect())).unzip();
+    let (features, lists) =
+        by_feature.map(|run| (run[0].0, run.iter().map(|entry| entry.1).collect())).unzip();
     Layout::Lists(features, lists)
 }

@@ -43,7 +43,10 @@ impl Panels {
         // Features past the width meet only zeros.
         let left: Vec<_> = left
             .iter()
-            .map(|row| &row.entries()[..row.entries().partition_point(|entry| (entry.0 as usize) < self.width)])
+            .map(|row| {
+                &row.entries()
+                    [..row.entries().partition_point(|entry| (entry.0 as usize) < self.width)]
+            })
             .collect();
         let values: usize = left.iter().map(|entries| entries.len()).sum();
         if 2 * values > left.len() * self.width {
@@ -88,7 +91,9 @@ impl Panels {
                     add(simd, &mut sums[1], b.1, &lines[b.0 as usize]);
                 }
                 let shared = first.len().min(second.len());
-                for ((mut sums, row), out) in sums.into_iter().zip([first, second]).zip(out.chunks_mut(self.count)) {
+                for ((mut sums, row), out) in
+                    sums.into_iter().zip([first, second]).zip(out.chunks_mut(self.count))
+                {
                     for entry in &row[shared..] {
                         add(simd, &mut sums, entry.1, &lines[entry.0 as usize]);
                     }

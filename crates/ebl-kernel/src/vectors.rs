@@ -72,7 +72,10 @@ impl Row {
             while let Some(alone) = rest.next_if(|entry| entry.0 < index) {
                 sum += f(0.0, alone.1.into());
             }
-            sum += f(value.into(), rest.next_if(|entry| entry.0 == index).map_or(0.0, |entry| entry.1.into()));
+            sum += f(
+                value.into(),
+                rest.next_if(|entry| entry.0 == index).map_or(0.0, |entry| entry.1.into()),
+            );
         }
         sum + rest.map(|alone| f(0.0, alone.1.into())).sum::<f64>()
     }

@@ -12,7 +12,13 @@ const WIDTH: usize = 40;
 /// Dense, sparse and very sparse vectors, which take different paths through the product.
 fn points(count: std::ops::Range<usize>) -> impl Strategy<Value = Vec<Vec<f32>>> {
     prop::sample::select(&[0.02, 0.25, 0.95][..]).prop_flat_map(move |density| {
-        vec(vec(prop::option::weighted(density, -1.0..1.0_f32).prop_map(Option::unwrap_or_default), WIDTH), count.clone())
+        vec(
+            vec(
+                prop::option::weighted(density, -1.0..1.0_f32).prop_map(Option::unwrap_or_default),
+                WIDTH,
+            ),
+            count.clone(),
+        )
     })
 }
 
@@ -24,7 +30,11 @@ fn kernel() -> impl Strategy<Value = Kernel> {
     let single = || {
         prop_oneof![
             Just(Kernel::linear()),
-            (0..6_u32, 0.0..0.3, 0.0..2.0).prop_map(|(degree, gamma, r)| Kernel::polynomial(degree).gamma(gamma).coef0(r)),
+            (0..6_u32, 0.0..0.3, 0.0..2.0).prop_map(|(degree, gamma, r)| Kernel::polynomial(
+                degree
+            )
+            .gamma(gamma)
+            .coef0(r)),
             (0.0..2.0).prop_map(Kernel::rbf),
             sets().prop_map(Kernel::component),
         ]
@@ -34,7 +44,10 @@ fn kernel() -> impl Strategy<Value = Kernel> {
 
 fn monomials(x: &[f32], sets: &[Vec<u32>]) -> Vec<f64> {
     sets.iter().fold(vec![1.0], |so_far, set| {
-        so_far.iter().flat_map(|product| set.iter().map(move |&i| product * f64::from(x[i as usize]))).collect()
+        so_far
+            .iter()
+            .flat_map(|product| set.iter().map(move |&i| product * f64::from(x[i as usize])))
+            .collect()
     })
 }
 
@@ -84,8 +97,16 @@ proptest! {
 #[test]
 fn alignment_has_its_textbook_values() {
     let labels = [true, false];
-    assert!(relative_eq!(Alignment::Uncentred.of(&[1.0, 0.0, 0.0, 1.0], &labels).unwrap(), 0.5_f64.sqrt(), epsilon = 1e-12));
-    assert!(relative_eq!(Alignment::Centred.of(&[6.0, 4.0, 4.0, 6.0], &labels).unwrap(), 1.0, epsilon = 1e-12));
+    assert!(relative_eq!(
+        Alignment::Uncentred.of(&[1.0, 0.0, 0.0, 1.0], &labels).unwrap(),
+        0.5_f64.sqrt(),
+        epsilon = 1e-12
+    ));
+    assert!(relative_eq!(
+        Alignment::Centred.of(&[6.0, 4.0, 4.0, 6.0], &labels).unwrap(),
+        1.0,
+        epsilon = 1e-12
+    ));
     assert_eq!(Alignment::Centred.of(&[1.0], &labels), Err(Error::GramSize(0)));
 }
 
@@ -107,5 +128,8 @@ fn a_huge_feature_index_takes_no_room() {
 fn bad_values_are_errors() {
     assert_eq!(Row::dense(&[0.0, f32::NAN]), Err(Error::NotFinite(1)));
     assert_eq!(Row::sparse([(2, 1.0), (2, 1.0)]), Err(Error::Unordered(2)));
-    assert!(Kernel::rbf(f64::NAN).check().is_err() && Kernel::polynomial(2).gamma(-1.0).check().is_err());
+    assert!(
+        Kernel::rbf(f64::NAN).check().is_err()
+            && Kernel::polynomial(2).gamma(-1.0).check().is_err()
+    );
 }

@@ -8,7 +8,11 @@ fn main() -> Result<(), Error> {
     let products = vectors.iter().flat_map(|a| vectors.map(|b| a[0] * b[0] + a[1] * b[1]));
     let mut matrix = Matrix::new(3, products.collect())?;
     for confidence in [0.0, 10.0] {
-        let variables = [Variable::margin(true, 10.0), Variable::margin(false, 10.0), Variable::explanation(confidence)];
+        let variables = [
+            Variable::margin(true, 10.0),
+            Variable::margin(false, 10.0),
+            Variable::explanation(confidence),
+        ];
         let solution = Solver::new().solve(&mut matrix, &variables)?;
         let w = |axis: usize| -> f64 {
             vectors.iter().zip(solution.coefficients()).map(|(x, z)| f64::from(x[axis]) * z).sum()

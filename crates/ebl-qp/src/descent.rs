@@ -21,8 +21,20 @@ pub(crate) struct Descent<'a, C> {
 }
 
 impl<'a, C: Columns> Descent<'a, C> {
-    pub(crate) fn new(rules: &'a Solver, matrix: &'a mut C, variables: &'a [Variable], point: Solution) -> Self {
-        Self { rules, matrix, variables, point, working_set: WorkingSet::default(), subproblem: Subproblem::default() }
+    pub(crate) fn new(
+        rules: &'a Solver,
+        matrix: &'a mut C,
+        variables: &'a [Variable],
+        point: Solution,
+    ) -> Self {
+        Self {
+            rules,
+            matrix,
+            variables,
+            point,
+            working_set: WorkingSet::default(),
+            subproblem: Subproblem::default(),
+        }
     }
 
     /// One round. Gives the status if the solve is over.
@@ -39,7 +51,8 @@ impl<'a, C: Columns> Descent<'a, C> {
         } else if self.point.steps >= self.rules.max_steps {
             return Ok(Some(Status::StepLimit));
         }
-        let members = self.working_set.renew(self.variables, &self.point, &violations, self.rules.tolerance);
+        let members =
+            self.working_set.renew(self.variables, &self.point, &violations, self.rules.tolerance);
         self.matrix.prepare(members);
         self.subproblem.load(members, self.matrix, self.variables, &self.point);
         // The rest of the problem will move, so a closer solution of this part would be wasted.
@@ -57,24 +70,32 @@ impl<'a, C: Columns> Descent<'a, C> {
 
     /// Whether z has run off along a direction in which the objective falls and does not curve.
     fn is_unbounded(&self) -> bool {
-        let is_hard = |variable: &Variable| variable.paired && (variable.upper - variable.lower).is_infinite();
+        let is_hard = |variable: &Variable| {
+            variable.paired && (variable.upper - variable.lower).is_infinite()
+        };
         if !self.variables.iter().any(is_hard) {
             return false;
         }
         let (mut gain, mut squared_norm, mut scale) = (0.0, 0.0, 0.0_f64);
-        for (index, (variable, z)) in self.variables.iter().zip(&self.point.coefficients).enumerate() {
+        for (index, (variable, z)) in
+            self.variables.iter().zip(&self.point.coefficients).enumerate()
+        {
             gain += if is_hard(variable) { variable.gain * z } else { 0.0 };
             squared_norm += z * self.point.outputs[index];
             scale = scale.max(self.matrix.diagonal(index));
         }
         // At an optimum ‖w‖² = Σα; far beyond that, the same bound holds with Σα in its place.
-        gain > 0.0 && squared_norm.max(0.0) <= TOUCHING * scale * gain * gain && squared_norm < 0.5 * gain
+        gain > 0.0
+            && squared_norm.max(0.0) <= TOUCHING * scale * gain * gain
+            && squared_norm < 0.5 * gain
     }
 
     pub(crate) fn finish(mut self) -> Solution {
         let point = &self.point;
         let free = self.variables.iter().zip(&point.coefficients).zip(&point.outputs);
-        let free = free.filter(|((variable, z), _)| variable.paired && variable.lower < **z && **z < variable.upper);
+        let free = free.filter(|((variable, z), _)| {
+            variable.paired && variable.lower < **z && **z < variable.upper
+        });
         let pulls: Vec<f64> = free.map(|((variable, _), output)| variable.gain - output).collect();
         self.point.bias = match pulls.len() {
             0 => Violations::of(self.variables, point).middle(),
@@ -91,7 +112,11 @@ impl<C: Columns> argmin::core::Solver<(), State> for Descent<'_, C> {
         "SMO with explanations"
     }
 
-    fn next_iter(&mut self, _: &mut Problem<()>, state: State) -> Result<(State, Option<KV>), argmin::core::Error> {
+    fn next_iter(
+        &mut self,
+        _: &mut Problem<()>,
+        state: State,
+    ) -> Result<(State, Option<KV>), argmin::core::Error> {
         let Some(status) = self.round()? else { return Ok((state, None)) };
         self.point.status = status;
         Ok((argmin::core::State::terminate_with(state, TerminationReason::SolverConverged), None))

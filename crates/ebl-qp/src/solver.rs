@@ -33,7 +33,11 @@ impl Solver {
     }
 
     /// Solves from z = 0.
-    pub fn solve(&self, matrix: &mut impl Columns, variables: &[Variable]) -> Result<Solution, Error> {
+    pub fn solve(
+        &self,
+        matrix: &mut impl Columns,
+        variables: &[Variable],
+    ) -> Result<Solution, Error> {
         self.resume(matrix, variables, Solution::zero(variables.len()))
     }
 
@@ -58,7 +62,12 @@ impl Solver {
         Ok(ended.solver.finish())
     }
 
-    fn check(&self, matrix: &impl Columns, variables: &[Variable], start: &Solution) -> Result<(), Error> {
+    fn check(
+        &self,
+        matrix: &impl Columns,
+        variables: &[Variable],
+        start: &Solution,
+    ) -> Result<(), Error> {
         let expected = matrix.size();
         for found in [variables.len(), start.coefficients.len()] {
             if found != expected {

@@ -22,7 +22,13 @@ pub(crate) struct Subproblem {
 }
 
 impl Subproblem {
-    pub(crate) fn load(&mut self, members: &[usize], matrix: &impl Columns, variables: &[Variable], point: &Solution) {
+    pub(crate) fn load(
+        &mut self,
+        members: &[usize],
+        matrix: &impl Columns,
+        variables: &[Variable],
+        point: &Solution,
+    ) {
         let each = || members.iter().copied();
         self.members = members.to_vec();
         self.variables = each().map(|index| variables[index]).collect();
@@ -59,7 +65,8 @@ impl Subproblem {
     }
 
     fn single_step(&mut self, matrix: &impl Columns, member: usize, tolerance: f64) -> bool {
-        let (variable, value, pull) = (self.variables[member], self.values[member], self.pulls[member]);
+        let (variable, value, pull) =
+            (self.variables[member], self.values[member], self.pulls[member]);
         let moves = variable.violation(value, pull) > tolerance;
         if moves {
             let best = value + pull / self.diagonal[member].max(FLAT);
@@ -70,7 +77,8 @@ impl Subproblem {
 
     fn pair_step(&mut self, matrix: &impl Columns, tolerance: f64) -> bool {
         let (mut up, mut high, mut low) = (0, f64::NEG_INFINITY, f64::INFINITY);
-        let margins = || self.variables[..self.paired].iter().zip(&self.values).zip(&self.pulls).enumerate();
+        let margins =
+            || self.variables[..self.paired].iter().zip(&self.values).zip(&self.pulls).enumerate();
         for (member, ((variable, &value), &pull)) in margins() {
             if (pull > high) & (value < variable.upper) {
                 (up, high) = (member, pull);

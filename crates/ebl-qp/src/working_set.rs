@@ -19,7 +19,9 @@ pub(crate) struct Violations {
 impl Violations {
     pub(crate) fn of(variables: &[Variable], point: &Solution) -> Self {
         let (mut rising, mut falling, mut single) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
-        for ((variable, &z), output) in variables.iter().zip(&point.coefficients).zip(&point.outputs) {
+        for ((variable, &z), output) in
+            variables.iter().zip(&point.coefficients).zip(&point.outputs)
+        {
             let pull = variable.gain - output;
             if variable.paired {
                 rising = if (pull > rising) & (z < variable.upper) { pull } else { rising };
@@ -55,7 +57,13 @@ pub(crate) struct WorkingSet {
 impl WorkingSet {
     /// The worst violators, and the recent margin variables that are off their bounds: without
     /// those, successive rounds undo each other's work.
-    pub(crate) fn renew(&mut self, variables: &[Variable], point: &Solution, worst: &Violations, tolerance: f64) -> &[usize] {
+    pub(crate) fn renew(
+        &mut self,
+        variables: &[Variable],
+        point: &Solution,
+        worst: &Violations,
+        tolerance: f64,
+    ) -> &[usize] {
         let (mut rising, mut falling, mut singles) = (Vec::new(), Vec::new(), Vec::new());
         let slack = (0.1 * worst.gap()).max(0.5 * tolerance);
         for (index, variable) in variables.iter().enumerate() {
@@ -78,7 +86,10 @@ impl WorkingSet {
         members.dedup();
         let is_kept = |&index: &usize| {
             let (variable, z) = (variables[index], point.coefficients[index]);
-            variable.paired && variable.lower < z && z < variable.upper && members.binary_search(&index).is_err()
+            variable.paired
+                && variable.lower < z
+                && z < variable.upper
+                && members.binary_search(&index).is_err()
         };
         let kept: Vec<_> = self.members.iter().copied().filter(is_kept).take(2 * SIDE).collect();
         members.extend(kept);

@@ -28,8 +28,11 @@ fn label(index: usize) -> f64 {
 fn data(sizes: std::ops::Range<usize>) -> impl Strategy<Value = Data> {
     let sample = (prop::array::uniform4(-16..16), prop::array::uniform4(prop::bool::weighted(0.3)));
     prop::collection::vec(sample, sizes).prop_map(|samples| {
-        let points: Vec<Point> = samples.iter().map(|(x, _)| x.map(|x| f64::from(x) / 8.0)).collect();
-        let masked = |(x, (_, out)): (&Point, &(_, [bool; 4]))| std::array::from_fn(|k| x[k] * f64::from(out[k]));
+        let points: Vec<Point> =
+            samples.iter().map(|(x, _)| x.map(|x| f64::from(x) / 8.0)).collect();
+        let masked = |(x, (_, out)): (&Point, &(_, [bool; 4]))| {
+            std::array::from_fn(|k| x[k] * f64::from(out[k]))
+        };
         Data { left_out: points.iter().zip(&samples).map(masked).collect(), points }
     })
 }
@@ -41,8 +44,11 @@ impl Data {
 
     fn problem(&self, cost: f64, confidence: f64) -> (Matrix, Vec<Variable>) {
         let products = self.vectors().flat_map(|a| self.vectors().map(|b| dot(a, b) as f32));
-        let margins = (0..self.points.len()).map(|index| Variable::margin(label(index) > 0.0, cost));
-        let variables: Vec<_> = margins.chain(self.left_out.iter().map(|_| Variable::explanation(confidence))).collect();
+        let margins =
+            (0..self.points.len()).map(|index| Variable::margin(label(index) > 0.0, cost));
+        let variables: Vec<_> = margins
+            .chain(self.left_out.iter().map(|_| Variable::explanation(confidence)))
+            .collect();
         (Matrix::new(variables.len(), products.collect()).unwrap(), variables)
     }
 
@@ -52,7 +58,9 @@ impl Data {
     }
 
     fn normal(&self, solution: &Solution) -> Point {
-        std::array::from_fn(|k| self.vectors().zip(solution.coefficients()).map(|(x, z)| x[k] * z).sum())
+        std::array::from_fn(|k| {
+            self.vectors().zip(solution.coefficients()).map(|(x, z)| x[k] * z).sum()
+        })
     }
 
     /// w by an interior-point solver on the primal, over (w, b, ξ, δ).
@@ -71,11 +79,20 @@ impl Data {
             limits.extend([-1.0, 0.0, 0.0, 0.0]);
         }
         let diagonal: Vec<_> = (0..WIDTH).collect();
-        let quadratic = CscMatrix::new_from_triplets(size, size, diagonal.clone(), diagonal, vec![1.0; WIDTH]);
+        let quadratic =
+            CscMatrix::new_from_triplets(size, size, diagonal.clone(), diagonal, vec![1.0; WIDTH]);
         let linear = [vec![0.0; WIDTH + 1], vec![cost; n], vec![confidence; n]].concat();
         let settings = DefaultSettings { verbose: false, ..DefaultSettings::default() };
         let cones = [NonnegativeConeT(4 * n)];
-        let mut solver = DefaultSolver::new(&quadratic, &linear, &CscMatrix::from(&rows), &limits, &cones, settings).unwrap();
+        let mut solver = DefaultSolver::new(
+            &quadratic,
+            &linear,
+            &CscMatrix::from(&rows),
+            &limits,
+            &cones,
+            settings,
+        )
+        .unwrap();
         solver.solve();
         std::array::from_fn(|k| solver.solution.x[k])
     }
@@ -156,7 +173,9 @@ fn the_step_limit_is_reported_with_the_gap() {
 
 #[test]
 fn bad_problems_are_errors() {
-    let solve = |variables: &[Variable]| Solver::new().solve(&mut Matrix::new(1, vec![1.0]).unwrap(), variables);
+    let solve = |variables: &[Variable]| {
+        Solver::new().solve(&mut Matrix::new(1, vec![1.0]).unwrap(), variables)
+    };
     assert_eq!(solve(&[Variable::margin(true, -1.0)]), Err(Error::Variable(0)));
     assert_eq!(solve(&[Variable::explanation(f64::NAN)]), Err(Error::Variable(0)));
     assert!(matches!(solve(&[]), Err(Error::Size { expected: 1, found: 0, .. })));

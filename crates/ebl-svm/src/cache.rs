@@ -30,7 +30,8 @@ pub(crate) struct Cache<'a> {
 
 impl<'a> Cache<'a> {
     pub(crate) fn new(kernel: &'a Kernel, groups: &'a [Group<'a>], bytes: usize) -> Self {
-        let (pairs, threads) = (groups.len() * (groups.len() - 1) / 2, rayon::current_num_threads());
+        let (pairs, threads) =
+            (groups.len() * (groups.len() - 1) / 2, rayon::current_num_threads());
         let shared_room = if pairs > 1 { bytes / 2 } else { 0 };
         Self {
             kernel,
@@ -73,8 +74,12 @@ impl PairMatrix<'_> {
     }
 
     fn segment(&self, side: usize, point: usize, target: usize) -> Option<&[f32]> {
-        let shared = || self.cache.shared[self.classes[side]][point].get().filter(|_| side == target);
-        self.slots[side][point].segments[target].as_ref().or_else(shared).map(|segment| &segment[..])
+        let shared =
+            || self.cache.shared[self.classes[side]][point].get().filter(|_| side == target);
+        self.slots[side][point].segments[target]
+            .as_ref()
+            .or_else(shared)
+            .map(|segment| &segment[..])
     }
 
     fn column(&self, variable: usize, target: usize) -> &[f32] {
@@ -87,7 +92,8 @@ impl PairMatrix<'_> {
 
     fn compute(&mut self, mut missing: Vec<(usize, usize)>, target: usize) {
         missing.retain(|&(side, point)| self.segment(side, point, target).is_none());
-        let points: Vec<_> = missing.iter().map(|&(side, point)| self.groups[side].points[point]).collect();
+        let points: Vec<_> =
+            missing.iter().map(|&(side, point)| self.groups[side].points[point]).collect();
         let batch = |points| self.groups[target].segments(self.cache.kernel, points);
         let segments: Vec<_> = if self.cache.splits_pairs {
             let share = points.len().div_ceil(rayon::current_num_threads()).clamp(1, BATCH);
@@ -97,7 +103,11 @@ impl PairMatrix<'_> {
         };
         for ((side, point), segment) in missing.into_iter().zip(segments) {
             let bytes = size_of_val(&*segment);
-            let take_room = || self.cache.shared_room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(bytes));
+            let take_room = || {
+                self.cache
+                    .shared_room
+                    .fetch_update(Relaxed, Relaxed, |room| room.checked_sub(bytes))
+            };
             if side == target && take_room().is_ok() {
                 self.cache.shared[self.classes[side]][point].get_or_init(|| segment);
             } else {
@@ -109,14 +119,20 @@ impl PairMatrix<'_> {
 
     /// Drops the segments that were used longest ago, but none of this round's.
     fn make_room(&mut self) {
-        let is_old = |slot: &&mut Slot| slot.last_used < self.round && slot.segments.iter().any(Option::is_some);
+        let is_old = |slot: &&mut Slot| {
+            slot.last_used < self.round && slot.segments.iter().any(Option::is_some)
+        };
         let mut old: Vec<_> = self.slots.iter_mut().flatten().filter(is_old).collect();
         old.sort_by_key(|slot| slot.last_used);
         for slot in old {
             if self.bytes <= self.cache.pair_room / 8 * 7 {
                 break;
             }
-            self.bytes -= std::mem::take(&mut slot.segments).iter().flatten().map(|s| size_of_val(&**s)).sum::<usize>();
+            self.bytes -= std::mem::take(&mut slot.segments)
+                .iter()
+                .flatten()
+                .map(|s| size_of_val(&**s))
+                .sum::<usize>();
         }
     }
 }
@@ -157,7 +173,10 @@ impl Columns for PairMatrix<'_> {
 
     fn add_columns(&self, terms: &[(usize, f64)], out: &mut [f64]) {
         let add = |target: usize, out: &mut [f64]| {
-            let columns: Vec<_> = terms.iter().map(|&(variable, factor)| (self.column(variable, target), factor)).collect();
+            let columns: Vec<_> = terms
+                .iter()
+                .map(|&(variable, factor)| (self.column(variable, target), factor))
+                .collect();
             dispatch!(Level::new(), _ => add_scaled(&columns, out));
         };
         let (first, second) = out.split_at_mut(self.groups[0].variables());
@@ -176,7 +195,8 @@ fn add_scaled(columns: &[(&[f32], f64)], out: &mut [f64]) {
     let (fours, rest) = columns.as_chunks();
     for [(a, p), (b, q), (c, r), (d, s)] in fours {
         for ((((out, a), b), c), d) in out.iter_mut().zip(*a).zip(*b).zip(*c).zip(*d) {
-            *out += (p * f64::from(*a) + q * f64::from(*b)) + (r * f64::from(*c) + s * f64::from(*d));
+            *out +=
+                (p * f64::from(*a) + q * f64::from(*b)) + (r * f64::from(*c) + s * f64::from(*d));
         }
     }
     for (column, factor) in rest {

@@ -25,7 +25,10 @@ impl<'a> Group<'a> {
     pub(crate) fn new(mut points: Vec<Point<'a>>) -> Self {
         points.sort_by_key(|point| point.explained.is_none());
         let explained = points.partition_point(|point| point.explained.is_some());
-        let rows = points.iter().map(|point| point.whole).chain(points.iter().filter_map(|point| point.explained));
+        let rows = points
+            .iter()
+            .map(|point| point.whole)
+            .chain(points.iter().filter_map(|point| point.explained));
         Self { packed: Packed::new(rows), points, explained }
     }
 
@@ -39,7 +42,8 @@ impl<'a> Group<'a> {
     }
 
     pub(crate) fn diagonal(&self, kernel: &Kernel) -> Vec<f64> {
-        let alphas: Vec<_> = self.points.iter().map(|point| kernel.value(point.whole, point.whole)).collect();
+        let alphas: Vec<_> =
+            self.points.iter().map(|point| kernel.value(point.whole, point.whole)).collect();
         let beta = |(point, own): (&Point, &f64)| {
             point.explained.map(|v| own - 2.0 * kernel.value(point.whole, v) + kernel.value(v, v))
         };
@@ -49,7 +53,11 @@ impl<'a> Group<'a> {
 
     /// For each of `points`, this group's rows of its α column and then of its β column, if any.
     pub(crate) fn segments(&self, kernel: &Kernel, points: &[Point]) -> Vec<Box<[f32]>> {
-        let rows: Vec<_> = points.iter().flat_map(|point| [Some(point.whole), point.explained]).flatten().collect();
+        let rows: Vec<_> = points
+            .iter()
+            .flat_map(|point| [Some(point.whole), point.explained])
+            .flatten()
+            .collect();
         let mut block = kernel.block(&rows, &self.packed);
         for row in block.chunks_mut(self.variables()) {
             let (with_x, with_v) = row.split_at_mut(self.points.len());

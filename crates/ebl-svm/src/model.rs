@@ -42,7 +42,11 @@ impl<'de> Deserialize<'de> for Model {
         let is_whole = (2..=Samples::MAX_CLASSES).contains(&parts.classes)
             && parts.machines.len() == pairs(parts.classes).count()
             && terms.all(|term| (term.0 as usize) < parts.support.rows().len());
-        if is_whole { Ok(Self(parts)) } else { Err(serde::de::Error::custom("the machines do not match their classes and vectors")) }
+        if is_whole {
+            Ok(Self(parts))
+        } else {
+            Err(serde::de::Error::custom("the machines do not match their classes and vectors"))
+        }
     }
 }
 
@@ -60,13 +64,15 @@ impl Model {
     /// Classifies each vector, on rayon's current thread pool.
     pub fn predict(&self, vectors: &Vectors) -> Vec<Prediction> {
         self.map_decisions(vectors, |decisions| {
-            let probabilities = self.0.slope.map(|_| couple(self.0.classes, &self.calibrated(decisions.clone())));
+            let probabilities =
+                self.0.slope.map(|_| couple(self.0.classes, &self.calibrated(decisions.clone())));
             let mut votes = vec![0.0; self.0.classes];
             for ([first, second], decision) in pairs(self.0.classes).zip(decisions) {
                 votes[if decision > 0.0 { first } else { second }] += 1.0;
             }
             let scores = probabilities.as_ref().unwrap_or(&votes);
-            let class = (0..scores.len()).fold(0, |best, class| if scores[class] > scores[best] { class } else { best });
+            let class = (0..scores.len())
+                .fold(0, |best, class| if scores[class] > scores[best] { class } else { best });
             Prediction { class, probabilities }
         })
     }
@@ -86,17 +92,25 @@ impl Model {
         decisions.into_iter().map(|decision| self.0.slope.unwrap_or(1.0) * decision).collect()
     }
 
-    fn map_decisions<T: Send>(&self, vectors: &Vectors, f: impl Fn(Vec<f64>) -> T + Sync) -> Vec<T> {
+    fn map_decisions<T: Send>(
+        &self,
+        vectors: &Vectors,
+        f: impl Fn(Vec<f64>) -> T + Sync,
+    ) -> Vec<T> {
         let support = Vec::from_iter(self.0.support.rows());
         let batch = |rows: &[Row]| {
-            let scaled: Option<Vec<_>> = self.0.scaling.as_ref().map(|by| rows.iter().map(|row| by.apply(row)).collect());
-            let block = self.0.kernel.block(&support, &Packed::new(scaled.as_deref().unwrap_or(rows)));
+            let scaled: Option<Vec<_>> =
+                self.0.scaling.as_ref().map(|by| rows.iter().map(|row| by.apply(row)).collect());
+            let block =
+                self.0.kernel.block(&support, &Packed::new(scaled.as_deref().unwrap_or(rows)));
             let mut decisions = vec![Vec::with_capacity(self.0.machines.len()); rows.len()];
             for machine in &self.0.machines {
                 let mut sums = vec![machine.bias; rows.len()];
                 for &(vector, factor) in &machine.terms {
                     let values = &block[vector as usize * rows.len()..];
-                    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * f64::from(*value));
+                    sums.iter_mut()
+                        .zip(values)
+                        .for_each(|(sum, value)| *sum += factor * f64::from(*value));
                 }
                 decisions.iter_mut().zip(sums).for_each(|(decisions, sum)| decisions.push(sum));
             }

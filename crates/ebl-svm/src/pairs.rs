@@ -34,16 +34,31 @@ impl Pair<'_> {
         let mut variables = Vec::new();
         for (side, group) in self.matrix.groups.iter().enumerate() {
             let limit = |point: usize, limit| {
-                if held_out.is_some() && self.folds[group.points[point].sample] == held_out { 0.0 } else { limit }
+                if held_out.is_some() && self.folds[group.points[point].sample] == held_out {
+                    0.0
+                } else {
+                    limit
+                }
             };
             let cost = penalties.cost * self.class_weights[side];
-            variables.extend((0..group.points.len()).map(|point| Variable::margin(side == 0, limit(point, cost))));
-            variables.extend((0..group.explained).map(|point| Variable::explanation(limit(point, penalties.confidence))));
+            variables.extend(
+                (0..group.points.len())
+                    .map(|point| Variable::margin(side == 0, limit(point, cost))),
+            );
+            variables.extend(
+                (0..group.explained)
+                    .map(|point| Variable::explanation(limit(point, penalties.confidence))),
+            );
         }
         variables
     }
 
-    fn solve_from(&mut self, solver: &Solver, variables: &[Variable], start: Option<Solution>) -> Result<Solution, Error> {
+    fn solve_from(
+        &mut self,
+        solver: &Solver,
+        variables: &[Variable],
+        start: Option<Solution>,
+    ) -> Result<Solution, Error> {
         // The parameters were checked, so only the matrix can be at fault.
         match start {
             Some(start) => solver.resume(&mut self.matrix, variables, start),
@@ -65,13 +80,20 @@ impl Pair<'_> {
             let mut before = None;
             for (&penalties, margins) in grid.iter().zip(&mut margins) {
                 let variables = self.variables(penalties, Some(fold));
-                let solver = Solver::new().tolerance(0.02).max_steps(30 * variables.len() as u64 + 1000);
+                let solver =
+                    Solver::new().tolerance(0.02).max_steps(30 * variables.len() as u64 + 1000);
                 let solution = self.solve_from(&solver, &variables, before)?;
                 let sides = solution.outputs().split_at(self.matrix.groups[0].variables());
                 for (side, outputs, sign) in [(0, sides.0, 1.0), (1, sides.1, -1.0)] {
                     let points = self.matrix.groups[side].points.iter().zip(outputs);
-                    let held_out = points.filter(|(point, _)| self.folds[point.sample] == Some(fold));
-                    let margin = |(_, output)| ((sign * (output + solution.bias())) as f32, self.class_weights[side] as f32);
+                    let held_out =
+                        points.filter(|(point, _)| self.folds[point.sample] == Some(fold));
+                    let margin = |(_, output)| {
+                        (
+                            (sign * (output + solution.bias())) as f32,
+                            self.class_weights[side] as f32,
+                        )
+                    };
                     margins.extend(held_out.map(margin));
                 }
                 before = Some(solution);
@@ -88,7 +110,8 @@ impl Pair<'_> {
             let (alphas, betas) = coefficients.split_at(group.points.len());
             for (index, (point, alpha)) in group.points.iter().zip(alphas).enumerate() {
                 let beta = betas.get(index).copied().unwrap_or(0.0);
-                terms.extend([((point.sample, false), alpha + beta), ((point.sample, true), -beta)]);
+                terms
+                    .extend([((point.sample, false), alpha + beta), ((point.sample, true), -beta)]);
             }
         }
         terms.retain(|term| term.1 != 0.0);

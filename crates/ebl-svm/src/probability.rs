@@ -14,12 +14,14 @@ pub(crate) fn fit_slope(margins: &[Margin]) -> f64 {
     if margins.is_empty() {
         return 1.0;
     }
-    let margins: Vec<_> = margins.iter().step_by(margins.len().div_ceil(20_000)).map(|m| f64::from(m.0)).collect();
+    let margins: Vec<_> =
+        margins.iter().step_by(margins.len().div_ceil(20_000)).map(|m| f64::from(m.0)).collect();
     let target = (margins.len() as f64 + 2.0) / (margins.len() as f64 + 4.0);
     let (mut low, mut high) = (1e-2_f64, 1e4_f64);
     for _ in 0..16 {
         let middle = (low * high).sqrt();
-        let derivative: f64 = margins.iter().map(|margin| margin * (logistic(middle * margin) - target)).sum();
+        let derivative: f64 =
+            margins.iter().map(|margin| margin * (logistic(middle * margin) - target)).sum();
         if derivative < 0.0 { low = middle } else { high = middle }
     }
     low
@@ -40,7 +42,9 @@ pub(crate) fn brier_score(margins: &[Margin]) -> f64 {
 /// (1, 2), … (Price et al. 1995). A pair that is left out counts as even.
 pub fn couple(classes: usize, log_odds: &[f64]) -> Vec<f64> {
     let mut odds_against = vec![1.0; classes];
-    for ([first, second], log_odds) in pairs(classes).zip(log_odds.iter().chain(std::iter::repeat(&0.0))) {
+    for ([first, second], log_odds) in
+        pairs(classes).zip(log_odds.iter().chain(std::iter::repeat(&0.0)))
+    {
         let odds = if log_odds.is_nan() { 1.0 } else { log_odds.clamp(-200.0, 200.0).exp() };
         odds_against[first] += odds.recip();
         odds_against[second] += odds;

@@ -16,7 +16,11 @@ impl Samples {
     /// `labels` gives each vector's class. Classes are numbered from 0, without gaps.
     pub fn new(vectors: Vectors, labels: Vec<usize>) -> Result<Self, Error> {
         if labels.len() != vectors.rows().len() {
-            return Err(Error::Count { what: "labels", found: labels.len(), samples: vectors.rows().len() });
+            return Err(Error::Count {
+                what: "labels",
+                found: labels.len(),
+                samples: vectors.rows().len(),
+            });
         }
         let classes = labels.iter().max().map_or(0, |last| last.saturating_add(1));
         if classes > Self::MAX_CLASSES {

@@ -22,7 +22,8 @@ pub(crate) fn moments<'a>(rows: impl Iterator<Item = &'a Row>) -> BTreeMap<u32, 
     }
     for (count, mean, squares) in sums.values_mut() {
         let share = *count / total;
-        (*count, *mean, *squares) = (share, share * *mean, *squares / total + share * (1.0 - share) * *mean * *mean);
+        (*count, *mean, *squares) =
+            (share, share * *mean, *squares / total + share * (1.0 - share) * *mean * *mean);
     }
     sums
 }
@@ -40,16 +41,25 @@ impl Scaling {
         let mut moments = moments(vectors.rows().iter());
         moments.retain(|_, (_, _, variance)| *variance > 0.0);
         Self {
-            means: moments.iter().filter(|(_, m)| m.0 >= 0.5).map(|(&feature, m)| (feature, m.1)).collect(),
+            means: moments
+                .iter()
+                .filter(|(_, m)| m.0 >= 0.5)
+                .map(|(&feature, m)| (feature, m.1))
+                .collect(),
             factors: moments.iter().map(|(&feature, m)| (feature, m.2.sqrt().recip())).collect(),
         }
     }
 
     /// Features that did not vary in training are dropped.
     pub(crate) fn apply(&self, row: &Row) -> Row {
-        let mut centred: BTreeMap<u32, f64> = self.means.iter().map(|(&feature, mean)| (feature, -mean)).collect();
-        row.entries().iter().for_each(|&(feature, value)| *centred.entry(feature).or_default() += f64::from(value));
-        let scaled = |(feature, value): (u32, f64)| Some((feature, (value * self.factors.get(&feature)?).clamp(-1e30, 1e30) as f32));
+        let mut centred: BTreeMap<u32, f64> =
+            self.means.iter().map(|(&feature, mean)| (feature, -mean)).collect();
+        row.entries()
+            .iter()
+            .for_each(|&(feature, value)| *centred.entry(feature).or_default() += f64::from(value));
+        let scaled = |(feature, value): (u32, f64)| {
+            Some((feature, (value * self.factors.get(&feature)?).clamp(-1e30, 1e30) as f32))
+        };
         Row::sparse(centred.into_iter().filter_map(scaled)).unwrap_or_default()
     }
 }

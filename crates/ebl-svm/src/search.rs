@@ -33,7 +33,9 @@ impl Training<'_> {
         let points = || subsets.iter().copied().flatten();
         let is_explained = classes.iter().flatten().any(|point| point.explained.is_some());
         let kernels = self.kernels(points());
-        if let ([kernel], Some(cost), Some(confidence)) = (&kernels[..], self.svm.cost, self.svm.confidence.or((!is_explained).then_some(0.0))) {
+        if let ([kernel], Some(cost), Some(confidence)) =
+            (&kernels[..], self.svm.cost, self.svm.confidence.or((!is_explained).then_some(0.0)))
+        {
             return Ok((kernel.clone(), Penalties { cost, confidence }));
         }
         let groups: Vec<_> = subsets.par_iter().map(|points| Group::new(points.to_vec())).collect();
@@ -43,20 +45,34 @@ impl Training<'_> {
         for (done, kernel) in kernels.iter().enumerate() {
             (self.progress)("cross-validating", done, kernels.len());
             let cache = Cache::new(kernel, &groups, self.svm.memory);
-            let diagonal: f64 = groups.iter().zip(&cache.diagonals).flat_map(|(group, d)| &d[..group.points.len()]).sum();
-            let unit = Some(points().count() as f64 / diagonal).filter(|unit| unit.is_normal()).unwrap_or(1.0);
+            let diagonal: f64 = groups
+                .iter()
+                .zip(&cache.diagonals)
+                .flat_map(|(group, d)| &d[..group.points.len()])
+                .sum();
+            let unit = Some(points().count() as f64 / diagonal)
+                .filter(|unit| unit.is_normal())
+                .unwrap_or(1.0);
             let grid = self.grid(unit, is_explained);
-            let margins: Vec<_> =
-                pairs.par_iter().map(|&pair| self.pair(&cache, pair).cross_validate(&grid)).collect::<Result<_, _>>()?;
+            let margins: Vec<_> = pairs
+                .par_iter()
+                .map(|&pair| self.pair(&cache, pair).cross_validate(&grid))
+                .collect::<Result<_, _>>()?;
             scored.par_extend(grid.par_iter().enumerate().map(|(index, &penalties)| {
-                let pooled: Vec<_> = margins.iter().flat_map(|pair| &pair[index]).copied().collect();
+                let pooled: Vec<_> =
+                    margins.iter().flat_map(|pair| &pair[index]).copied().collect();
                 // Among scores that the samples cannot tell apart, stay near the usual C.
                 let oddness = (penalties.cost / unit / 10.0).log10().abs().min(3.0);
-                (brier_score(&pooled) + 0.02 * oddness / (pooled.len() + 1) as f64, kernel, penalties)
+                (
+                    brier_score(&pooled) + 0.02 * oddness / (pooled.len() + 1) as f64,
+                    kernel,
+                    penalties,
+                )
             }));
         }
         (self.progress)("cross-validating", kernels.len(), kernels.len());
-        let best = scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("the grid is never empty");
+        let best =
+            scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("the grid is never empty");
         Ok((best.1.clone(), best.2))
     }
 
@@ -66,23 +82,31 @@ impl Training<'_> {
             return vec![kernel.clone()];
         }
         let moments = moments(points.map(|point| point.whole));
-        let with = |gamma: f64| kernel.clone().gamma(if gamma.is_normal() { rounded(gamma) } else { 1.0 });
+        let with =
+            |gamma: f64| kernel.clone().gamma(if gamma.is_normal() { rounded(gamma) } else { 1.0 });
         let variance: f64 = moments.values().map(|(_, _, variance)| variance).sum();
         if kernel.is_radial() {
             GAMMAS.iter().map(|factor| with(factor / variance)).collect()
         } else {
-            vec![with(1.0 / (variance + moments.values().map(|(_, mean, _)| mean * mean).sum::<f64>()))]
+            vec![with(
+                1.0 / (variance + moments.values().map(|(_, mean, _)| mean * mean).sum::<f64>()),
+            )]
         }
     }
 
     /// C rises and falls in turn, so that each point lies next to the one that it starts from.
     fn grid(&self, unit: f64, is_explained: bool) -> Vec<Penalties> {
         let choices = |given: Option<f64>, usual: &[f64]| {
-            given.map_or_else(|| usual.iter().map(|value| rounded(value * unit)).collect(), |given| vec![given])
+            given.map_or_else(
+                || usual.iter().map(|value| rounded(value * unit)).collect(),
+                |given| vec![given],
+            )
         };
         let mut costs = choices(self.svm.cost, &COSTS);
         let mut grid = Vec::new();
-        for confidence in choices(self.svm.confidence, if is_explained { &CONFIDENCES } else { &[0.0] }) {
+        for confidence in
+            choices(self.svm.confidence, if is_explained { &CONFIDENCES } else { &[0.0] })
+        {
             grid.extend(costs.iter().map(|&cost| Penalties { cost, confidence }));
             costs.reverse();
         }

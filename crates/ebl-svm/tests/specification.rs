@@ -11,10 +11,14 @@ use rand_chacha::ChaCha8Rng;
 fn blobs(seed: u64, classes: usize, count: usize) -> (Vectors, Vec<usize>, Vectors) {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let labels: Vec<_> = (0..count).map(|sample| sample % classes).collect();
-    let centre = |class: usize| [(2.0 * class as f32).cos(), (2.0 * class as f32).sin(), 0.0, 0.0, 0.0, 0.0];
-    let points = labels.iter().map(|&class| centre(class).map(|x| x + random.random_range(-1.0..1.0)));
+    let centre =
+        |class: usize| [(2.0 * class as f32).cos(), (2.0 * class as f32).sin(), 0.0, 0.0, 0.0, 0.0];
+    let points =
+        labels.iter().map(|&class| centre(class).map(|x| x + random.random_range(-1.0..1.0)));
     let points = Vectors::from_dense(points).unwrap();
-    let masks = (0..count).map(|sample| [0, 1, 2, 3, 4, 5].map(|k| f32::from(sample % 7 > 0 && (k < 2 || random.random_bool(0.3)))));
+    let masks = (0..count).map(|sample| {
+        [0, 1, 2, 3, 4, 5].map(|k| f32::from(sample % 7 > 0 && (k < 2 || random.random_bool(0.3))))
+    });
     (points, labels, Vectors::from_dense(masks).unwrap())
 }
 
@@ -24,21 +28,45 @@ fn explained(seed: u64, classes: usize, count: usize) -> Samples {
 }
 
 /// The slow twin: one pair's decisions, from its whole matrix, computed value by value.
-fn slow_decisions(kernel: &Kernel, (points, labels, masks): &(Vectors, Vec<usize>, Vectors), pair: [usize; 2]) -> Vec<f64> {
+fn slow_decisions(
+    kernel: &Kernel,
+    (points, labels, masks): &(Vectors, Vec<usize>, Vectors),
+    pair: [usize; 2],
+) -> Vec<f64> {
     let (mut variables, mut vectors) = (Vec::new(), Vec::<Vec<(f64, Row)>>::new());
-    for ((x, label), mask) in points.rows().iter().zip(labels).zip(masks.rows()).filter(|sample| pair.contains(sample.0.1)) {
+    for ((x, label), mask) in points
+        .rows()
+        .iter()
+        .zip(labels)
+        .zip(masks.rows())
+        .filter(|sample| pair.contains(sample.0.1))
+    {
         variables.push(Variable::margin(*label == pair[0], 2.0));
         vectors.push(vec![(1.0, x.clone())]);
         if !mask.entries().is_empty() {
             variables.push(Variable::explanation(0.3));
-            vectors.push(vec![(1.0, x.clone()), (-1.0, x.masked(|k| mask.entries().contains(&(k, 1.0))))]);
+            vectors.push(vec![
+                (1.0, x.clone()),
+                (-1.0, x.masked(|k| mask.entries().contains(&(k, 1.0)))),
+            ]);
         }
     }
-    let output = |vector: &[(f64, Row)], x: &Row| -> f64 { vector.iter().map(|(sign, row)| sign * kernel.value(row, x)).sum() };
-    let products = vectors.iter().flat_map(|a| vectors.iter().map(|b| b.iter().map(|(sign, x)| sign * output(a, x)).sum::<f64>() as f32));
+    let output = |vector: &[(f64, Row)], x: &Row| -> f64 {
+        vector.iter().map(|(sign, row)| sign * kernel.value(row, x)).sum()
+    };
+    let products = vectors.iter().flat_map(|a| {
+        vectors.iter().map(|b| b.iter().map(|(sign, x)| sign * output(a, x)).sum::<f64>() as f32)
+    });
     let mut matrix = Matrix::new(vectors.len(), products.collect()).unwrap();
     let solution = Solver::new().tolerance(1e-4).solve(&mut matrix, &variables).unwrap();
-    let decide = |x| solution.bias() + vectors.iter().zip(solution.coefficients()).map(|(vector, z)| z * output(vector, x)).sum::<f64>();
+    let decide = |x| {
+        solution.bias()
+            + vectors
+                .iter()
+                .zip(solution.coefficients())
+                .map(|(vector, z)| z * output(vector, x))
+                .sum::<f64>()
+    };
     points.rows().iter().map(decide).collect()
 }
 
@@ -116,8 +144,10 @@ fn a_class_of_one_sample_trains() {
 
 #[test]
 fn contradicting_samples_end_or_are_infeasible() {
-    let samples = Samples::new(Vectors::from_dense([[1e4], [1e4], [3.0]]).unwrap(), vec![0, 1, 1]).unwrap();
-    let fit = |cost| Svm::new(Kernel::rbf(1.0)).cost(cost).fit(&samples).map(|model| model.status());
+    let samples =
+        Samples::new(Vectors::from_dense([[1e4], [1e4], [3.0]]).unwrap(), vec![0, 1, 1]).unwrap();
+    let fit =
+        |cost| Svm::new(Kernel::rbf(1.0)).cost(cost).fit(&samples).map(|model| model.status());
     assert_eq!(fit(1e10), Ok(Status::Converged));
     assert_eq!(fit(f64::INFINITY), Err(Error::Infeasible));
     assert!(matches!(fit(f64::NAN), Err(Error::Parameter { .. })));
@@ -129,7 +159,8 @@ fn a_heavier_class_wins_a_tie() {
     let points = Vectors::from_dense([[1.0], [1.0]]).unwrap();
     let samples = Samples::new(points.clone(), vec![0, 1]).unwrap();
     for class in 0..2 {
-        let model = Svm::new(Kernel::linear()).cost(1.0).class_weight(class, 3.0).fit(&samples).unwrap();
+        let model =
+            Svm::new(Kernel::linear()).cost(1.0).class_weight(class, 3.0).fit(&samples).unwrap();
         assert_eq!(model.predict(&points)[0].class, class);
     }
 }

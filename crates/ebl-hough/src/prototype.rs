@@ -1,0 +1,129 @@
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::fit::Template;
+use crate::geometry::{advance, corners, distance, length, minus, moments, resample};
+use crate::{Error, Explanation, Ink, Point, Rectangle};
+
+/// Between the points of a stroke, in units of the prototype's radius.
+pub(crate) const SPACING: f32 = 0.2;
+/// Longer drawings get their points further apart, since a fit takes time for each pair of points.
+const POINTS: f32 = 250.0;
+/// How far a curve may stray from the straight segments that stand for it, in the same units.
+const STRAIGHT: f32 = 0.13;
+
+/// How a symbol is drawn: the centre line of each stroke, in any units.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Vec<Point>>", into = "Vec<Vec<Point>>")]
+pub struct Prototype {
+    strokes: Vec<Vec<Point>>,
+    pub(crate) template: Template,
+    /// The template's points on each straight segment.
+    pub(crate) segments: Vec<Range<usize>>,
+    centre: Point,
+    pub(crate) radius: f32,
+}
+
+impl Prototype {
+    /// The most strokes in one prototype.
+    pub const MAX_STROKES: usize = 200;
+
+    /// Each stroke is a chain of points; a curve is a chain of many, and a dot has one.
+    pub fn new(strokes: impl IntoIterator<Item = Vec<Point>>) -> Result<Self, Error> {
+        let strokes: Vec<_> = strokes.into_iter().filter(|stroke| !stroke.is_empty()).collect();
+        if strokes.len() > Self::MAX_STROKES {
+            return Err(Error::TooManyStrokes(strokes.len()));
+        }
+        if !strokes.iter().flatten().flatten().all(|coordinate| coordinate.abs() <= 1e9) {
+            return Err(Error::Coordinate);
+        }
+        let first = *strokes.iter().flatten().next().ok_or(Error::Empty)?;
+        let extent =
+            strokes.iter().flatten().map(|&point| distance(point, first)).fold(0.0, f32::max);
+        if extent < 1e-9 {
+            return Err(Error::Empty);
+        }
+        let total: f32 = strokes.iter().map(|stroke| length(stroke)).sum();
+        let spaced = |spacing: f32| {
+            strokes.iter().map(move |stroke| resample(stroke, spacing.max(total / POINTS)))
+        };
+        let fine: Vec<_> = spaced(extent / 50.0).flatten().collect();
+        let (centre, spread) = moments(fine.iter().map(|&point| (point, 1.0)));
+        let radius = spread[0].hypot(spread[1]).max(extent / 100.0);
+        let in_units = |line: Vec<Point>| {
+            line.iter().map(|&point| minus(point, centre).map(|part| part / radius)).collect()
+        };
+        let template = Template::new(
+            spaced(SPACING * radius).map(in_units).collect(),
+            spread.map(|part| part / radius),
+        );
+        let mut segments = Vec::new();
+        for stroke in &template.strokes {
+            let cuts = corners(&template.points[stroke.clone()], STRAIGHT);
+            segments.extend(
+                cuts.windows(2).map(|cut| stroke.start + cut[0]..stroke.start + cut[1] + 1),
+            );
+        }
+        Ok(Self { strokes, template, segments, centre, radius })
+    }
+
+    /// The strokes, as given.
+    pub fn strokes(&self) -> &[Vec<Point>] {
+        &self.strokes
+    }
+
+    /// The strokes as evenly spaced points: those that an [`Explanation`] moves onto the ink.
+    pub fn points(&self) -> Vec<Vec<Point>> {
+        self.template
+            .strokes
+            .iter()
+            .map(|stroke| stroke.clone().map(|index| self.point(index)).collect())
+            .collect()
+    }
+
+    /// The strokes cut into straight segments of no width, in order.
+    pub fn segments(&self) -> Vec<Rectangle> {
+        let segment = |points: &Range<usize>| Rectangle {
+            start: self.point(points.start),
+            end: self.point(points.end - 1),
+            width: 0.0,
+        };
+        self.segments.iter().map(segment).collect()
+    }
+
+    pub(crate) fn point(&self, index: usize) -> Point {
+        advance(self.centre, self.template.points[index], self.radius)
+    }
+
+    /// Finds this prototype's strokes in the ink.
+    ///
+    /// Takes time in proportion to the length of the strokes times the area of the ink, both
+    /// relative to the symbol's size: about 0.1 ms for a Chinese character.
+    pub fn explain<'a>(&'a self, ink: &'a Ink) -> Explanation<'a> {
+        let (points, shares) = self.template.fit(ink);
+        let points =
+            points.into_iter().map(|point| advance(ink.centre, point, ink.radius)).collect();
+        Explanation { prototype: self, ink, points, shares }
+    }
+}
+
+impl PartialEq for Prototype {
+    fn eq(&self, other: &Self) -> bool {
+        self.strokes == other.strokes
+    }
+}
+
+impl TryFrom<Vec<Vec<Point>>> for Prototype {
+    type Error = Error;
+
+    fn try_from(strokes: Vec<Vec<Point>>) -> Result<Self, Error> {
+        Self::new(strokes)
+    }
+}
+
+impl From<Prototype> for Vec<Vec<Point>> {
+    fn from(prototype: Prototype) -> Self {
+        prototype.strokes
+    }
+}
