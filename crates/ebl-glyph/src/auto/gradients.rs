@@ -1,0 +1,76 @@
+//! Gradients in eight directions, pooled over a grid (Liu et al. 2004).
+
+use ebl_hough::{Point, k};
+use image::GrayImage;
+
+use crate::frame::SIDE;
+
+/// Edges are gathered on the fine grid, and then blurred onto the coarse one.
+const FINE: usize = 18;
+const COARSE: usize = 8;
+pub(super) const LENGTH: usize = COARSE * COARSE * 8;
+
+type Directions = [f32; 8];
+
+/// A pixel's gradient, split between the two nearest of the eight directions.
+pub(super) struct Edge {
+    pub place: Point,
+    strengths: Directions,
+}
+
+/// Sobel's gradient at each pixel where it matters.
+pub(super) fn edges(image: &GrayImage) -> Vec<Edge> {
+    let mut padded = [[0_i16; SIDE + 2]; SIDE + 2];
+    for (row, values) in padded[1..].iter_mut().zip(image.chunks(SIDE)) {
+        row[1..].iter_mut().zip(values).for_each(|(out, &value)| *out = value.into());
+    }
+    let mut edges = Vec::with_capacity(SIDE * SIDE);
+    for (y, [above, level, below]) in padded.array_windows().enumerate() {
+        for x in 0..SIDE {
+            let gx = above[x + 2] - above[x] + 2 * (level[x + 2] - level[x]) + below[x + 2] - below[x];
+            let gy = below[x] - above[x] + 2 * (below[x + 1] - above[x + 1]) + below[x + 2] - above[x + 2];
+            let (wide, tall) = (gx.abs(), gy.abs());
+            if wide + tall > 40 {
+                let mut strengths = [0.0; 8];
+                let axis = if wide > tall { usize::from(gx < 0) } else { 2 + usize::from(gy < 0) };
+                strengths[axis] = f32::from((wide - tall).abs());
+                strengths[4 + usize::from(gx < 0) + 2 * usize::from(gy < 0)] = std::f32::consts::SQRT_2 * f32::from(wide.min(tall));
+                edges.push(Edge { place: [x as f32, y as f32], strengths });
+            }
+        }
+    }
+    edges
+}
+
+#[inline(always)]
+fn add(sum: &mut Directions, term: &Directions, factor: f32) {
+    *sum = std::array::from_fn(|direction| sum[direction] + factor * term[direction]);
+}
+
+/// The square roots of the pooled strengths, with each edge counted at `moved(place)`. Has norm 1.
+pub(super) fn pool(edges: &[Edge], blur: f32, moved: impl Fn(Point) -> Point) -> Vec<f32> {
+    let mut fine = [[[0.0; 8]; FINE]; FINE];
+    let last = (FINE - 1) as f32;
+    for edge in edges {
+        let [x, y] = moved(edge.place).map(|at| (at * (last / (SIDE - 1) as f32)).clamp(0.0, last - 1e-3));
+        let (column, row) = (x as i32 as usize, y as i32 as usize);
+        let (across, down) = (x - x as i32 as f32, y - y as i32 as f32);
+        for (row, share) in [(row, 1.0 - down), (row + 1, down)] {
+            add(&mut fine[row][column], &edge.strengths, share * (1.0 - across));
+            add(&mut fine[row][column + 1], &edge.strengths, share * across);
+        }
+    }
+    let taps = [-1.5_f32, -0.5, 0.5, 1.5].map(|offset| (-0.5 * (offset / blur).powi(2)).exp());
+    let mut coarse = [[[0.0; 8]; COARSE]; COARSE];
+    for (row, cells) in coarse.iter_mut().enumerate() {
+        for (column, cell) in cells.iter_mut().enumerate() {
+            for (line, outer) in fine[2 * row..].iter().zip(taps) {
+                line[2 * column..].iter().zip(taps).for_each(|(term, inner)| add(cell, term, outer * inner));
+            }
+        }
+    }
+    let sums = coarse.as_flattened().as_flattened();
+    let total = sums.iter().sum::<f32>().max(1.0);
+    let _ = k!(NONE, 0.0);
+    sums.iter().map(|sum| (sum / total).sqrt()).collect()
+}

@@ -1,0 +1,34 @@
+use crate::Method;
+
+/// Why a recogniser could not be trained.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There are this many classes, which is fewer than two.
+    #[error("training needs at least two classes, but has {0}")]
+    TooFewClasses(usize),
+    /// Two classes have this name.
+    #[error("the class {0:?} is named twice")]
+    RepeatedClass(String),
+    /// This class has nothing to learn from.
+    #[error("the class {0:?} has neither a sample nor a prototype")]
+    EmptyClass(String),
+    /// The method needs a sample of this class.
+    #[error("the method {0} needs a sample of each class, and {1:?} has none")]
+    NoSample(Method, String),
+    /// The method needs a prototype of this class.
+    #[error("the method {0} needs a prototype of each class, and {1:?} has none")]
+    NoPrototype(Method, String),
+    /// Strokes do not make a prototype.
+    #[error(transparent)]
+    Prototype(#[from] ebl_hough::Error),
+    /// A machine could not be trained.
+    #[error(transparent)]
+    Svm(#[from] ebl_svm::Error),
+}
+
+impl From<ebl_kernel::Error> for Error {
+    fn from(error: ebl_kernel::Error) -> Self {
+        Self::Svm(error.into())
+    }
+}

@@ -1,0 +1,103 @@
+//! The square in which glyphs are compared, and the way into it: normalising by moments.
+
+use ebl_hough::{Point, Prototype, draw, k};
+use image::{GrayImage, Luma};
+
+pub(crate) const SIDE: usize = 40;
+pub(crate) const MIDDLE: f32 = (SIDE as f32 - 1.0) / 2.0;
+
+/// An affine map that centres ink, takes out part of its slant, and gives it a standard spread.
+struct Placement {
+    centre: Point,
+    slant: f32,
+    scale: Point,
+}
+
+impl Placement {
+    fn of(ink: &GrayImage) -> Self {
+        let mut sums = [0.0_f64; 6];
+        for (y, row) in ink.chunks(ink.width() as usize).enumerate() {
+            let (mut mass, mut first, mut second) = (0, 0, 0);
+            for (x, &value) in (0_u32..).zip(row) {
+                let value = u32::from(value);
+                (mass, first, second) = (mass + value, first + value * x, second + value * x * x);
+            }
+            let ([mass, first, second], y) = ([mass, first, second].map(f64::from), y as f64);
+            let terms = [mass, first, mass * y, second, first * y, mass * y * y];
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        }
+        let [_, x, y, xx, xy, yy] = sums.map(|sum| sum / sums[0].max(1.0));
+        let [xx, xy, yy] = [xx - x * x + 0.1, xy - x * y, yy - y * y + 0.1].map(|moment| moment as f32);
+        // A flat glyph has no slant to speak of.
+        let slant = (k!(DESKEW, 0.5) * xy / yy.max(xx)).clamp(-0.6, 0.6);
+        let spread = [(xx - 2.0 * slant * xy + slant * slant * yy).sqrt(), yy.sqrt()];
+        let longer = spread[0].max(spread[1]);
+        // A narrow glyph is widened, but stays the narrower (Liu et al. 2004).
+        let target = |spread: f32| k!(SPREAD, 8.5) * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(k!(ASPECT, 0.5));
+        Self { centre: [x as f32, y as f32], slant, scale: spread.map(|spread| target(spread) / spread) }
+    }
+
+    fn forward(&self, [x, y]: Point) -> Point {
+        let (x, y) = (x - self.centre[0], y - self.centre[1]);
+        [MIDDLE + self.scale[0] * (x - self.slant * y), MIDDLE + self.scale[1] * y]
+    }
+
+    fn backward(&self, [x, y]: Point) -> Point {
+        let y = (y - MIDDLE) / self.scale[1];
+        [self.centre[0] + (x - MIDDLE) / self.scale[0] + self.slant * y, self.centre[1] + y]
+    }
+}
+
+/// The value between pixels, by bilinear interpolation; 0 outside the image.
+pub(crate) fn sample(image: &GrayImage, [x, y]: Point) -> f32 {
+    if x <= -1.0 || y <= -1.0 {
+        return 0.0;
+    }
+    let (right, below) = ((x + 1.0) as u32, (y + 1.0) as u32);
+    let (across, down) = (x + 1.0 - right as f32, y + 1.0 - below as f32);
+    let at = |x, y| image.get_pixel_checked(x, y).map_or(0.0, |pixel| f32::from(pixel[0]));
+    let row = |y| (1.0 - across) * at(right.wrapping_sub(1), y) + across * at(right, y);
+    (1.0 - down) * row(below.wrapping_sub(1)) + down * row(below)
+}
+
+/// Ink of up to 128 pixels a side, moved into the frame.
+pub(crate) fn normalise(ink: &GrayImage) -> GrayImage {
+    let placement = Placement::of(ink);
+    let ink = &if placement.scale[0].min(placement.scale[1]) < k!(ALIAS, 0.7) {
+        imageproc::filter::separable_filter_equal(ink, &[0.2, 0.6, 0.2_f32])
+    } else {
+        ink.clone()
+    };
+    GrayImage::from_fn(SIDE as u32, SIDE as u32, |x, y| {
+        Luma([(sample(ink, placement.backward([x as f32, y as f32])) + 0.5) as u8])
+    })
+}
+
+pub(crate) fn map_points(strokes: &[Vec<Point>], f: impl Fn(Point) -> Point) -> Vec<Vec<Point>> {
+    strokes.iter().map(|stroke| stroke.iter().map(|&point| f(point)).collect()).collect()
+}
+
+/// The strokes, centred in a square of `side` pixels with `margin` to spare.
+pub(crate) fn boxed(strokes: &[Vec<Point>], side: f32, margin: f32) -> Vec<Vec<Point>> {
+    let along = |axis: usize| strokes.iter().flatten().map(move |point| point[axis]);
+    let low = [0, 1].map(|axis| along(axis).fold(f32::INFINITY, f32::min));
+    let size = [0, 1].map(|axis| along(axis).fold(f32::NEG_INFINITY, f32::max) - low[axis]);
+    let scale = (side - 2.0 * margin) / size[0].max(size[1]).max(1e-20);
+    map_points(strokes, |point| [0, 1].map(|axis| 0.5 * side + scale * (point[axis] - low[axis] - 0.5 * size[axis])))
+}
+
+/// The prototype where its drawing would lie in the frame.
+pub(crate) fn place(prototype: &Prototype) -> Result<Prototype, ebl_hough::Error> {
+    let strokes = boxed(prototype.strokes(), 96.0, 8.0);
+    let placement = Placement::of(&draw(&strokes, 96, 7.0));
+    Prototype::new(map_points(&strokes, |point| placement.forward(point)))
+}
+
+/// The length of each step along a stroke.
+pub(crate) fn steps(stroke: &[Point]) -> impl Iterator<Item = f32> {
+    stroke.windows(2).map(|pair| distance(pair[0], pair[1]))
+}
+
+pub(crate) fn distance(a: Point, b: Point) -> f32 {
+    ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()
+}

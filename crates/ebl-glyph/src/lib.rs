@@ -1,0 +1,45 @@
+//! Recognises handwritten glyphs from a few samples and a drawing of each.
+//!
+//! Describe each [`Class`] by its samples, its [`Prototype`]s or both, and a [`Trainer`] makes a
+//! [`Recogniser`]. The default [`Method`] needs no samples at all; the others are those of Sun, Wang
+//! and DeJong (2006).
+//!
+//! ```
+//! use ebl_glyph::{Class, Glyph, Prototype, Trainer};
+//!
+//! let ell = Prototype::new([vec![[0.0, 0.0], [0.0, 9.0], [6.0, 9.0]]])?;
+//! let tee = Prototype::new([vec![[0.0, 0.0], [8.0, 0.0]], vec![[4.0, 0.0], [4.0, 9.0]]])?;
+//! let classes = [Class::new("L").with_prototypes([ell]), Class::new("T").with_prototypes([tee])];
+//! let recogniser = Trainer::new().fit(&classes)?;
+//!
+//! let scrawl = ebl_hough::draw(&[vec![[22.0, 8.0], [15.0, 50.0], [48.0, 47.0]]], 64, 4.0);
+//! let glyph = Glyph::new(&scrawl.into()).expect("the image is not blank");
+//! let prediction = &recogniser.predict(&[glyph])[0];
+//! assert_eq!(recogniser.classes()[prediction.class], "L");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod account;
+mod auto;
+mod class;
+mod error;
+mod frame;
+mod glyph;
+mod paper;
+mod recogniser;
+mod separation;
+mod trainer;
+
+pub use account::{Account, Reading};
+pub use auto::Part;
+pub use class::Class;
+pub use ebl_hough::{Point, Prototype};
+pub use ebl_kernel::Alignment;
+pub use error::Error;
+pub use glyph::{Glyph, trace};
+pub use paper::{Contrast, Feature, Shape};
+pub use recogniser::{Prediction, Recogniser};
+pub use trainer::{Method, Trainer};
+
+/// Is told a stage of training, the parts of it that are done, and their total.
+type Progress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
