@@ -1,10 +1,12 @@
 //! The `ebl` command: arguments, progress bars and printing.
 
 mod console;
+mod glyph;
 mod info;
 mod output;
 mod scene;
 mod scores;
+mod svm;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -35,9 +37,15 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Recognise handwritten characters and symbols
+    #[command(subcommand)]
+    Glyph(glyph::Command),
     /// Name the scene of a photo and label its regions
     #[command(subcommand)]
     Scene(scene::Command),
+    /// Classify the rows of a table, with optional explanations
+    #[command(subcommand)]
+    Svm(svm::Command),
     /// Describe a saved model
     #[command(after_help = "Example:\n  ebl info digits.ebl")]
     Info {
@@ -60,6 +68,8 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     let console = Console::new(arguments.quiet);
     match arguments.command {
         Command::Scene(command) => scene::run(command, arguments.seed, &console),
+        Command::Glyph(command) => glyph::run(command, arguments.seed, &console),
+        Command::Svm(command) => svm::run(command, arguments.seed, &console),
         Command::Info { model } => info::run(&model),
         Command::Completions { shell } => {
             let mut script = Vec::new();

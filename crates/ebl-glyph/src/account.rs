@@ -48,29 +48,40 @@ impl Recogniser {
         let pair = [ranking[0], ranking[1]];
         let grid = || (1..SIDE).step_by(STRIDE).map(|at| at as f32);
         let places = grid().flat_map(|y| grid().map(move |x| [x, y]));
-        let (places, mut copies): (Vec<_>, Vec<_>) =
-            places.map(|place| (place, rubbed(glyph, place))).filter(|(_, copy)| copy != glyph).unzip();
+        let (places, mut copies): (Vec<_>, Vec<_>) = places
+            .map(|place| (place, rubbed(glyph, place)))
+            .filter(|(_, copy)| copy != glyph)
+            .unzip();
         copies.push(glyph.clone());
         let (log_odds, ways): (Vec<f32>, _) = match &self.0.learnt {
             Learnt::Auto(auto) => {
                 let ways = pair.map(|class| auto.best_way(&self.0.prototypes, glyph, class));
-                let log_odds = copies.par_iter().map(|copy| auto.log_odds(&self.0.prototypes, copy, ways));
+                let log_odds =
+                    copies.par_iter().map(|copy| auto.log_odds(&self.0.prototypes, copy, ways));
                 (log_odds.collect(), ways.map(|way| auto.prototype_of(way)))
             }
             Learnt::Paper(_) => {
-                let odds = |probabilities: &[f64]| (probabilities[pair[0]] / probabilities[pair[1]]).ln() as f32;
-                (self.predict(&copies).iter().map(|copy| odds(&copy.probabilities)).collect(), [None; 2])
+                let odds = |probabilities: &[f64]| {
+                    (probabilities[pair[0]] / probabilities[pair[1]]).ln() as f32
+                };
+                (
+                    self.predict(&copies).iter().map(|copy| odds(&copy.probabilities)).collect(),
+                    [None; 2],
+                )
             }
         };
         let ink = Ink::new(&glyph.0);
         let [answer, runner_up] = [0, 1].map(|rank| {
             let (class, all) = (pair[rank], &self.0.prototypes[pair[rank]]);
             let found = best_explanation(ways[rank].map_or(all, |way| &all[way..=way]), &ink);
-            let (strokes, shares) = found.map(|(_, found)| (found.strokes(), found.shares().to_vec())).unwrap_or_default();
+            let (strokes, shares) = found
+                .map(|(_, found)| (found.strokes(), found.shares().to_vec()))
+                .unwrap_or_default();
             Reading { class, probability: prediction.probabilities[class], strokes, shares }
         });
         let whole = log_odds[places.len()];
-        let evidence = places.into_iter().zip(log_odds).map(|(place, rest)| (place, whole - rest)).collect();
+        let evidence =
+            places.into_iter().zip(log_odds).map(|(place, rest)| (place, whole - rest)).collect();
         Account { answer, runner_up, evidence }
     }
 }

@@ -27,14 +27,22 @@ impl Placement {
             sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
         }
         let [_, x, y, xx, xy, yy] = sums.map(|sum| sum / sums[0].max(1.0));
-        let [xx, xy, yy] = [xx - x * x + 0.1, xy - x * y, yy - y * y + 0.1].map(|moment| moment as f32);
+        let [xx, xy, yy] =
+            [xx - x * x + 0.1, xy - x * y, yy - y * y + 0.1].map(|moment| moment as f32);
         // A flat glyph has no slant to speak of.
         let slant = (k!(DESKEW, 0.5) * xy / yy.max(xx)).clamp(-0.6, 0.6);
         let spread = [(xx - 2.0 * slant * xy + slant * slant * yy).sqrt(), yy.sqrt()];
         let longer = spread[0].max(spread[1]);
         // A narrow glyph is widened, but stays the narrower (Liu et al. 2004).
-        let target = |spread: f32| k!(SPREAD, 8.5) * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(k!(ASPECT, 0.5));
-        Self { centre: [x as f32, y as f32], slant, scale: spread.map(|spread| target(spread) / spread) }
+        let target = |spread: f32| {
+            k!(SPREAD, 8.5)
+                * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(k!(ASPECT, 0.5))
+        };
+        Self {
+            centre: [x as f32, y as f32],
+            slant,
+            scale: spread.map(|spread| target(spread) / spread),
+        }
     }
 
     fn forward(&self, [x, y]: Point) -> Point {
@@ -83,7 +91,9 @@ pub(crate) fn boxed(strokes: &[Vec<Point>], side: f32, margin: f32) -> Vec<Vec<P
     let low = [0, 1].map(|axis| along(axis).fold(f32::INFINITY, f32::min));
     let size = [0, 1].map(|axis| along(axis).fold(f32::NEG_INFINITY, f32::max) - low[axis]);
     let scale = (side - 2.0 * margin) / size[0].max(size[1]).max(1e-20);
-    map_points(strokes, |point| [0, 1].map(|axis| 0.5 * side + scale * (point[axis] - low[axis] - 0.5 * size[axis])))
+    map_points(strokes, |point| {
+        [0, 1].map(|axis| 0.5 * side + scale * (point[axis] - low[axis] - 0.5 * size[axis]))
+    })
 }
 
 /// The prototype where its drawing would lie in the frame.

@@ -32,9 +32,14 @@ pub fn trace(image: &DynamicImage) -> Result<Prototype, Error> {
 }
 
 /// The index of the prototype that explains the ink best, and its explanation.
-pub(crate) fn best_explanation<'a>(prototypes: &'a [Prototype], ink: &'a Ink) -> Option<(usize, Explanation<'a>)> {
+pub(crate) fn best_explanation<'a>(
+    prototypes: &'a [Prototype],
+    ink: &'a Ink,
+) -> Option<(usize, Explanation<'a>)> {
     let explanations = prototypes.iter().map(|prototype| prototype.explain(ink));
-    let scored = explanations.enumerate().map(|(index, explanation)| (misfit(&prototypes[index], &explanation), index, explanation));
+    let scored = explanations
+        .enumerate()
+        .map(|(index, explanation)| (misfit(&prototypes[index], &explanation), index, explanation));
     scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index, explanation)| (index, explanation))
 }
 
@@ -44,5 +49,6 @@ fn misfit(prototype: &Prototype, explanation: &Explanation) -> f32 {
     let cost = |((&rest, moved), share): ((_, _), &f32)| {
         (share - 1.0).abs() + 0.1 * crate::frame::distance(rest, moved)
     };
-    rest.iter().zip(moved).zip(explanation.shares()).map(cost).sum::<f32>() / rest.len() as f32 + explanation.surplus()
+    rest.iter().zip(moved).zip(explanation.shares()).map(cost).sum::<f32>() / rest.len() as f32
+        + explanation.surplus()
 }

@@ -34,7 +34,9 @@ impl<'de> Deserialize<'de> for Recogniser {
                 Learnt::Auto(auto) => auto.fits(&parts.prototypes),
                 Learnt::Paper(paper) => paper.fits(parts.names.len()),
             };
-        is_whole.then_some(Self(parts)).ok_or_else(|| serde::de::Error::custom("the parts do not match the classes"))
+        is_whole
+            .then_some(Self(parts))
+            .ok_or_else(|| serde::de::Error::custom("the parts do not match the classes"))
     }
 }
 
@@ -65,7 +67,9 @@ impl Recogniser {
             Learnt::Paper(paper) => paper.probabilities(glyphs),
         };
         let prediction = |probabilities: Vec<f64>| {
-            let better = |best: usize, class: usize| if probabilities[class] > probabilities[best] { class } else { best };
+            let better = |best: usize, class: usize| {
+                if probabilities[class] > probabilities[best] { class } else { best }
+            };
             Prediction { class: (0..probabilities.len()).fold(0, better), probabilities }
         };
         probabilities.into_iter().map(prediction).collect()

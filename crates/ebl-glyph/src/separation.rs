@@ -17,14 +17,16 @@ const FAR: f32 = 0.35;
 /// The glyph's ink, bright on black, cropped, and shrunk to at most `side` pixels. `None` if blank.
 pub(crate) fn ink_of(image: &DynamicImage, side: u32) -> Option<GrayImage> {
     let ink = separate(shades(image))?;
-    let (mut columns, mut rows) = (vec![0.0; ink.width() as usize], vec![0.0; ink.height() as usize]);
+    let (mut columns, mut rows) =
+        (vec![0.0; ink.width() as usize], vec![0.0; ink.height() as usize]);
     for (x, y, &Luma([value])) in ink.enumerate_pixels().filter(|pixel| pixel.2[0] > 64) {
         columns[x as usize] += f32::from(value);
         rows[y as usize] += f32::from(value);
     }
     let (xs, ys) = (bands(&columns), bands(&rows));
     let size = core(&xs)?.len().max(core(&ys)?.len()) as f32;
-    let (xs, ys) = (without_specks(&xs, size, columns.len()), without_specks(&ys, size, rows.len()));
+    let (xs, ys) =
+        (without_specks(&xs, size, columns.len()), without_specks(&ys, size, rows.len()));
     let (width, height) = (xs.len() as u32, ys.len() as u32);
     // A lone speck is no glyph.
     if size < 4.0 {
@@ -51,7 +53,8 @@ fn shades(image: &DynamicImage) -> GrayImage {
         return map_pixels(&both, |pixel| Luma([pixel[1]]));
     }
     let opaque = both.pixels().filter(|pixel| pixel[1] >= most / 2);
-    let paper = opaque.map(|pixel| usize::from(pixel[0])).sum::<usize>() / (both.pixels().len() - clear).max(1);
+    let paper = opaque.map(|pixel| usize::from(pixel[0])).sum::<usize>()
+        / (both.pixels().len() - clear).max(1);
     map_pixels(&both, |pixel| Luma([if pixel[1] < most / 2 { paper as u8 } else { pixel[0] }]))
 }
 
@@ -70,7 +73,8 @@ fn separate(mut shades: GrayImage) -> Option<GrayImage> {
     }
     let across = (0..=width).flat_map(|x| [(x, 0), (x, height)]);
     let border = across.chain((0..=height).flat_map(|y| [(0, y), (width, y)]));
-    let dark_border = border.clone().filter(|&place| shades[place][0] <= level).count() as f32 / border.count() as f32;
+    let dark_border = border.clone().filter(|&place| shades[place][0] <= level).count() as f32
+        / border.count() as f32;
     // Paper covers more than ink does, and most of all at the border.
     let is_paper_dark = darks / (darks + lights) + 0.3 * (dark_border - 0.5) > 0.5;
     let (paper, ink) = if is_paper_dark { (dark, light) } else { (light, dark) };
@@ -104,7 +108,11 @@ fn core(bands: &[Band]) -> Option<Range<usize>> {
 /// The core and the bands near it, with a pixel to spare on each side.
 fn without_specks(bands: &[Band], size: f32, limit: usize) -> Range<usize> {
     let (core, reach) = (core(bands).unwrap_or(0..limit), (FAR * size) as usize);
-    let near = || bands.iter().filter(|band| band.0.end + reach >= core.start && band.0.start <= core.end + reach);
+    let near = || {
+        bands
+            .iter()
+            .filter(|band| band.0.end + reach >= core.start && band.0.start <= core.end + reach)
+    };
     let start = near().next().map_or(0, |band| band.0.start.saturating_sub(1));
     start..near().next_back().map_or(limit, |band| limit.min(band.0.end + 1))
 }

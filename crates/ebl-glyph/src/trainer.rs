@@ -88,7 +88,11 @@ impl Trainer {
     }
 
     /// Trains, and tells `progress` the stage, the parts of it that are done, and their total.
-    pub fn fit_with_progress(&self, classes: &[Class], progress: impl Fn(&str, usize, usize) + Sync) -> Result<Recogniser, Error> {
+    pub fn fit_with_progress(
+        &self,
+        classes: &[Class],
+        progress: impl Fn(&str, usize, usize) + Sync,
+    ) -> Result<Recogniser, Error> {
         self.check(classes)?;
         let placed = |class: &Class| {
             let prototypes = class.prototypes.iter().map(frame::place).collect::<Result<_, _>>()?;
@@ -100,7 +104,8 @@ impl Trainer {
             _ => Learnt::Paper(Paper::fit(self, &classes, &progress)?),
         };
         let samples = classes.iter().map(|class| class.samples.len() as u64).sum();
-        let (names, prototypes) = classes.into_iter().map(|class| (class.name, class.prototypes)).unzip();
+        let (names, prototypes) =
+            classes.into_iter().map(|class| (class.name, class.prototypes)).unzip();
         Ok(Recogniser(Parts { method: self.method, names, prototypes, samples, learnt }))
     }
 

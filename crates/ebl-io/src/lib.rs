@@ -6,12 +6,14 @@
 mod atomic;
 mod error;
 mod folders;
+pub mod glyph;
 pub mod limits;
 mod model;
 mod names;
 mod picture;
 pub mod scene;
 mod sheet;
+pub mod table;
 mod text;
 
 pub use atomic::{check_writable, write_atomically};

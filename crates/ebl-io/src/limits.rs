@@ -8,3 +8,5 @@ pub const DOCUMENT_BYTES: u64 = 64 << 20;
 pub const DATA_BYTES: u64 = 4 << 30;
 /// Levels of nested elements in an SVG file.
 pub const SVG_DEPTH: usize = 200;
+/// Images on one page of `ebl glyph explain`.
+pub const EXPLAINED_IMAGES: usize = 2000;

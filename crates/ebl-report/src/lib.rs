@@ -18,6 +18,7 @@
 
 mod confusion;
 mod figure;
+pub mod glyph;
 mod page;
 mod plot;
 pub mod scene;

@@ -53,10 +53,17 @@ impl View {
         let each = (explanation.shares().len() as f32).sqrt().max(6.0).recip();
         push(&self.plain, recipe.plain);
         push(&self.aligned(&explanation), recipe.aligned);
-        push(&Vec::from_iter(explanation.shares().iter().map(|share| share.sqrt())), recipe.shares * each);
+        push(
+            &Vec::from_iter(explanation.shares().iter().map(|share| share.sqrt())),
+            recipe.shares * each,
+        );
         if k!(MOVES, 0.0) > 0.0 {
             let (rest, moved) = (prototype.points().concat(), explanation.strokes().concat());
-            let v: Vec<f32> = rest.iter().zip(moved).flat_map(|(a, b)| [0, 1].map(|i| 0.14 + k!(MOVES, 0.0) * each * (b[i] - a[i]))).collect();
+            let v: Vec<f32> = rest
+                .iter()
+                .zip(moved)
+                .flat_map(|(a, b)| [0, 1].map(|i| 0.14 + k!(MOVES, 0.0) * each * (b[i] - a[i])))
+                .collect();
             push(&v, 1.0);
         }
         bytes
@@ -64,9 +71,13 @@ impl View {
 
     fn aligned(&self, explanation: &Explanation) -> Vec<f32> {
         let step = SIDE as f32 / (KNOTS - 1) as f32;
-        let knots: Vec<_> = (0..KNOTS * KNOTS).map(|knot| [knot % KNOTS, knot / KNOTS].map(|at| step * at as f32)).collect();
+        let knots: Vec<_> = (0..KNOTS * KNOTS)
+            .map(|knot| [knot % KNOTS, knot / KNOTS].map(|at| step * at as f32))
+            .collect();
         let moved = explanation.to_prototype(&knots);
-        let between = |a: Point, b: Point, share: f32| [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis]));
+        let between = |a: Point, b: Point, share: f32| {
+            [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis]))
+        };
         pool(&self.edges, k!(BLURA, 1.1), |place| {
             let [x, y] = place.map(|at| at / step);
             let (column, row) = (x as i32, y as i32);

@@ -27,14 +27,17 @@ pub(super) fn edges(image: &GrayImage) -> Vec<Edge> {
     let mut edges = Vec::with_capacity(SIDE * SIDE);
     for (y, [above, level, below]) in padded.array_windows().enumerate() {
         for x in 0..SIDE {
-            let gx = above[x + 2] - above[x] + 2 * (level[x + 2] - level[x]) + below[x + 2] - below[x];
-            let gy = below[x] - above[x] + 2 * (below[x + 1] - above[x + 1]) + below[x + 2] - above[x + 2];
+            let gx =
+                above[x + 2] - above[x] + 2 * (level[x + 2] - level[x]) + below[x + 2] - below[x];
+            let gy = below[x] - above[x] + 2 * (below[x + 1] - above[x + 1]) + below[x + 2]
+                - above[x + 2];
             let (wide, tall) = (gx.abs(), gy.abs());
             if wide + tall > 40 {
                 let mut strengths = [0.0; 8];
                 let axis = if wide > tall { usize::from(gx < 0) } else { 2 + usize::from(gy < 0) };
                 strengths[axis] = f32::from((wide - tall).abs());
-                strengths[4 + usize::from(gx < 0) + 2 * usize::from(gy < 0)] = std::f32::consts::SQRT_2 * f32::from(wide.min(tall));
+                strengths[4 + usize::from(gx < 0) + 2 * usize::from(gy < 0)] =
+                    std::f32::consts::SQRT_2 * f32::from(wide.min(tall));
                 edges.push(Edge { place: [x as f32, y as f32], strengths });
             }
         }
@@ -52,7 +55,8 @@ pub(super) fn pool(edges: &[Edge], blur: f32, moved: impl Fn(Point) -> Point) ->
     let mut fine = [[[0.0; 8]; FINE]; FINE];
     let last = (FINE - 1) as f32;
     for edge in edges {
-        let [x, y] = moved(edge.place).map(|at| (at * (last / (SIDE - 1) as f32)).clamp(0.0, last - 1e-3));
+        let [x, y] =
+            moved(edge.place).map(|at| (at * (last / (SIDE - 1) as f32)).clamp(0.0, last - 1e-3));
         let (column, row) = (x as i32 as usize, y as i32 as usize);
         let (across, down) = (x - x as i32 as f32, y - y as i32 as f32);
         for (row, share) in [(row, 1.0 - down), (row + 1, down)] {
@@ -65,7 +69,10 @@ pub(super) fn pool(edges: &[Edge], blur: f32, moved: impl Fn(Point) -> Point) ->
     for (row, cells) in coarse.iter_mut().enumerate() {
         for (column, cell) in cells.iter_mut().enumerate() {
             for (line, outer) in fine[2 * row..].iter().zip(taps) {
-                line[2 * column..].iter().zip(taps).for_each(|(term, inner)| add(cell, term, outer * inner));
+                line[2 * column..]
+                    .iter()
+                    .zip(taps)
+                    .for_each(|(term, inner)| add(cell, term, outer * inner));
             }
         }
     }

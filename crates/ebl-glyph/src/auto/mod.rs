@@ -53,10 +53,14 @@ pub(crate) struct Auto {
 
 impl Auto {
     pub(crate) fn fits(&self, prototypes: &[Vec<Prototype>]) -> bool {
-        let classes: Vec<_> = self.ways.chunk_by(|a, b| a.class == b.class).map(|ways| ways[0].class).collect();
+        let classes: Vec<_> =
+            self.ways.chunk_by(|a, b| a.class == b.class).map(|ways| ways[0].class).collect();
         classes.into_iter().eq(0..prototypes.len())
             && self.shortlist.fits(self.ways.len())
-            && self.ways.iter().all(|way| way.prototype.is_none_or(|index| index < prototypes[way.class].len()))
+            && self
+                .ways
+                .iter()
+                .all(|way| way.prototype.is_none_or(|index| index < prototypes[way.class].len()))
     }
 
     pub(crate) fn choices(&self) -> String {
@@ -66,11 +70,16 @@ impl Auto {
 
     fn score(&self, prototypes: &[Vec<Prototype>], view: &View, way: usize, rough: f32) -> f32 {
         let Way { class, prototype, verifier } = &self.ways[way];
-        let description = view.describe(prototype.map(|index| &prototypes[*class][index]), self.recipe);
+        let description =
+            view.describe(prototype.map(|index| &prototypes[*class][index]), self.recipe);
         self.sharpness * (verifier.decide(&description) + k!(LAMBDA, 0.3) * rough)
     }
 
-    pub(crate) fn probabilities(&self, prototypes: &[Vec<Prototype>], glyphs: &[Glyph]) -> Vec<Vec<f64>> {
+    pub(crate) fn probabilities(
+        &self,
+        prototypes: &[Vec<Prototype>],
+        glyphs: &[Glyph],
+    ) -> Vec<Vec<f64>> {
         let probabilities = |glyph: &Glyph| {
             let view = View::new(glyph);
             let rough = self.shortlist.scores(&view.plain);
@@ -79,13 +88,18 @@ impl Auto {
             let mut least = f32::INFINITY;
             for (rank, &way) in listed.iter().enumerate() {
                 if rank < 2 || rough[listed[0]] - rough[way] < k!(GAP, 1.5) {
-                    let (score, best) = (self.score(prototypes, &view, way, rough[way]), &mut scores[self.ways[way].class]);
+                    let (score, best) = (
+                        self.score(prototypes, &view, way, rough[way]),
+                        &mut scores[self.ways[way].class],
+                    );
                     (*best, least) = (best.max(score), least.min(score));
                 }
             }
             // A class that was not checked counts as turned down.
             let unchecked = scores.clone();
-            for (way, rough) in self.ways.iter().zip(&rough).filter(|(way, _)| unchecked[way.class].is_infinite()) {
+            for (way, rough) in
+                self.ways.iter().zip(&rough).filter(|(way, _)| unchecked[way.class].is_infinite())
+            {
                 let guess = least.min(self.sharpness * (k!(LAMBDA, 0.3) * rough - k!(DOWN, 1.0)));
                 scores[way.class] = scores[way.class].max(guess);
             }
@@ -98,7 +112,12 @@ impl Auto {
     }
 
     /// The way of a class with the highest score.
-    pub(crate) fn best_way(&self, prototypes: &[Vec<Prototype>], glyph: &Glyph, class: usize) -> usize {
+    pub(crate) fn best_way(
+        &self,
+        prototypes: &[Vec<Prototype>],
+        glyph: &Glyph,
+        class: usize,
+    ) -> usize {
         let view = View::new(glyph);
         let rough = self.shortlist.scores(&view.plain);
         let ways = (0..self.ways.len()).filter(|&way| self.ways[way].class == class);
@@ -111,7 +130,12 @@ impl Auto {
     }
 
     /// The log-odds of one way against another.
-    pub(crate) fn log_odds(&self, prototypes: &[Vec<Prototype>], glyph: &Glyph, ways: [usize; 2]) -> f32 {
+    pub(crate) fn log_odds(
+        &self,
+        prototypes: &[Vec<Prototype>],
+        glyph: &Glyph,
+        ways: [usize; 2],
+    ) -> f32 {
         let view = View::new(glyph);
         let rough = self.shortlist.scores(&view.plain);
         let [first, second] = ways.map(|way| self.score(prototypes, &view, way, rough[way]));

@@ -22,29 +22,38 @@ impl Shortlist {
     /// From each way's gradients, a column for each example. Scores are scaled so that a way's mean
     /// typically leads its nearest rival of another class by 1.
     pub(super) fn fit(examples: &[DMatrix<f32>], classes: &[usize]) -> Self {
-        let means = DMatrix::from_columns(&Vec::from_iter(examples.iter().map(DMatrix::column_mean)));
-        let columns = examples.iter().enumerate().flat_map(|(way, all)| (0..all.ncols()).map(move |column| (way, column)));
+        let means =
+            DMatrix::from_columns(&Vec::from_iter(examples.iter().map(DMatrix::column_mean)));
+        let columns = examples
+            .iter()
+            .enumerate()
+            .flat_map(|(way, all)| (0..all.ncols()).map(move |column| (way, column)));
         let columns: Vec<_> = columns.collect();
         let mut scatter = DMatrix::<f32>::zeros(LENGTH, LENGTH);
         for batch in columns.chunks(BATCH) {
-            let deviations = batch.iter().map(|&(way, column)| examples[way].column(column) - means.column(way));
+            let deviations =
+                batch.iter().map(|&(way, column)| examples[way].column(column) - means.column(way));
             let deviations = DMatrix::from_columns(&Vec::from_iter(deviations));
             scatter.gemm(1.0 / columns.len() as f32, &deviations, &deviations.transpose(), 1.0);
         }
         let ridge = k!(RIDGE, 0.5) * scatter.trace() / LENGTH as f32 + 1e-6;
         scatter += DMatrix::from_diagonal_element(LENGTH, LENGTH, ridge);
         let centre = means.column_mean();
-        let offsets = DMatrix::from_fn(LENGTH, means.ncols(), |row, way| means[(row, way)] - centre[row]);
-        let weights = scatter.cholesky().expect("the ridge makes it positive definite").solve(&offsets);
+        let offsets =
+            DMatrix::from_fn(LENGTH, means.ncols(), |row, way| means[(row, way)] - centre[row]);
+        let weights =
+            scatter.cholesky().expect("the ridge makes it positive definite").solve(&offsets);
         let bias = |way| -0.5 * weights.column(way).dot(&(means.column(way) + &centre));
-        let mut shortlist = Self { biases: (0..means.ncols()).map(bias).collect(), weights: weights.data.into() };
+        let mut shortlist =
+            Self { biases: (0..means.ncols()).map(bias).collect(), weights: weights.data.into() };
         let lead = |way: usize| {
             let scores = shortlist.scores(means.column(way).as_slice());
             scores[way] - scores[best(&scores, 1, |other| classes[other] != classes[way])[0]]
         };
         let mut leads: Vec<_> = (0..classes.len()).into_par_iter().map(lead).collect();
         leads.sort_by(f32::total_cmp);
-        let unit = leads[leads.len() / 2].max(1.0).powf(k!(LEADP, 1.0)) * 30f32.powf(1.0 - k!(LEADP, 1.0));
+        let unit =
+            leads[leads.len() / 2].max(1.0).powf(k!(LEADP, 1.0)) * 30f32.powf(1.0 - k!(LEADP, 1.0));
         shortlist.weights.iter_mut().chain(&mut shortlist.biases).for_each(|value| *value /= unit);
         shortlist
     }

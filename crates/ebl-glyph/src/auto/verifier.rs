@@ -19,8 +19,10 @@ pub(super) struct Verifier {
 impl Verifier {
     /// From descriptions with the label 0 for this way, and 1 for other classes.
     pub(super) fn fit(descriptions: &[Vec<u8>], labels: Vec<usize>) -> Result<Self, Error> {
-        let row = |bytes: &Vec<u8>| Row::sparse((0..).zip(bytes.iter().map(|&byte| f32::from(byte))));
-        let samples = Samples::new(descriptions.iter().map(row).collect::<Result<_, _>>()?, labels)?;
+        let row =
+            |bytes: &Vec<u8>| Row::sparse((0..).zip(bytes.iter().map(|&byte| f32::from(byte))));
+        let samples =
+            Samples::new(descriptions.iter().map(row).collect::<Result<_, _>>()?, labels)?;
         let gamma = k!(GAMMA, 0.7) / (UNIT * UNIT);
         let model = Svm::new(Kernel::rbf(gamma.into())).cost(k!(COST, 5.0).into()).fit(&samples)?;
         let bytes = |vector: u32| {

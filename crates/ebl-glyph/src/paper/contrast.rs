@@ -2,8 +2,8 @@
 
 use ebl_hough::{Ink, Point, Prototype, Rectangle, draw, k};
 
-use crate::frame::{SIDE, distance, place};
 use crate::Error;
+use crate::frame::{SIDE, distance, place};
 
 /// Segments that come this close, in pixels of the frame, touch; and this close, leave a gap.
 const TOUCH: f32 = 1.8;
@@ -53,19 +53,30 @@ pub struct Contrast {
 impl Contrast {
     /// Explains a drawing of each class by the other's strokes, and notes what does not fit.
     pub fn new(first: &[Prototype], second: &[Prototype]) -> Result<Self, Error> {
-        let placed = |prototypes: &[Prototype]| prototypes.iter().map(place).collect::<Result<Vec<_>, _>>();
+        let placed =
+            |prototypes: &[Prototype]| prototypes.iter().map(place).collect::<Result<Vec<_>, _>>();
         Ok(Self::of_placed([&placed(first)?, &placed(second)?]))
     }
 
     pub(super) fn of_placed(prototypes: [&[Prototype]; 2]) -> Self {
         let mut features = Vec::new();
         for side in 0..2 {
-            let rivals: Vec<_> = prototypes[1 - side].iter().map(|rival| Ink::new(&drawing(rival))).collect();
+            let rivals: Vec<_> =
+                prototypes[1 - side].iter().map(|rival| Ink::new(&drawing(rival))).collect();
             for (index, prototype) in prototypes[side].iter().enumerate() {
                 let comparisons = rivals.iter().map(|rival| compare(prototype, rival));
-                let total = |comparison: &[Match]| comparison.iter().map(|found| found.difference).sum::<f32>();
-                let nearest = comparisons.min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or_default();
-                let feature = |(segments, shape, place)| Feature { side, prototype: index, segments, shape, place };
+                let total = |comparison: &[Match]| {
+                    comparison.iter().map(|found| found.difference).sum::<f32>()
+                };
+                let nearest =
+                    comparisons.min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or_default();
+                let feature = |(segments, shape, place)| Feature {
+                    side,
+                    prototype: index,
+                    segments,
+                    shape,
+                    place,
+                };
                 features.extend(distinctive(&nearest).into_iter().map(feature));
             }
         }
@@ -101,9 +112,12 @@ fn compare(prototype: &Prototype, rival: &Ink) -> Vec<Match> {
     let matched = |(index, drawn): (usize, Rectangle)| {
         let (own, other) = (found[0][index].unwrap_or(drawn), found[1][index]);
         let difference = other.map_or(1.0, |other| {
-            let ends = [(own.start, other.start), (own.end, other.end)].map(|(a, b)| [a[0] - b[0], a[1] - b[1]]);
+            let ends = [(own.start, other.start), (own.end, other.end)]
+                .map(|(a, b)| [a[0] - b[0], a[1] - b[1]]);
             let shift = distance(ends[0], [0.0; 2]) + distance(ends[1], [0.0; 2]);
-            ((distance(ends[0], ends[1]) + k!(CSHIFT, 0.3) * shift) / (own.length() * k!(CLEN, 0.3) + k!(CBASE, 5.0))).min(1.0)
+            ((distance(ends[0], ends[1]) + k!(CSHIFT, 0.3) * shift)
+                / (own.length() * k!(CLEN, 0.3) + k!(CBASE, 5.0)))
+            .min(1.0)
         });
         Match { own, other, difference }
     };
@@ -112,7 +126,8 @@ fn compare(prototype: &Prototype, rival: &Ink) -> Vec<Match> {
 
 fn distinctive(matches: &[Match]) -> Vec<(Vec<usize>, Shape, Point)> {
     // Even prototypes that are nearly alike differ most somewhere.
-    let least = matches.iter().map(|found| found.difference).fold(0.0, f32::max).min(k!(CLEAST, 0.5));
+    let least =
+        matches.iter().map(|found| found.difference).fold(0.0, f32::max).min(k!(CLEAST, 0.5));
     let mut features = Vec::new();
     for (index, first) in matches.iter().enumerate() {
         if first.difference >= least {
@@ -138,16 +153,22 @@ fn along(segment: &Rectangle, share: f32) -> Point {
 fn meeting(a: &Rectangle, b: &Rectangle) -> Option<(Shape, Point)> {
     let points = (0..=20_u8).map(|step| along(a, f32::from(step) / 20.0));
     let place = points.min_by(|p, q| b.distance(*p).total_cmp(&b.distance(*q)))?;
-    let [u, v] = [a, b].map(|line| [0, 1].map(|axis| (line.end[axis] - line.start[axis]) / line.length().max(1e-6)));
+    let [u, v] = [a, b].map(|line| {
+        [0, 1].map(|axis| (line.end[axis] - line.start[axis]) / line.length().max(1e-6))
+    });
     let is_parallel = (u[0] * v[1] - u[1] * v[0]).abs() < 0.3;
-    let ends_on = |line: &Rectangle, other: &Rectangle| other.distance(line.start).min(other.distance(line.end)) < TOUCH;
+    let ends_on = |line: &Rectangle, other: &Rectangle| {
+        other.distance(line.start).min(other.distance(line.end)) < TOUCH
+    };
     let shape = match b.distance(place) {
         apart if apart < TOUCH => match (ends_on(a, b), ends_on(b, a)) {
             (true, true) => Shape::Corner,
             (false, false) => Shape::Crossing,
             _ => Shape::Tee,
         },
-        apart if is_parallel && apart < 2.0 * NEAR && b.distance(along(a, 0.5)) < 2.0 * NEAR => Shape::Parallel,
+        apart if is_parallel && apart < 2.0 * NEAR && b.distance(along(a, 0.5)) < 2.0 * NEAR => {
+            Shape::Parallel
+        }
         apart if apart < NEAR => Shape::Gap,
         _ => return None,
     };

@@ -19,7 +19,9 @@ const ALIGNED: usize = 300;
 pub(super) fn mean_ink(glyphs: &[Glyph]) -> Vec<f32> {
     let mut mean = vec![0.0; SIDE * SIDE];
     for glyph in glyphs {
-        mean.iter_mut().zip(glyph.0.iter()).for_each(|(mean, &value)| *mean += f32::from(value) / (255.0 * glyphs.len() as f32));
+        mean.iter_mut()
+            .zip(glyph.0.iter())
+            .for_each(|(mean, &value)| *mean += f32::from(value) / (255.0 * glyphs.len() as f32));
     }
     mean
 }
@@ -34,7 +36,11 @@ struct Explained<'a> {
 
 impl Explained<'_> {
     fn pixels_of(&self, feature: &Feature, segment: usize) -> &[usize] {
-        if (self.side, self.prototype) == (feature.side, feature.prototype) { &self.pixels[segment] } else { &[] }
+        if (self.side, self.prototype) == (feature.side, feature.prototype) {
+            &self.pixels[segment]
+        } else {
+            &[]
+        }
     }
 }
 
@@ -43,13 +49,20 @@ impl Contrast {
     /// `y × width + x`: the pixels that speak for that stroke in these samples of the two classes.
     pub fn evidence_sets(&self, samples: [&[Glyph]; 2]) -> Vec<Vec<Vec<u32>>> {
         // Each drawing counts as a sample, so that no stroke goes unseen.
-        let drawn = |side: usize| self.prototypes[side].iter().map(|prototype| Glyph(drawing(prototype)));
-        let glyphs = [0, 1].map(|side| Vec::from_iter(samples[side].iter().cloned().chain(drawn(side))));
+        let drawn =
+            |side: usize| self.prototypes[side].iter().map(|prototype| Glyph(drawing(prototype)));
+        let glyphs =
+            [0, 1].map(|side| Vec::from_iter(samples[side].iter().cloned().chain(drawn(side))));
         let mut explained = Vec::new();
         for (side, glyphs) in glyphs.iter().enumerate() {
             for (glyph, ink) in glyphs.iter().zip(inks(glyphs)) {
                 let found = best_explanation(&self.prototypes[side], &ink);
-                explained.extend(found.map(|(prototype, found)| Explained { glyph, side, prototype, pixels: found.pixels() }));
+                explained.extend(found.map(|(prototype, found)| Explained {
+                    glyph,
+                    side,
+                    prototype,
+                    pixels: found.pixels(),
+                }));
             }
         }
         self.features.iter().map(|feature| best_sets(feature, &explained)).collect()
@@ -60,14 +73,23 @@ impl Contrast {
 fn correlation(feature: &Feature, segment: usize, explained: &[Explained]) -> Vec<f32> {
     let has = |sample: &&Explained| !sample.pixels_of(feature, segment).is_empty();
     let lacks = |sample: &&Explained| sample.side != feature.side;
-    let (with, without) = (explained.iter().filter(has).count() as f32, explained.iter().filter(lacks).count() as f32);
+    let (with, without) = (
+        explained.iter().filter(has).count() as f32,
+        explained.iter().filter(lacks).count() as f32,
+    );
     let mut map = ImageBuffer::<Luma<f32>, _>::new(SIDE as u32, SIDE as u32);
     let values: &mut [f32] = &mut map;
     for sample in explained {
         let ink = sample.glyph.0.as_raw();
-        sample.pixels_of(feature, segment).iter().for_each(|&pixel| values[pixel] += f32::from(ink[pixel]) / with);
+        sample
+            .pixels_of(feature, segment)
+            .iter()
+            .for_each(|&pixel| values[pixel] += f32::from(ink[pixel]) / with);
         if lacks(&sample) {
-            values.iter_mut().zip(ink).for_each(|(value, &ink)| *value -= k!(AGAINST, 0.1) * f32::from(ink) / without);
+            values
+                .iter_mut()
+                .zip(ink)
+                .for_each(|(value, &ink)| *value -= k!(AGAINST, 0.1) * f32::from(ink) / without);
         }
     }
     gaussian_blur_f32(&map, k!(EBLUR, 1.5)).into_raw()
@@ -75,7 +97,8 @@ fn correlation(feature: &Feature, segment: usize, explained: &[Explained]) -> Ve
 
 /// The evidence sets at the threshold that makes the fewest errors in detecting the feature.
 fn best_sets(feature: &Feature, explained: &[Explained]) -> Vec<Vec<u32>> {
-    let maps: Vec<_> = feature.segments.iter().map(|&segment| correlation(feature, segment, explained)).collect();
+    let maps: Vec<_> =
+        feature.segments.iter().map(|&segment| correlation(feature, segment, explained)).collect();
     let sets_at = |threshold: f32| {
         let above = |map: &Vec<f32>| {
             let cut = threshold * k!(ETHR, 1.0) * map.iter().copied().fold(0.0, f32::max);
@@ -85,8 +108,15 @@ fn best_sets(feature: &Feature, explained: &[Explained]) -> Vec<Vec<u32>> {
     };
     let errors = |sets: &Vec<Vec<u32>>| {
         let detect = |sample: &Explained| {
-            let ink = |set: &Vec<u32>| set.iter().map(|&pixel| u64::from(sample.glyph.0.as_raw()[pixel as usize])).sum::<u64>();
-            let is_there = feature.segments.iter().all(|&segment| !sample.pixels_of(feature, segment).is_empty());
+            let ink = |set: &Vec<u32>| {
+                set.iter()
+                    .map(|&pixel| u64::from(sample.glyph.0.as_raw()[pixel as usize]))
+                    .sum::<u64>()
+            };
+            let is_there = feature
+                .segments
+                .iter()
+                .all(|&segment| !sample.pixels_of(feature, segment).is_empty());
             (sets.iter().map(ink).product::<u64>(), is_there)
         };
         let mut responses: Vec<_> = explained.iter().map(detect).collect();
@@ -102,32 +132,55 @@ fn best_sets(feature: &Feature, explained: &[Explained]) -> Vec<Vec<u32>> {
 }
 
 /// The component kernels and the cubic one, weighted for the greatest alignment with the labels.
-pub(super) fn feature_kernel(sets: Vec<Vec<Vec<u32>>>, vectors: &Vectors, labels: &[usize], alignment: Alignment) -> Result<Kernel, Error> {
+pub(super) fn feature_kernel(
+    sets: Vec<Vec<Vec<u32>>>,
+    vectors: &Vectors,
+    labels: &[usize],
+    alignment: Alignment,
+) -> Result<Kernel, Error> {
     let step = labels.len().div_ceil(ALIGNED);
     let some: Vectors = vectors.rows().iter().step_by(step).cloned().collect();
     let labels: Vec<_> = labels.iter().step_by(step).map(|&label| label == 0).collect();
     let all: Vec<u32> = sets.iter().flatten().flatten().copied().collect();
-    let mut kernels: Vec<_> = sets.into_iter().map(|mut sets| {
-        if sets.len() == 1 && k!(SQUARE, 1.0) > 0.0 { sets.push(sets[0].clone()); }
-        if k!(THIRD, 0.0) > 0.0 { sets.push(all.clone()); }
-        Kernel::component(sets)
-    }).collect();
+    let mut kernels: Vec<_> = sets
+        .into_iter()
+        .map(|mut sets| {
+            if sets.len() == 1 && k!(SQUARE, 1.0) > 0.0 {
+                sets.push(sets[0].clone());
+            }
+            if k!(THIRD, 0.0) > 0.0 {
+                sets.push(all.clone());
+            }
+            Kernel::component(sets)
+        })
+        .collect();
     kernels.push(cubic());
     let grams: Vec<_> = kernels.iter().map(|kernel| kernel.gram(&some, &some)).collect();
     let size = labels.len();
     // The variance in feature space, which is what a kernel adds to distances.
     let spread = |gram: &Vec<f32>| {
-        let mean = |values: &mut dyn Iterator<Item = &f32>, count: usize| values.map(|&value| f64::from(value)).sum::<f64>() / count as f64;
-        (mean(&mut gram.iter().step_by(size + 1), size) - mean(&mut gram.iter(), size * size)).max(1e-12)
+        let mean = |values: &mut dyn Iterator<Item = &f32>, count: usize| {
+            values.map(|&value| f64::from(value)).sum::<f64>() / count as f64
+        };
+        (mean(&mut gram.iter().step_by(size + 1), size) - mean(&mut gram.iter(), size * size))
+            .max(1e-12)
     };
     let spreads: Vec<_> = grams.iter().map(spread).collect();
     let weights = alignment.weights(&grams, &labels)?;
-    let total: f64 = weights.iter().zip(&spreads).map(|(weight, spread)| weight * spread).sum::<f64>().max(1e-12);
+    let total: f64 = weights
+        .iter()
+        .zip(&spreads)
+        .map(|(weight, spread)| weight * spread)
+        .sum::<f64>()
+        .max(1e-12);
     // Few samples cannot be trusted with the weights, so they are drawn toward even ones.
     let trust = size as f64 / (size as f64 + f64::from(k!(TRUST, 40.0)));
     let count = kernels.len();
     let cub = f64::from(k!(CUBIC, 0.3));
     let even = |index: usize| if index + 1 == count { 0.0 } else { 1.0 / (count - 1) as f64 } / spreads[index];
-    let weight = |index: usize| (1.0 - cub) * (trust * weights[index] / total + (1.0 - trust) * even(index)) + if index + 1 == count { cub / spreads[index] } else { 0.0 };
+    let weight = |index: usize| {
+        (1.0 - cub) * (trust * weights[index] / total + (1.0 - trust) * even(index))
+            + if index + 1 == count { cub / spreads[index] } else { 0.0 }
+    };
     Ok(Kernel::sum(kernels.into_iter().enumerate().map(|(index, kernel)| (weight(index), kernel))))
 }

@@ -14,21 +14,37 @@ use crate::{Class, Error, Trainer};
 /// Corruption turns an explanation round in squares of this many pixels.
 const PATCH: usize = 5;
 
-pub(super) fn explanations(contrast: &Contrast, pair: [&Class; 2], trainer: &Trainer) -> Result<Vectors, Error> {
+pub(super) fn explanations(
+    contrast: &Contrast,
+    pair: [&Class; 2],
+    trainer: &Trainer,
+) -> Result<Vectors, Error> {
     let mut random = ChaCha8Rng::seed_from_u64(trainer.seed);
     let mut masks = Vec::new();
     for ink in pair.iter().flat_map(|class| inks(&class.samples)) {
         let mut lines = Vec::new();
         for (side, prototypes) in contrast.prototypes.iter().enumerate() {
-            let Some((prototype, explanation)) = best_explanation(prototypes, &ink) else { continue };
+            let Some((prototype, explanation)) = best_explanation(prototypes, &ink) else {
+                continue;
+            };
             let segments = explanation.expected_segments();
-            let own = contrast.features.iter().filter(|feature| (feature.side, feature.prototype) == (side, prototype));
-            let strokes = own.filter(|feature| feature.shape == Shape::Stroke).map(|feature| segments[feature.segments[0]]);
+            let own = contrast
+                .features
+                .iter()
+                .filter(|feature| (feature.side, feature.prototype) == (side, prototype));
+            let strokes = own
+                .filter(|feature| feature.shape == Shape::Stroke)
+                .map(|feature| segments[feature.segments[0]]);
             lines.extend(strokes.map(|segment| vec![segment.start, segment.end]));
         }
         let mask = draw(&lines, SIDE as u32, k!(MASK, 6.0));
-        let is_wrong: Vec<_> = (0..(SIDE / PATCH).pow(2)).map(|_| random.random::<f64>() < trainer.corruption).collect();
-        let matters = |pixel: &usize| (mask.as_raw()[*pixel] > 127) != is_wrong[pixel / SIDE / PATCH * (SIDE / PATCH) + pixel % SIDE / PATCH];
+        let is_wrong: Vec<_> = (0..(SIDE / PATCH).pow(2))
+            .map(|_| random.random::<f64>() < trainer.corruption)
+            .collect();
+        let matters = |pixel: &usize| {
+            (mask.as_raw()[*pixel] > 127)
+                != is_wrong[pixel / SIDE / PATCH * (SIDE / PATCH) + pixel % SIDE / PATCH]
+        };
         masks.push(Row::sparse((0..SIDE * SIDE).filter(matters).map(|pixel| (pixel as u32, 1.0)))?);
     }
     Ok(masks.into_iter().collect())

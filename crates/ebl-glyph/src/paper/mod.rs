@@ -30,9 +30,14 @@ pub(crate) struct Paper {
 
 /// A glyph's pixels, with norm 1.
 fn pixels(glyph: &Glyph) -> Row {
-    let image = if k!(PBLUR, 0.0) > 0.0 { imageproc::filter::gaussian_blur_f32(&glyph.0, k!(PBLUR, 0.0)) } else { glyph.0.clone() };
+    let image = if k!(PBLUR, 0.0) > 0.0 {
+        imageproc::filter::gaussian_blur_f32(&glyph.0, k!(PBLUR, 0.0))
+    } else {
+        glyph.0.clone()
+    };
     let norm = image.iter().map(|&value| f32::from(value).powi(2)).sum::<f32>().sqrt().max(1.0);
-    Row::sparse((0..).zip(image.iter().map(|&value| f32::from(value) / norm))).expect("the values are finite")
+    Row::sparse((0..).zip(image.iter().map(|&value| f32::from(value) / norm)))
+        .expect("the values are finite")
 }
 
 fn cubic() -> Kernel {
@@ -40,12 +45,24 @@ fn cubic() -> Kernel {
 }
 
 fn labelled(classes: &[&Class]) -> (Vectors, Vec<usize>) {
-    let samples = || classes.iter().enumerate().flat_map(|(label, class)| class.samples.iter().map(move |glyph| (glyph, label)));
-    (samples().map(|(glyph, _)| pixels(glyph)).collect(), samples().map(|(_, label)| label).collect())
+    let samples = || {
+        classes
+            .iter()
+            .enumerate()
+            .flat_map(|(label, class)| class.samples.iter().map(move |glyph| (glyph, label)))
+    };
+    (
+        samples().map(|(glyph, _)| pixels(glyph)).collect(),
+        samples().map(|(_, label)| label).collect(),
+    )
 }
 
 impl Paper {
-    pub(crate) fn fit(trainer: &Trainer, classes: &[Class], progress: Progress) -> Result<Self, Error> {
+    pub(crate) fn fit(
+        trainer: &Trainer,
+        classes: &[Class],
+        progress: Progress,
+    ) -> Result<Self, Error> {
         let (vectors, labels) = labelled(&Vec::from_iter(classes));
         let svm = Svm::new(cubic()).probabilities(true).seed(trainer.seed);
         let cubic = svm.fit_with_progress(&Samples::new(vectors, labels)?, progress)?;
@@ -56,11 +73,15 @@ impl Paper {
             progress("learning from explanations", done.fetch_add(1, Relaxed) + 1, pairs.len());
             Ok((first * (2 * classes.len() - first - 3) / 2 + second - 1, model))
         };
-        Ok(Self { cubic, specialists: pairs.par_iter().map(specialist).collect::<Result<_, Error>>()? })
+        Ok(Self {
+            cubic,
+            specialists: pairs.par_iter().map(specialist).collect::<Result<_, Error>>()?,
+        })
     }
 
     pub(crate) fn fits(&self, classes: usize) -> bool {
-        self.cubic.classes() == classes && self.specialists.iter().all(|(index, _)| *index < classes * (classes - 1) / 2)
+        self.cubic.classes() == classes
+            && self.specialists.iter().all(|(index, _)| *index < classes * (classes - 1) / 2)
     }
 
     pub(crate) fn probabilities(&self, glyphs: &[Glyph]) -> Vec<Vec<f64>> {
@@ -69,7 +90,10 @@ impl Paper {
             let vectors: Vectors = glyphs.iter().map(pixels).collect();
             let mut log_odds = self.cubic.log_odds(&vectors);
             for (index, model) in &self.specialists {
-                log_odds.iter_mut().zip(model.log_odds(&vectors)).for_each(|(all, own)| all[*index] = own[0]);
+                log_odds
+                    .iter_mut()
+                    .zip(model.log_odds(&vectors))
+                    .for_each(|(all, own)| all[*index] = own[0]);
             }
             log_odds.into_iter().map(|log_odds| couple(self.cubic.classes(), &log_odds))
         };
@@ -84,9 +108,21 @@ impl Paper {
             values.sort_by(f64::total_cmp);
             values[values.len() / 2]
         };
-        let scope = if models.len() > 1 { format!(" (medians over {} pairs of classes)", models.len()) } else { String::new() };
-        let ending = if models.iter().all(|model| model.status() == Status::Converged) { "converged" } else { "stopped at the step limit" };
-        format!("C = {}, Q = {} by cross-validation{scope}; {ending}", median(Model::cost), median(Model::confidence))
+        let scope = if models.len() > 1 {
+            format!(" (medians over {} pairs of classes)", models.len())
+        } else {
+            String::new()
+        };
+        let ending = if models.iter().all(|model| model.status() == Status::Converged) {
+            "converged"
+        } else {
+            "stopped at the step limit"
+        };
+        format!(
+            "C = {}, Q = {} by cross-validation{scope}; {ending}",
+            median(Model::cost),
+            median(Model::confidence)
+        )
     }
 }
 
@@ -95,10 +131,17 @@ fn close_pairs(classes: &[Class]) -> Vec<[usize; 2]> {
     let means: Vec<_> = classes.iter().map(|class| evidence::mean_ink(&class.samples)).collect();
     let mut pairs = BTreeSet::new();
     for (class, mean) in means.iter().enumerate() {
-        let apart = |other: usize| mean.iter().zip(&means[other]).map(|(a, b)| (a - b).powi(2)).sum::<f32>();
-        let mut others: Vec<_> = (0..means.len()).filter(|&other| other != class).map(|other| (apart(other), other)).collect();
+        let apart = |other: usize| {
+            mean.iter().zip(&means[other]).map(|(a, b)| (a - b).powi(2)).sum::<f32>()
+        };
+        let mut others: Vec<_> = (0..means.len())
+            .filter(|&other| other != class)
+            .map(|other| (apart(other), other))
+            .collect();
         others.sort_by(|a, b| a.0.total_cmp(&b.0));
-        pairs.extend(others.iter().take(RIVALS).map(|&(_, other)| [class.min(other), class.max(other)]));
+        pairs.extend(
+            others.iter().take(RIVALS).map(|&(_, other)| [class.min(other), class.max(other)]),
+        );
     }
     pairs.into_iter().collect()
 }
@@ -112,7 +155,10 @@ fn fit_pair(trainer: &Trainer, pair: [&Class; 2]) -> Result<Model, Error> {
     } else {
         let sets = contrast.evidence_sets(pair.map(Class::samples));
         let alignment = trainer.alignment.unwrap_or(Alignment::Centred);
-        (evidence::feature_kernel(sets, &vectors, &labels, alignment)?, Samples::new(vectors, labels)?)
+        (
+            evidence::feature_kernel(sets, &vectors, &labels, alignment)?,
+            Samples::new(vectors, labels)?,
+        )
     };
     Ok(Svm::new(kernel).probabilities(true).seed(trainer.seed).fit(&samples)?)
 }

@@ -1,0 +1,86 @@
+//! LIBSVM text: `label index:value index:value … # comment`.
+
+use std::path::Path;
+
+use ebl_svm::Row;
+use rayon::prelude::*;
+
+use super::numbers::{feature, number};
+use super::{Layout, Record, Role};
+use crate::Error;
+
+/// The lines that hold anything but a comment, with their numbers.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let bare = text.lines().map(|line| line.split_once('#').map_or(line, |parts| parts.0).trim());
+    (1..).zip(bare).filter(|(_, line)| !line.is_empty())
+}
+
+fn is_entry(word: &str) -> bool {
+    word.split_once(':')
+        .is_some_and(|(index, value)| index.parse::<u128>().is_ok() && number(value).is_some())
+}
+
+pub(super) fn is_libsvm(text: &str) -> bool {
+    let has_entries = |line: &str| {
+        let mut words = line.split_ascii_whitespace();
+        let last = words.next_back().unwrap_or_default();
+        is_entry(last) && words.skip(1).all(|word| word.contains(':'))
+    };
+    let is_lone_label = |line: &str| !line.contains([',', ';', '\t', '|', ' ']);
+    lines(text)
+        .map(|line| line.1)
+        .filter(|line| is_entry(line) || !is_lone_label(line))
+        .take(20)
+        .any(has_entries)
+}
+
+pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<(Layout, Vec<Record>), Error> {
+    if let Role::Training(Some(target)) = role {
+        return Err(Error::invalid(
+            path,
+            format!("LIBSVM text has no column {target:?}: its label comes first"),
+        ));
+    }
+    let lines: Vec<_> = lines(text).collect();
+    let label = |line: &str| line.split_ascii_whitespace().next().unwrap_or_default().to_owned();
+    // A line without entries is a row of zeros if it starts as a label does, and otherwise a title.
+    let is_title = |&&(at, line): &&(usize, &str)| {
+        let first = label(line);
+        !line.split_ascii_whitespace().any(is_entry)
+            && number(&first).is_none()
+            && lines.iter().all(|other| other.0 == at || label(other.1) != first)
+    };
+    let titles = lines.iter().take(5).take_while(is_title).count();
+    let parsed = lines[titles..].par_iter().map(|&(at, line)| {
+        parse(at, line).map_err(|cause| Error::invalid(path, cause).at_line(at))
+    });
+    let records: Vec<_> = parsed.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
+    let ends = || {
+        records
+            .iter()
+            .filter_map(|record: &Record| record.2.entries().first().zip(record.2.entries().last()))
+    };
+    let first = u32::from(ends().all(|(first, _)| first.0 > 0));
+    let width = ends().map(|(_, last)| u64::from(last.0 - first) + 1).max().unwrap_or(0);
+    Ok((Layout { first, width, target: 0, names: Vec::new() }, records))
+}
+
+fn parse(at: usize, line: &str) -> Result<Record, String> {
+    let mut words = line.split_ascii_whitespace().peekable();
+    let label = words.next_if(|word| !is_entry(word)).unwrap_or_default();
+    let mut entries = Vec::with_capacity(line.len() / 8);
+    for word in words {
+        let colon = word.bytes().position(|byte| byte == b':');
+        let Some((Ok(index), value)) =
+            colon.map(|colon| (word[..colon].parse::<u32>(), &word[colon + 1..]))
+        else {
+            return Err(format!(
+                "{word:.40} is not index:value with an index from 0 to the limit of {}",
+                u32::MAX
+            ));
+        };
+        entries.push((index, feature(value).map_err(|cause| format!("feature {index}: {cause}"))?));
+    }
+    entries.sort_by_key(|entry| entry.0);
+    Ok((at, label.to_owned(), Row::sparse(entries).map_err(|error| error.to_string())?))
+}
