@@ -20,6 +20,7 @@ mod config;
 mod embedding;
 mod error;
 mod files;
+mod hub;
 mod layer;
 mod linear;
 mod tensors;
