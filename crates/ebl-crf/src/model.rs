@@ -72,6 +72,33 @@ pub struct Prediction {
 }
 
 impl Model {
+    /// A model with weights that were found some other way. It predicts allowed labels only.
+    ///
+    /// `appearance` has a row θ(r) for each label, and `biases` a row θ(y, ·) of every label for
+    /// each scene. θ(y, r, r′) is zero, so neighbours interact through the affinities of a
+    /// [`Graph`](crate::Graph) alone.
+    pub fn with_weights(
+        knowledge: Knowledge,
+        appearance: &[impl AsRef<[f32]>],
+        biases: &[impl AsRef<[f32]>],
+    ) -> Result<Self, Error> {
+        Error::check_length("rows of appearance", knowledge.labels().len(), appearance.len())?;
+        Error::check_length("rows of biases", knowledge.scenes().len(), biases.len())?;
+        let layout = Layout::new(&knowledge, appearance[0].as_ref().len())?;
+        let mut weights = vec![0.0; layout.len()];
+        for (label, row) in appearance.iter().map(AsRef::as_ref).enumerate() {
+            Error::check_length("features", layout.dimension, row.len())?;
+            let cells = weights[label..].iter_mut().step_by(layout.labels);
+            cells.zip(row).for_each(|(cell, &weight)| *cell = weight.into());
+        }
+        for (scene, row) in biases.iter().map(AsRef::as_ref).enumerate() {
+            Error::check_length("biases", layout.labels, row.len())?;
+            let cells = weights[layout.bias(scene, 0)..].iter_mut();
+            cells.zip(row).for_each(|(cell, &weight)| *cell = weight.into());
+        }
+        let (dimension, status) = (layout.dimension, Status::Converged);
+        Parts { knowledge, dimension, weights, constrained: true, status }.try_into()
+    }
     /// Names the scene and labels the regions, in O(scenes × regions × labels²) time on a forest.
     pub fn predict(&self, regions: &Regions) -> Result<Prediction, Error> {
         self.predict_given(regions, &Evidence::default())

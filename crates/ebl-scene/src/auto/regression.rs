@@ -1,0 +1,126 @@
+//! Multinomial logistic regression on soft labels, by steps under one fixed bound on the Hessian
+//! (Böhning 1992), with momentum. The labels may change from step to step at no cost.
+
+use nalgebra::{DMatrix, DVector};
+use rayon::prelude::*;
+
+use crate::Error;
+
+/// Böhning's bound is ½, and any value above half of it converges.
+const CURVATURE: f32 = 0.4;
+const MOMENTUM: f32 = 0.5;
+
+/// Sums are cut into this many parts whatever the thread count, so their rounding never changes.
+const PARTS: usize = 16;
+
+/// The regions of one image, a column each.
+pub(super) struct Batch<'a> {
+    pub design: &'a DMatrix<f32>,
+    /// These sum to one over all batches.
+    pub weights: Vec<f32>,
+    /// Each label's probability.
+    pub targets: DMatrix<f32>,
+}
+
+#[derive(Clone)]
+pub(super) struct Regression {
+    /// A row for each label. The labels' priors are an offset, so it scores ln p(x | r).
+    pub weights: DMatrix<f32>,
+    velocity: DMatrix<f32>,
+    moments: DMatrix<f32>,
+    penalties: DVector<f32>,
+    inverse: DMatrix<f32>,
+}
+
+impl Regression {
+    pub(super) fn new(batches: &[&Batch], penalty: f32) -> Result<Self, Error> {
+        let (size, labels) = (batches[0].design.nrows(), batches[0].targets.nrows());
+        let moments = sum(batches, (size, size), |batch, total| {
+            let mut weighted = batch.design.transpose();
+            weighted.column_iter_mut().for_each(|mut feature| {
+                feature.iter_mut().zip(&batch.weights).for_each(|(value, weight)| *value *= weight)
+            });
+            total.gemm(1.0, batch.design, &weighted, 1.0);
+        });
+        // Standardised vectors have a squared length of `size`. The last feature, one, goes free.
+        let mut penalties = DVector::from_element(size, penalty * (size - 1) as f32);
+        penalties[size - 1] = 0.0;
+        let bound = &moments * crate::knob("H", CURVATURE) + DMatrix::from_diagonal(&penalties);
+        let inverse = bound.cholesky().ok_or(ebl_crf::Error::Overflow)?.inverse();
+        let weights = DMatrix::zeros(labels, size);
+        Ok(Self { velocity: weights.clone(), weights, moments, penalties, inverse })
+    }
+
+    pub(super) fn restarted(&self) -> Self {
+        let weights = DMatrix::zeros(self.weights.nrows(), self.weights.ncols());
+        Self { velocity: weights.clone(), weights, ..self.clone() }
+    }
+
+    pub(super) fn step(&mut self, batches: &[&Batch]) {
+        let ahead = &self.weights + &self.velocity * MOMENTUM;
+        let offsets = priors(batches).map(f32::ln);
+        let mut slope = sum(batches, (ahead.ncols(), ahead.nrows()), |batch, total| {
+            let mut residuals = &ahead * batch.design;
+            for (region, mut column) in residuals.column_iter_mut().enumerate() {
+                column += &offsets;
+                softmax(column.as_mut_slice());
+                column.axpy(
+                    batch.weights[region],
+                    &batch.targets.column(region),
+                    -batch.weights[region],
+                );
+            }
+            total.gemm(1.0, batch.design, &residuals.transpose(), 1.0);
+        });
+        for (mut slope, weights) in slope.column_iter_mut().zip(ahead.row_iter()) {
+            slope -= weights.transpose().component_mul(&self.penalties);
+        }
+        self.velocity = ahead + (&self.inverse * slope).transpose() - &self.weights;
+        self.weights += &self.velocity;
+    }
+
+    /// The root mean square of the scores less their constants, with labels weighted by their priors.
+    pub(super) fn spread(&self, batches: &[&Batch]) -> f32 {
+        let mut slopes = self.weights.clone();
+        slopes.column_mut(self.weights.ncols() - 1).fill(0.0);
+        (&slopes * &self.moments)
+            .component_mul(&slopes)
+            .column_sum()
+            .dot(&priors(batches))
+            .max(0.0)
+            .sqrt()
+    }
+}
+
+/// Each label's share of the weight. None is zero, so that each has a logarithm.
+fn priors(batches: &[&Batch]) -> DVector<f32> {
+    let mut priors = DVector::from_element(batches[0].targets.nrows(), 1e-9);
+    for batch in batches {
+        priors.gemv(1.0, &batch.targets, &DVector::from_column_slice(&batch.weights), 1.0);
+    }
+    priors
+}
+
+fn sum(
+    batches: &[&Batch],
+    (rows, columns): (usize, usize),
+    add: impl Fn(&Batch, &mut DMatrix<f32>) + Sync,
+) -> DMatrix<f32> {
+    let part = |batches: &[&Batch]| {
+        let mut total = DMatrix::zeros(rows, columns);
+        batches.iter().for_each(|batch| add(batch, &mut total));
+        total
+    };
+    let parts: Vec<_> = batches.par_chunks(batches.len().div_ceil(PARTS)).map(part).collect();
+    parts.into_iter().fold(DMatrix::zeros(rows, columns), |total, part| total + part)
+}
+
+/// Turns logarithms into probabilities, and returns the logarithm of their former sum. It stops at
+/// e⁻⁴⁰, short of the slow subnormal numbers.
+pub(super) fn softmax(values: &mut [f32]) -> f32 {
+    let top = values.iter().copied().fold(f32::MIN, f32::max);
+    values.iter_mut().for_each(|value| *value = (*value - top).max(-40.0).exp());
+    let sum: f32 = values.iter().sum();
+    values.iter_mut().for_each(|value| *value /= sum);
+    top + sum.ln()
+}

@@ -1,0 +1,194 @@
+use std::fmt::{self, Display};
+
+use ebl_crf::Regions;
+use image::RgbImage;
+use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
+
+use crate::canvas::Canvas;
+use crate::descriptor::{self, Moments};
+use crate::error::{check_length, check_limit};
+use crate::segmentation::Segmentation;
+use crate::{Error, Mask, Patches, painting};
+
+/// A histogram needs some hundreds of pixels. A network's features allow smaller regions.
+const PHOTO_REGIONS: usize = 100;
+const PATCH_REGIONS: usize = 400;
+
+/// Larger features would overflow when squared.
+const MAX_FEATURE: f32 = 1e15;
+
+/// Where a [`Description`]'s features come from. A model takes only the kind that it learnt from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Source {
+    /// [`Description::of_photo`].
+    Photo,
+    /// [`Description::of_patches`].
+    Patches,
+    /// [`Description::of_regions`].
+    Regions,
+}
+
+impl Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Photo => "photos described by colour and texture",
+            Self::Patches => "photos described by a backbone",
+            Self::Regions => "ready-made regions",
+        })
+    }
+}
+
+/// The regions of one image: their features, their places and which of them touch.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Description {
+    pub(crate) source: Source,
+    /// A column for each region.
+    pub(crate) features: DMatrix<f32>,
+    pub(crate) positions: Vec<[f32; 2]>,
+    /// Each region's share of the image.
+    pub(crate) areas: Vec<f32>,
+    /// Pairs of regions, and how strongly the border between them speaks for one label.
+    pub(crate) edges: Vec<(usize, usize, f32)>,
+    /// A backbone's feature of the whole photo, or nothing.
+    pub(crate) whole: Vec<f32>,
+    /// The photo's size and its regions.
+    pixels: Option<((u32, u32), Segmentation)>,
+}
+
+impl Description {
+    /// The most features that a region may have. Training takes time in their number cubed.
+    pub const FEATURE_LIMIT: usize = 4096;
+
+    /// Cuts a photo into about 100 regions, and describes their colour, texture, place and shape.
+    pub fn of_photo(photo: &RgbImage) -> Result<Self, Error> {
+        Self::segment(
+            photo,
+            Source::Photo,
+            crate::knob("NR", PHOTO_REGIONS as f32) as usize,
+            |canvas, segmentation, moments| {
+                matrix(&descriptor::describe(canvas, segmentation, moments))
+            },
+        )
+    }
+
+    /// Cuts a photo into about 400 regions, and describes each by the patches that cover it.
+    pub fn of_patches(photo: &RgbImage, patches: &Patches) -> Result<Self, Error> {
+        check_limit("features", patches.whole().len(), Self::FEATURE_LIMIT)?;
+        let pool =
+            |_: &Canvas, segmentation: &Segmentation, _: &[Moments]| patches.pool(segmentation);
+        Ok(Self {
+            whole: patches.whole().to_vec(),
+            ..Self::segment(
+                photo,
+                Source::Patches,
+                crate::knob("NR", PATCH_REGIONS as f32) as usize,
+                pool,
+            )?
+        })
+    }
+
+    /// Takes regions that are described already. Their positions may be in any unit, if it is the
+    /// same for all images, and count as features too.
+    pub fn of_regions(
+        features: &[impl AsRef<[f32]>],
+        positions: &[[f32; 2]],
+    ) -> Result<Self, Error> {
+        let tree = Regions::new(features, positions)?;
+        check_limit("features", tree.dimension(), Self::FEATURE_LIMIT)?;
+        // With the squares, a linear score can favour a place and not just a side.
+        let extend = |(row, &[x, y]): (&[f32], &[f32; 2])| [row, &[x, y, x * x, y * y]].concat();
+        let rows: Vec<_> = features.iter().map(AsRef::as_ref).zip(positions).map(extend).collect();
+        if let Some(region) =
+            rows.iter().position(|row| row.iter().any(|value| value.abs() > MAX_FEATURE))
+        {
+            return Err(Error::HugeFeature(region));
+        }
+        Ok(Self {
+            source: Source::Regions,
+            features: matrix(&rows),
+            positions: positions.to_vec(),
+            areas: vec![(rows.len() as f32).recip(); rows.len()],
+            edges: tree.graph().edges().map(|(j, k)| (j, k, 1.0)).collect(),
+            whole: Vec::new(),
+            pixels: None,
+        })
+    }
+
+    fn segment(
+        photo: &RgbImage,
+        source: Source,
+        regions: usize,
+        describe: impl FnOnce(&Canvas, &Segmentation, &[Moments]) -> DMatrix<f32>,
+    ) -> Result<Self, Error> {
+        if photo.is_empty() {
+            return Err(Error::EmptyPhoto);
+        }
+        let canvas = Canvas::new(photo);
+        let segmentation = Segmentation::new(&canvas, regions);
+        let moments = descriptor::moments(&canvas, &segmentation);
+        Ok(Self {
+            source,
+            features: describe(&canvas, &segmentation, &moments),
+            positions: moments.iter().map(|region| region.centre).collect(),
+            areas: moments.iter().map(|region| region.area).collect(),
+            edges: segmentation.edges(&moments),
+            whole: Vec::new(),
+            pixels: Some((photo.dimensions(), segmentation)),
+        })
+    }
+
+    /// The same regions with no neighbours, so that each is labelled alone by [`Method::Auto`].
+    ///
+    /// [`Method::Auto`]: crate::Method::Auto
+    pub fn without_edges(self) -> Self {
+        Self { edges: Vec::new(), ..self }
+    }
+
+    /// The number of regions, at least one.
+    pub fn count(&self) -> usize {
+        self.areas.len()
+    }
+
+    /// The number of features of each region, less those made from a ready-made region's position.
+    pub fn dimension(&self) -> usize {
+        self.features.nrows() - self.source.added_features()
+    }
+
+    /// Each region's commonest label in a mask of the photo's size. One pixel is enough, so a
+    /// scribble labels every region that it touches.
+    pub fn labels(&self, mask: &Mask) -> Result<Vec<Option<usize>>, Error> {
+        let (size, segmentation) = self.pixels.as_ref().ok_or(Error::NoPixels)?;
+        mask.check_size(*size)?;
+        Ok(painting::majorities(segmentation, mask))
+    }
+
+    /// Paints a label for each region as a mask of the photo that was described.
+    pub fn mask(&self, photo: &RgbImage, labels: &[usize]) -> Result<Mask, Error> {
+        let (size, segmentation) = self.pixels.as_ref().ok_or(Error::NoPixels)?;
+        if photo.dimensions() != *size {
+            return Err(Error::Size { expected: *size, found: photo.dimensions() });
+        }
+        check_length("region labels", self.count(), labels.len())?;
+        Ok(painting::paint(segmentation, labels, photo))
+    }
+
+    /// `features` counts the added ones.
+    pub(crate) fn check(&self, source: Source, features: usize) -> Result<(), Error> {
+        if self.source != source {
+            return Err(Error::OtherSource { expected: source, found: self.source });
+        }
+        check_length("features", features.saturating_sub(source.added_features()), self.dimension())
+    }
+}
+
+impl Source {
+    pub(crate) fn added_features(self) -> usize {
+        if self == Self::Regions { 4 } else { 0 }
+    }
+}
+
+fn matrix(columns: &[Vec<f32>]) -> DMatrix<f32> {
+    DMatrix::from_vec(columns[0].len(), columns.len(), columns.concat())
+}

@@ -1,0 +1,70 @@
+use std::collections::BTreeMap;
+
+use crate::Error;
+
+const NONE: u16 = u16::MAX;
+
+/// A label, or none, for each pixel of a photo.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mask {
+    size: (u32, u32),
+    labels: Vec<u16>,
+}
+
+impl Mask {
+    /// Asks for each pixel's label, row by row. A label from 65,535 up counts as none.
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        mut label: impl FnMut(u32, u32) -> Option<usize>,
+    ) -> Self {
+        let mut labels = Vec::with_capacity(width as usize * height as usize);
+        for y in 0..height {
+            labels.extend(
+                (0..width)
+                    .map(|x| label(x, y).and_then(|label| label.try_into().ok()).unwrap_or(NONE)),
+            );
+        }
+        Self { size: (width, height), labels }
+    }
+
+    /// The width and the height.
+    pub fn size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    /// One pixel's label; none outside the mask.
+    pub fn label(&self, x: u32, y: u32) -> Option<usize> {
+        let (width, height) = self.size;
+        (x < width && y < height)
+            .then(|| decode(self.labels[y as usize * width as usize + x as usize]))?
+    }
+
+    /// Every pixel's label, row by row.
+    pub fn labels(&self) -> impl ExactSizeIterator<Item = Option<usize>> + '_ {
+        self.labels.iter().copied().map(decode)
+    }
+
+    /// Counts this mask's labelled pixels by their label here and their label in `answer`.
+    pub fn compare(&self, answer: &Self) -> Result<BTreeMap<(usize, Option<usize>), u64>, Error> {
+        answer.check_size(self.size)?;
+        let (mut counts, mut others) = (BTreeMap::new(), &answer.labels[..]);
+        for run in self.labels.chunk_by(|a, b| a == b) {
+            let (beside, rest) = others.split_at(run.len());
+            others = rest;
+            let Some(truth) = decode(run[0]) else { continue };
+            for part in beside.chunk_by(|a, b| a == b) {
+                *counts.entry((truth, decode(part[0]))).or_default() += part.len() as u64;
+            }
+        }
+        Ok(counts)
+    }
+
+    pub(crate) fn check_size(&self, expected: (u32, u32)) -> Result<(), Error> {
+        if self.size == expected { Ok(()) } else { Err(Error::Size { expected, found: self.size }) }
+    }
+}
+
+fn decode(label: u16) -> Option<usize> {
+    (label != NONE).then_some(label.into())
+}

@@ -1,0 +1,122 @@
+//! SLIC superpixels (Achanta et al. 2012): k-means on colour and position, searched locally.
+
+use crate::canvas::Canvas;
+
+const ROUNDS: usize = 4;
+
+/// The difference in colour that costs as much as being one grid step away.
+const COMPACTNESS: f32 = 20.0;
+
+/// L, a, b, x and y.
+type Centre = [f32; 5];
+
+/// Each pixel's region, and the number of regions: about `wanted`, each one connected.
+pub(crate) fn slic(canvas: &Canvas, wanted: usize) -> (Vec<u16>, usize) {
+    let Canvas { width, height, .. } = *canvas;
+    let step = ((width * height) as f32 / wanted as f32).sqrt().max(4.0);
+    let [columns, rows] =
+        [width, height].map(|side| ((side as f32 / step).round() as usize).clamp(1, wanted));
+    let cell = |pixel: usize| {
+        (pixel / width * rows / height * columns + pixel % width * columns / width) as u32
+    };
+    let mut clusters: Vec<u32> = (0..width * height).map(cell).collect();
+    let mut distances = vec![0.0; clusters.len()];
+    for _ in 0..ROUNDS {
+        distances.fill(f32::INFINITY);
+        for (cluster, centre) in centres(canvas, &clusters, columns * rows) {
+            claim(canvas, (cluster, centre), step, &mut clusters, &mut distances);
+        }
+    }
+    connect(&clusters, width, clusters.len() / (columns * rows) / 4)
+}
+
+fn centres(canvas: &Canvas, clusters: &[u32], count: usize) -> Vec<(u32, Centre)> {
+    let mut sums = vec![([0.0; 5], 0.0); count];
+    for (y, row) in clusters.chunks_exact(canvas.width).enumerate() {
+        let mut x = 0;
+        for run in row.chunk_by(|a, b| a == b) {
+            let (length, (sum, size)) = (run.len() as f32, &mut sums[run[0] as usize]);
+            for (sum, plane) in sum.iter_mut().zip(&canvas.planes) {
+                *sum += plane[y * canvas.width + x..][..run.len()].iter().sum::<f32>();
+            }
+            sum[3] += length * (x as f32 + (length - 1.0) / 2.0);
+            sum[4] += length * y as f32;
+            *size += length;
+            x += run.len();
+        }
+    }
+    let alive = (0..).zip(sums).filter(|(_, (_, size))| *size > 0.0);
+    alive.map(|(cluster, (sum, size))| (cluster, sum.map(|total| total / size))).collect()
+}
+
+/// Gives a cluster the pixels within a step of its centre that have no nearer centre so far.
+fn claim(
+    canvas: &Canvas,
+    (cluster, centre): (u32, Centre),
+    step: f32,
+    clusters: &mut [u32],
+    distances: &mut [f32],
+) {
+    let window =
+        |middle: f32, side: usize| (middle - step) as usize..side.min((middle + step) as usize + 1);
+    let cost = |at: usize, middle: f32| ((at as f32 - middle) * COMPACTNESS / step).powi(2);
+    let columns = window(centre[3], canvas.width);
+    let across: Vec<f32> = columns.clone().map(|x| cost(x, centre[3])).collect();
+    for y in window(centre[4], canvas.height) {
+        let (start, length, down) =
+            (y * canvas.width + columns.start, across.len(), cost(y, centre[4]));
+        let [l, a, b] = canvas.planes.each_ref().map(|plane| &plane[start..][..length]);
+        let (clusters, distances) =
+            (&mut clusters[start..][..length], &mut distances[start..][..length]);
+        for x in 0..length {
+            let colour = (l[x] - centre[0]).powi(2)
+                + (a[x] - centre[1]).powi(2)
+                + (b[x] - centre[2]).powi(2);
+            let distance = colour + across[x] + down;
+            // A mask instead of a branch, so that the loop is vectorised.
+            let nearer = u32::from(distance < distances[x]).wrapping_neg();
+            clusters[x] = cluster & nearer | clusters[x] & !nearer;
+            distances[x] = distance.min(distances[x]);
+        }
+    }
+}
+
+/// Numbers the connected pieces. One of at most `least` pixels joins the region before it.
+fn connect(clusters: &[u32], width: usize, least: usize) -> (Vec<u16>, usize) {
+    const UNSEEN: u16 = u16::MAX;
+    let (mut regions, mut count, mut piece) = (vec![UNSEEN; clusters.len()], 0, Vec::new());
+    for start in 0..clusters.len() {
+        if regions[start] != UNSEEN {
+            continue;
+        }
+        piece.clear();
+        piece.push((start, start % width));
+        regions[start] = count;
+        let mut next = 0;
+        while let Some(&(pixel, x)) = piece.get(next) {
+            next += 1;
+            let around = [
+                (pixel.wrapping_sub(1), x.wrapping_sub(1)),
+                (pixel + 1, x + 1),
+                (pixel.wrapping_sub(width), x),
+                (pixel + width, x),
+            ];
+            for (other, x) in around {
+                if x < width
+                    && regions.get(other) == Some(&UNSEEN)
+                    && clusters[other] == clusters[start]
+                {
+                    regions[other] = count;
+                    piece.push((other, x));
+                }
+            }
+        }
+        if piece.len() > least || start == 0 {
+            count += 1;
+        } else {
+            let before = regions[if start % width > 0 { start - 1 } else { start - width }];
+            piece.iter().for_each(|&(pixel, _)| regions[pixel] = before);
+        }
+    }
+    (regions, usize::from(count))
+}
