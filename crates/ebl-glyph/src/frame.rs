@@ -30,12 +30,12 @@ impl Placement {
         let [xx, xy, yy] =
             [xx - x * x + 0.1, xy - x * y, yy - y * y + 0.1].map(|moment| moment as f32);
         // A flat glyph has no slant to speak of.
-        let slant = (k!(DESKEW, 0.5) * xy / yy.max(xx)).clamp(-0.6, 0.6);
+        let slant = (k!(DESKEW, 0.2) * xy / yy.max(xx)).clamp(-0.6, 0.6);
         let spread = [(xx - 2.0 * slant * xy + slant * slant * yy).sqrt(), yy.sqrt()];
         let longer = spread[0].max(spread[1]);
         // A narrow glyph is widened, but stays the narrower (Liu et al. 2004).
         let target = |spread: f32| {
-            k!(SPREAD, 8.5)
+            k!(SPREAD, 9.5)
                 * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(k!(ASPECT, 0.5))
         };
         Self {
@@ -71,7 +71,7 @@ pub(crate) fn sample(image: &GrayImage, [x, y]: Point) -> f32 {
 /// Ink of up to 128 pixels a side, moved into the frame.
 pub(crate) fn normalise(ink: &GrayImage) -> GrayImage {
     let placement = Placement::of(ink);
-    let ink = &if placement.scale[0].min(placement.scale[1]) < k!(ALIAS, 0.7) {
+    let ink = &if placement.scale[0].min(placement.scale[1]) < k!(ALIAS, 0.45) {
         imageproc::filter::separable_filter_equal(ink, &[0.2, 0.6, 0.2_f32])
     } else {
         ink.clone()

@@ -8,11 +8,11 @@ use crate::{Ink, Point};
 
 /// For each round: how far a point looks for ink, and over what distance points move together.
 fn rounds() -> impl Iterator<Item = (f32, f32)> {
-    let count = k!(ROUNDS, 6.0);
+    let count = k!(ROUNDS, 4.0);
     (0..count as usize).map(move |round| {
         let between =
             |first: f32, last: f32| first * (last / first).powf(round as f32 / (count - 1.0));
-        (between(k!(REACH0, 0.35), k!(REACH1, 0.12)), between(k!(STIFF0, 0.8), k!(STIFF1, 0.3)))
+        (between(k!(REACH0, 0.28), k!(REACH1, 0.1)), between(k!(STIFF0, 0.8), k!(STIFF1, 0.3)))
     })
 }
 

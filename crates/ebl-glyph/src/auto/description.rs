@@ -29,7 +29,8 @@ pub(super) struct View {
 }
 
 pub(super) fn plain(glyph: &Glyph) -> Vec<f32> {
-    pool(&edges(&glyph.0), k!(BLUR, 1.1), |place| place)
+    let edges = edges(&glyph.0);
+    pool(&edges, k!(BLUR, 1.1), |place| place)
 }
 
 impl View {
@@ -74,11 +75,11 @@ impl View {
         let knots: Vec<_> = (0..KNOTS * KNOTS)
             .map(|knot| [knot % KNOTS, knot / KNOTS].map(|at| step * at as f32))
             .collect();
-        let moved = explanation.to_prototype(&knots);
+        let moved: Vec<Point> = explanation.to_prototype(&knots).into_iter().map(|p| p.map(|at| 19.5 + k!(ZOOM, 1.15) * (at - 19.5))).collect();
         let between = |a: Point, b: Point, share: f32| {
             [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis]))
         };
-        pool(&self.edges, k!(BLURA, 1.1), |place| {
+        pool(&self.edges, k!(BLURA, 0.9), |place| {
             let [x, y] = place.map(|at| at / step);
             let (column, row) = (x as i32, y as i32);
             let [above, below] = [row, row + 1].map(|row| {

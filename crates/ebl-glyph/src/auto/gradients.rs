@@ -6,7 +6,7 @@ use image::GrayImage;
 use crate::frame::SIDE;
 
 /// Edges are gathered on the fine grid, and then blurred onto the coarse one.
-const FINE: usize = 18;
+const FINE: usize = 2 * COARSE + 2;
 const COARSE: usize = 8;
 pub(super) const LENGTH: usize = COARSE * COARSE * 8;
 
@@ -78,6 +78,5 @@ pub(super) fn pool(edges: &[Edge], blur: f32, moved: impl Fn(Point) -> Point) ->
     }
     let sums = coarse.as_flattened().as_flattened();
     let total = sums.iter().sum::<f32>().max(1.0);
-    let _ = k!(NONE, 0.0);
     sums.iter().map(|sum| (sum / total).sqrt()).collect()
 }

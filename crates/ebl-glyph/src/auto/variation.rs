@@ -71,8 +71,8 @@ pub(super) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
 
 /// Evenly spaced strokes in the frame, as one imagined hand would write them.
 pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
-    let haste = random.random_range(k!(HASTE0, 0.3)..k!(HASTE1, 1.5));
-    let joining = k!(JOIN, 0.5) * haste * random.random::<f32>();
+    let haste = random.random_range(k!(HASTE0, 0.3)..k!(HASTE1, 1.3));
+    let joining = k!(JOIN, 0.3) * haste * random.random::<f32>();
     let mut lines: Vec<Vec<Point>> = Vec::new();
     for stroke in strokes {
         let stroke = vary(stroke, haste, random);
@@ -96,11 +96,11 @@ pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
             line[1..].iter_mut().zip(rounded).for_each(|(point, rounded)| *point = rounded);
         }
     }
-    let warp = Warp::new(random, k!(RTILT, 1.0), k!(RBEND, 2.5) * haste.sqrt());
+    let warp = Warp::new(random, k!(RTILT, 1.0), k!(RBEND, 3.2) * haste.sqrt());
     let lines = boxed(&map_points(&lines, |point| warp.apply(point)), PAGE as f32, 5.0);
     // People choose a finer pen for a busier glyph.
     let length: f32 = strokes.iter().flat_map(|stroke| steps(stroke)).sum();
-    let width = (k!(PEN, 42.0) / length.max(50.0).sqrt() * normal(random, k!(PENSD, 0.3)).exp())
+    let width = (k!(PEN, 36.0) / length.max(50.0).sqrt() * normal(random, k!(PENSD, 0.3)).exp())
         .clamp(1.2, 9.0);
     Glyph(normalise(&draw(&lines, PAGE, width)))
 }
