@@ -35,8 +35,8 @@ impl Placement {
         let longer = spread[0].max(spread[1]);
         // A narrow glyph is widened, but stays the narrower (Liu et al. 2004).
         let target = |spread: f32| {
-            k!(SPREAD, 9.5)
-                * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(k!(ASPECT, 0.5))
+            k!(SPREAD, 9.3)
+                * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(k!(ASPECT, 0.6))
         };
         Self {
             centre: [x as f32, y as f32],

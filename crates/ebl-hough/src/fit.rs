@@ -12,7 +12,7 @@ fn rounds() -> impl Iterator<Item = (f32, f32)> {
     (0..count as usize).map(move |round| {
         let between =
             |first: f32, last: f32| first * (last / first).powf(round as f32 / (count - 1.0));
-        (between(k!(REACH0, 0.28), k!(REACH1, 0.1)), between(k!(STIFF0, 0.8), k!(STIFF1, 0.3)))
+        (between(k!(REACH0, 0.28), k!(REACH1, 0.1)), between(k!(STIFF0, 0.95), k!(STIFF1, 0.3)))
     })
 }
 
@@ -82,7 +82,7 @@ impl Template {
         stiffness: f32,
     ) {
         let (near, mut closeness) = (stiffness.powi(-2), vec![0.0; rest.x.len()]);
-        let (own, drag, step) = (k!(OWNSTROKE, 4.0), k!(DRAG, 1.0), k!(STEP, 1.5));
+        let (own, drag, step) = (k!(OWNSTROKE, 4.0), k!(DRAG, 1.0), k!(STEP, 1.65));
         for stroke in &self.strokes {
             for index in stroke.clone() {
                 let [px, py] = rest.place(index);

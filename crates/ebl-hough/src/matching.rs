@@ -86,7 +86,7 @@ pub(crate) fn share_out(points: &Cloud, ink: &Cloud, reach: f32) -> Matching {
     }
     // The slack lets a point go without ink, and ink without a point.
     let typical = 2.5 * reach * points.mass[0] / crate::prototype::SPACING;
-    let (point_slack, ink_slack) = (k!(SLACKP, 0.1) * typical, k!(SLACKI, 0.1));
+    let (point_slack, ink_slack) = (k!(SLACKP, 0.14) * typical, k!(SLACKI, 0.1));
     let (mut given, mut claims) = (ink.mass.clone(), vec![0.0; points.len]);
     for _ in 0..k!(SINK, 2.0) as usize {
         let mut claimed = vec![ink_slack; width];

@@ -77,8 +77,10 @@ fn raise(values: &mut [f32], gamma: f32, coef0: f32, degree: u32) {
 /// Turns each x·x′ of one row into exp(−γ ‖x − x′‖²).
 fn radial(gamma: f64, row: &Row, right: &Packed, values: &mut [f32]) {
     let largest = row.squared_norm().max(right.largest_squared_norm);
-    if gamma * largest < CANCELLATION && largest < 1e30 && gamma < 1e30 {
-        let (gamma, own) = (gamma as f32, row.squared_norm() as f32);
+    let is_safe = |largest: f64| gamma * largest < CANCELLATION && largest < 1e30 && gamma < 1e30;
+    let own = row.squared_norm() as f32;
+    if is_safe(largest) {
+        let gamma = gamma as f32;
         return dispatch!(Level::new(), _ => {
             for (value, other) in values.iter_mut().zip(&right.squared_norms) {
                 *value = decay(gamma * (own + other - 2.0 * *value));
@@ -89,7 +91,10 @@ fn radial(gamma: f64, row: &Row, right: &Packed, values: &mut [f32]) {
         let norms = row.squared_norm() + other.squared_norm();
         let at_least = gamma * (0.9999 * norms - 2.0 * f64::from(*value));
         let is_far = at_least > 30.0 && value.is_finite();
-        *value = if is_far {
+        // A value must not depend on what else is in its block.
+        *value = if is_safe(row.squared_norm().max(other.squared_norm())) {
+            decay(gamma as f32 * (own + other.squared_norm() as f32 - 2.0 * *value))
+        } else if is_far {
             0.0
         } else {
             decay((gamma * row.merge(other, |a, b| (a - b).powi(2))) as f32)

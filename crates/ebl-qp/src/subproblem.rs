@@ -1,6 +1,8 @@
 //! The problem shrunk to a working set: pair steps on the margin variables, chosen by their
 //! second-order gain (Fan, Chen and Lin 2005), and clipped single steps on the others.
 
+use fearless_simd::{Level, dispatch};
+
 use crate::{Columns, Solution, Variable};
 
 /// Stands in for a curvature that is zero, or below it by rounding.
@@ -38,6 +40,10 @@ impl Subproblem {
         self.diagonal = each().map(|index| matrix.diagonal(index)).collect();
         self.block.resize(members.len().pow(2), 0.0);
         self.is_fetched = vec![false; members.len()];
+    }
+
+    pub(crate) fn has_singles(&self) -> bool {
+        self.paired < self.members.len()
     }
 
     pub(crate) fn values(&self) -> &[f64] {
@@ -111,9 +117,10 @@ impl Subproblem {
     fn set(&mut self, matrix: &impl Columns, member: usize, value: f64) {
         let change = value - std::mem::replace(&mut self.values[member], value);
         let column = self.fetch(matrix, member);
-        for (pull, &entry) in self.pulls.iter_mut().zip(&self.block[column]) {
+        let (pulls, column) = (&mut self.pulls[..], &self.block[column]);
+        dispatch!(Level::new(), _ => for (pull, &entry) in pulls.iter_mut().zip(column) {
             *pull -= change * f64::from(entry);
-        }
+        });
     }
 
     fn fetch(&mut self, matrix: &impl Columns, member: usize) -> std::ops::Range<usize> {

@@ -65,7 +65,7 @@ impl WorkingSet {
         tolerance: f64,
     ) -> &[usize] {
         let (mut rising, mut falling, mut singles) = (Vec::new(), Vec::new(), Vec::new());
-        let slack = (0.1 * worst.gap()).max(0.5 * tolerance);
+        let slack = (0.25 * worst.gap()).max(0.5 * tolerance);
         for (index, variable) in variables.iter().enumerate() {
             let (z, pull) = (point.coefficients[index], variable.gain - point.outputs[index]);
             if !variable.paired {

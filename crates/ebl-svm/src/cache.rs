@@ -47,7 +47,13 @@ impl<'a> Cache<'a> {
     pub(crate) fn pair(&self, classes: [usize; 2]) -> PairMatrix<'_> {
         let groups = classes.map(|class| &self.groups[class]);
         let slots = groups.map(|group| vec![Slot::default(); group.points.len()]);
-        PairMatrix { cache: self, classes, groups, slots, bytes: 0, round: 0 }
+        let mut matrix = PairMatrix { cache: self, classes, groups, slots, bytes: 0, round: 0 };
+        let size = matrix.size();
+        // Nearly every β moves, so nearly every column is needed.
+        if 3 * (groups[0].explained + groups[1].explained) > size && 4 * size * size <= self.pair_room {
+            matrix.compute_across();
+        }
+        matrix
     }
 }
 
@@ -114,6 +120,18 @@ impl PairMatrix<'_> {
                 self.bytes += bytes;
                 self.slots[side][point].segments[target] = Some(segment);
             }
+        }
+    }
+
+    /// Computes the first class's segments for the second, and mirrors them for the reverse.
+    fn compute_across(&mut self) {
+        let [first, second] = self.groups;
+        self.compute((0..first.points.len()).map(|point| (0, point)).collect(), 1);
+        let columns: Vec<_> = (0..first.variables()).map(|variable| self.column(variable, 1)).collect();
+        let mirrored = second.mirrored(&columns);
+        for (slot, segment) in self.slots[1].iter_mut().zip(mirrored) {
+            self.bytes += size_of_val(&*segment);
+            slot.segments[0] = Some(segment);
         }
     }
 

@@ -51,6 +51,24 @@ impl<'a> Group<'a> {
         [alphas, betas].concat()
     }
 
+    /// Each point's segment for another group, from this group's rows of all that group's columns.
+    pub(crate) fn mirrored(&self, columns: &[&[f32]]) -> Vec<Box<[f32]>> {
+        const TILE: usize = 16;
+        let blank = |point: &Point| vec![0.0; columns.len() * (1 + usize::from(point.explained.is_some()))].into();
+        let mut segments: Vec<Box<[f32]>> = self.points.iter().map(blank).collect();
+        for (half, count) in [self.points.len(), self.explained].into_iter().enumerate() {
+            for (tile, segments) in segments[..count].chunks_mut(TILE).enumerate() {
+                let first = half * self.points.len() + tile * TILE;
+                for (start, columns) in (half * columns.len()..).step_by(TILE).zip(columns.chunks(TILE)) {
+                    for (row, segment) in (first..).zip(segments.iter_mut()) {
+                        segment[start..].iter_mut().zip(columns).for_each(|(out, column)| *out = column[row]);
+                    }
+                }
+            }
+        }
+        segments
+    }
+
     /// For each of `points`, this group's rows of its α column and then of its β column, if any.
     pub(crate) fn segments(&self, kernel: &Kernel, points: &[Point]) -> Vec<Box<[f32]>> {
         let rows: Vec<_> = points
@@ -59,24 +77,28 @@ impl<'a> Group<'a> {
             .flatten()
             .collect();
         let mut block = kernel.block(&rows, &self.packed);
-        for row in block.chunks_mut(self.variables()) {
-            let (with_x, with_v) = row.split_at_mut(self.points.len());
-            subtract_from(with_x, with_v);
-        }
         let mut rest = &mut block[..];
         let segment = |point: &Point| {
             let length = self.variables() * (1 + usize::from(point.explained.is_some()));
             let (segment, after) = std::mem::take(&mut rest).split_at_mut(length);
             rest = after;
             let (of_x, of_v) = segment.split_at_mut(self.variables());
-            subtract_from(of_x, of_v);
+            to_differences(of_x, of_v, self.points.len());
             Box::from(&*segment)
         };
         points.iter().map(segment).collect()
     }
 }
 
-/// Turns products with φ(v) into products with φ(x) − φ(v).
-fn subtract_from(with_x: &[f32], with_v: &mut [f32]) {
-    with_v.iter_mut().zip(with_x).for_each(|(v, x)| *v = x - *v);
+/// Turns products with φ(v) into products with φ(x) − φ(v), in a way that keeps the matrix exactly
+/// symmetric. Each row has `points` products with an x, and then those with a v.
+fn to_differences(of_x: &mut [f32], of_v: &mut [f32], points: usize) {
+    let (xx, xv) = of_x.split_at_mut(points);
+    if let Some((vx, vv)) = of_v.split_at_mut_checked(points) {
+        for (((vv, xx), xv), vx) in vv.iter_mut().zip(&*xx).zip(&*xv).zip(&*vx) {
+            *vv = (xx + *vv) - (xv + vx);
+        }
+        vx.iter_mut().zip(&*xx).for_each(|(vx, xx)| *vx = xx - *vx);
+    }
+    xv.iter_mut().zip(&*xx).for_each(|(xv, xx)| *xv = xx - *xv);
 }

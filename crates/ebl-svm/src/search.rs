@@ -16,6 +16,7 @@ const PAIRS: usize = 200;
 /// In units of one over the mean k(x, x), so that the kernel's scale does not matter.
 const COSTS: [f64; 5] = [0.1, 1.0, 10.0, 100.0, 1000.0];
 const CONFIDENCES: [f64; 5] = [0.0, 0.01, 0.1, 1.0, 10.0];
+const USUAL: f64 = 10.0;
 /// In units of one over the summed variances of the features.
 const GAMMAS: [f64; 4] = [1.0, 0.25, 4.0, 16.0];
 
@@ -61,18 +62,14 @@ impl Training<'_> {
             scored.par_extend(grid.par_iter().enumerate().map(|(index, &penalties)| {
                 let pooled: Vec<_> =
                     margins.iter().flat_map(|pair| &pair[index]).copied().collect();
-                // Among scores that the samples cannot tell apart, stay near the usual C.
-                let oddness = (penalties.cost / unit / 10.0).log10().abs().min(3.0);
-                (
-                    brier_score(&pooled) + 0.02 * oddness / (pooled.len() + 1) as f64,
-                    kernel,
-                    penalties,
-                )
+                // Among scores that the samples cannot tell apart, keep the usual C and trust the explanations.
+                let decades = |value: f64| (value / unit / USUAL).log10().abs().min(3.0);
+                let oddness = decades(penalties.cost) + decades(penalties.confidence);
+                (brier_score(&pooled) + 0.2 * oddness / (pooled.len() + 1) as f64, kernel, penalties)
             }));
         }
         (self.progress)("cross-validating", kernels.len(), kernels.len());
-        let best =
-            scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("the grid is never empty");
+        let best = scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("the grid is never empty");
         Ok((best.1.clone(), best.2))
     }
 

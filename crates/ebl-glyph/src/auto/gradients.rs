@@ -1,6 +1,6 @@
 //! Gradients in eight directions, pooled over a grid (Liu et al. 2004).
 
-use ebl_hough::{Point, k};
+use ebl_hough::Point;
 use image::GrayImage;
 
 use crate::frame::SIDE;

@@ -72,7 +72,7 @@ impl Auto {
         let Way { class, prototype, verifier } = &self.ways[way];
         let description =
             view.describe(prototype.map(|index| &prototypes[*class][index]), self.recipe);
-        self.sharpness * (verifier.decide(&description) + k!(LAMBDA, 0.6) * rough)
+        self.sharpness * (verifier.decide(&description) + k!(LAMBDA, 0.8) * rough)
     }
 
     pub(crate) fn probabilities(
@@ -100,7 +100,7 @@ impl Auto {
             for (way, rough) in
                 self.ways.iter().zip(&rough).filter(|(way, _)| unchecked[way.class].is_infinite())
             {
-                let guess = least.min(self.sharpness * (k!(LAMBDA, 0.6) * rough - k!(DOWN, 1.0)));
+                let guess = least.min(self.sharpness * (k!(LAMBDA, 0.8) * rough - k!(DOWN, 1.0)));
                 scores[way.class] = scores[way.class].max(guess);
             }
             let top = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);

@@ -46,7 +46,7 @@ impl Source<'_> {
     fn examples(&self, trainer: &Trainer, count: usize, random: &mut impl Rng) -> Vec<Glyph> {
         let real = self.samples.len() as f32;
         let copies = match self.prototype {
-            Some(_) => (count as f32 * k!(DSHARE, 0.8) * real / (real + k!(DHALF, 3.0))) as usize,
+            Some(_) => (count as f32 * k!(DSHARE, 0.8) * real / (real + k!(DHALF, 4.5))) as usize,
             None => count,
         };
         let mut examples: Vec<_> = self.samples.iter().copied().cloned().collect();
@@ -115,7 +115,7 @@ fn impostors(
     };
     let mut found: Vec<_> = gradients.par_iter().enumerate().flat_map_iter(rivals).collect();
     found.par_sort_by(|a, b| a.1.total_cmp(&b.1));
-    let wanted = |way: usize| (k!(NEG, 1.5) * gradients[way].ncols() as f32) as usize + 10;
+    let wanted = |way: usize| (k!(NEG, 1.7) * gradients[way].ncols() as f32) as usize + 10;
     let mut impostors = vec![Vec::new(); classes.len()];
     for (rival, _, way, example) in found {
         if impostors[rival].len() < wanted(rival) {

@@ -23,10 +23,11 @@ struct Warp {
 
 impl Warp {
     fn new(random: &mut impl Rng, tilt: f32, bend: f32) -> Self {
-        let [turn, slant, stretch] = [k!(WTURN, 0.1), k!(WSLANT, 0.15), k!(WSTRETCH, 0.15)]
+        let [turn, slant, stretch] = [k!(WTURN, 0.1), k!(WSLANT, 0.19), k!(WSTRETCH, 0.2)]
             .map(|deviation| normal(random, tilt * deviation));
-        let shifts =
-            [[(); 7]; 7].map(|row| row.map(|()| [normal(random, bend), normal(random, bend)]));
+        // Whole rows and columns also move as one, which changes the proportions of the parts.
+        let lines = [(); 7].map(|()| [(); 2].map(|()| normal(random, k!(WLINE, 0.5) * bend)));
+        let shifts = lines.map(|row| lines.map(|column| [column[0], row[1]].map(|shift| shift + normal(random, bend))));
         Self { linear: [[stretch.exp(), slant - turn], [turn, 1.0]], shifts }
     }
 
@@ -52,10 +53,10 @@ impl Warp {
 
 /// A sample, bent, and with a bolder or finer pen.
 pub(super) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
-    let warp = Warp::new(random, k!(DTILT, 1.0), k!(DBEND, 2.0));
+    let warp = Warp::new(random, k!(DTILT, 1.0), k!(DBEND, 2.6));
     let (margin, level) = (
         (PAGE as f32 - SIDE as f32) / 2.0,
-        128.0 + k!(DLEVEL, 50.0) * random.random_range(-1.0..1.0),
+        128.0 + k!(DLEVEL, 40.0) * random.random_range(-1.0..1.0),
     );
     let page = GrayImage::from_fn(PAGE, PAGE, |x, y| {
         let value = sample(&glyph.0, warp.apply([x as f32 - margin, y as f32 - margin]));
@@ -73,8 +74,10 @@ pub(super) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
 pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
     let haste = random.random_range(k!(HASTE0, 0.3)..k!(HASTE1, 1.3));
     let joining = k!(JOIN, 0.3) * haste * random.random::<f32>();
+    let length: f32 = strokes.iter().flat_map(|stroke| steps(stroke)).sum();
     let mut lines: Vec<Vec<Point>> = Vec::new();
     for stroke in strokes {
+        if strokes.len() > 1 && random.random::<f32>() < k!(DROP, 0.3) * (1.0 - steps(stroke).sum::<f32>() / length * 2.0) / (strokes.len() as f32).powf(k!(DROPP, 1.5)) { continue; }
         let stroke = vary(stroke, haste, random);
         let gap = lines.last().map(|line| distance(line[line.len() - 1], stroke[0]));
         match lines.last_mut().zip(gap) {
@@ -99,8 +102,8 @@ pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
     let warp = Warp::new(random, k!(RTILT, 1.0), k!(RBEND, 3.2) * haste.sqrt());
     let lines = boxed(&map_points(&lines, |point| warp.apply(point)), PAGE as f32, 5.0);
     // People choose a finer pen for a busier glyph.
-    let length: f32 = strokes.iter().flat_map(|stroke| steps(stroke)).sum();
-    let width = (k!(PEN, 36.0) / length.max(50.0).sqrt() * normal(random, k!(PENSD, 0.3)).exp())
+    
+    let width = (k!(PEN, 37.0) / length.max(50.0).sqrt() * normal(random, k!(PENSD, 0.35)).exp())
         .clamp(1.2, 9.0);
     Glyph(normalise(&draw(&lines, PAGE, width)))
 }
@@ -113,11 +116,11 @@ fn vary(stroke: &[Point], haste: f32, random: &mut impl Rng) -> Vec<Point> {
     // A short stroke turns and stretches more than a long one.
     let freedom = haste / (1.0 + length / k!(SLEN, 15.0));
     let (sin, cos) = normal(random, k!(STURN, 0.3) * freedom).sin_cos();
-    let scale = normal(random, k!(SSCALE, 0.35) * freedom).exp();
+    let scale = normal(random, k!(SSCALE, 0.42) * freedom).exp();
     let knots: Vec<Point> = (0..(length / k!(SKNOT, 14.0)) as usize + 2)
-        .map(|_| [(); 2].map(|()| normal(random, k!(SBOW, 0.7) * haste)))
+        .map(|_| [(); 2].map(|()| normal(random, k!(SBOW, 0.6) * haste)))
         .collect();
-    let shift = [(); 2].map(|()| normal(random, k!(SSHIFT, 0.8) * haste));
+    let shift = [(); 2].map(|()| normal(random, k!(SSHIFT, 0.9) * haste));
     let moved = |(index, point): (usize, &Point)| {
         let [x, y] = [0, 1].map(|axis| scale * (point[axis] - middle[axis]));
         let along = index as f32 / stroke.len() as f32 * (knots.len() - 1) as f32;
@@ -133,11 +136,11 @@ fn vary(stroke: &[Point], haste: f32, random: &mut impl Rng) -> Vec<Point> {
     };
     let mut points: Vec<_> = stroke.iter().enumerate().map(moved).collect();
     for _ in 0..2 {
-        let change = normal(random, k!(STRIM, 0.03) * haste) * points.len() as f32;
+        let change = normal(random, k!(STRIM, 0.05) * haste) * (points.len() as f32 + k!(STRIM0, 5.0)) * normal(random, k!(STAIL, 0.5)).exp();
         if change < 0.0 {
             points.truncate(points.len().saturating_sub((0.5 - change) as usize).max(2));
         } else if let [.., before, last] = points[..] {
-            points.push([0, 1].map(|axis| last[axis] + change * (last[axis] - before[axis])));
+            points.push([0, 1].map(|axis| last[axis] + change.min(k!(RUNON, 3.0)) * (last[axis] - before[axis])));
         }
         points.reverse();
     }

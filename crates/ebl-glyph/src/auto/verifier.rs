@@ -37,7 +37,7 @@ fn emphasis(descriptions: &[Vec<u8>], labels: &[usize]) -> Vec<u8> {
     let mean = ratios.iter().sum::<f32>() / ratios.len() as f32 + 1e-9;
     let cells: Vec<_> = ratios.chunks(8).flat_map(|cell| cell.iter().map(|ratio| {
         let pooled = cell.iter().sum::<f32>() / cell.len() as f32;
-        (k!(FBASE, 0.3) + (k!(FOWN, 0.0) * ratio + (1.0 - k!(FOWN, 0.0)) * pooled) / mean).powf(k!(FPOW, 0.6))
+        (k!(FBASE, 0.3) + (k!(FOWN, 0.0) * ratio + (1.0 - k!(FOWN, 0.0)) * pooled) / mean).powf(k!(FPOW, 0.5))
     })).collect();
     let variances = || moments.iter().map(|[own, other]| own.1 + other.1);
     let before: f32 = variances().sum();
@@ -54,7 +54,7 @@ impl Verifier {
         let row = |bytes: &Vec<u8>| Row::sparse((0..).zip(bytes.iter().map(|&byte| f32::from(byte))));
         let samples =
             Samples::new(descriptions.iter().map(row).collect::<Result<_, _>>()?, labels)?;
-        let gamma = k!(GAMMA, 1.2) / (UNIT * k!(FSCALE, 0.7)).powi(2);
+        let gamma = k!(GAMMA, 1.4) / (UNIT * k!(FSCALE, 0.7)).powi(2);
         let model = Svm::new(Kernel::rbf(gamma.into())).cost(k!(COST, 5.0).into()).fit(&samples)?;
         let bytes = |vector: u32| {
             let mut bytes = vec![0; descriptions[0].len()];

@@ -116,7 +116,7 @@ fn compare(prototype: &Prototype, rival: &Ink) -> Vec<Match> {
                 .map(|(a, b)| [a[0] - b[0], a[1] - b[1]]);
             let shift = distance(ends[0], [0.0; 2]) + distance(ends[1], [0.0; 2]);
             ((distance(ends[0], ends[1]) + k!(CSHIFT, 0.3) * shift)
-                / (own.length() * k!(CLEN, 0.3) + k!(CBASE, 5.0)))
+                / (own.length() * k!(CLEN, 0.25) + k!(CBASE, 6.0)))
             .min(1.0)
         });
         Match { own, other, difference }

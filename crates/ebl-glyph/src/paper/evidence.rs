@@ -89,10 +89,10 @@ fn correlation(feature: &Feature, segment: usize, explained: &[Explained]) -> Ve
             values
                 .iter_mut()
                 .zip(ink)
-                .for_each(|(value, &ink)| *value -= k!(AGAINST, 0.1) * f32::from(ink) / without);
+                .for_each(|(value, &ink)| *value -= k!(AGAINST, 0.03) * f32::from(ink) / without);
         }
     }
-    gaussian_blur_f32(&map, k!(EBLUR, 1.5)).into_raw()
+    gaussian_blur_f32(&map, k!(EBLUR, 2.5)).into_raw()
 }
 
 /// The evidence sets at the threshold that makes the fewest errors in detecting the feature.
@@ -148,7 +148,7 @@ pub(super) fn feature_kernel(
             if sets.len() == 1 && k!(SQUARE, 1.0) > 0.0 {
                 sets.push(sets[0].clone());
             }
-            if k!(THIRD, 0.0) > 0.0 {
+            if k!(THIRD, 1.0) > 0.0 {
                 sets.push(all.clone());
             }
             Kernel::component(sets)
@@ -174,7 +174,7 @@ pub(super) fn feature_kernel(
         .sum::<f64>()
         .max(1e-12);
     // Few samples cannot be trusted with the weights, so they are drawn toward even ones.
-    let trust = size as f64 / (size as f64 + f64::from(k!(TRUST, 40.0)));
+    let trust = size as f64 / (size as f64 + f64::from(k!(TRUST, 100.0)));
     let count = kernels.len();
     let cub = f64::from(k!(CUBIC, 0.3));
     let even = |index: usize| if index + 1 == count { 0.0 } else { 1.0 / (count - 1) as f64 } / spreads[index];

@@ -27,7 +27,10 @@ pub(super) fn explanations(
             let Some((prototype, explanation)) = best_explanation(prototypes, &ink) else {
                 continue;
             };
-            let segments = explanation.expected_segments();
+            let mut segments = explanation.expected_segments();
+            for (s, r) in segments.iter_mut().zip(prototypes[prototype].segments()) {
+                for a in 0..2 { s.start[a] += k!(REST, 0.6) * (r.start[a] - s.start[a]); s.end[a] += k!(REST, 0.6) * (r.end[a] - s.end[a]); }
+            }
             let own = contrast
                 .features
                 .iter()
@@ -37,7 +40,7 @@ pub(super) fn explanations(
                 .map(|feature| segments[feature.segments[0]]);
             lines.extend(strokes.map(|segment| vec![segment.start, segment.end]));
         }
-        let mask = draw(&lines, SIDE as u32, k!(MASK, 6.0));
+        let mask = draw(&lines, SIDE as u32, k!(MASK, 9.5));
         let is_wrong: Vec<_> = (0..(SIDE / PATCH).pow(2))
             .map(|_| random.random::<f64>() < trainer.corruption)
             .collect();

@@ -30,8 +30,8 @@ pub(crate) struct Paper {
 
 /// A glyph's pixels, with norm 1.
 fn pixels(glyph: &Glyph) -> Row {
-    let image = if k!(PBLUR, 0.0) > 0.0 {
-        imageproc::filter::gaussian_blur_f32(&glyph.0, k!(PBLUR, 0.0))
+    let image = if k!(PBLUR, 1.1) > 0.0 {
+        imageproc::filter::gaussian_blur_f32(&glyph.0, k!(PBLUR, 1.1))
     } else {
         glyph.0.clone()
     };
@@ -41,7 +41,7 @@ fn pixels(glyph: &Glyph) -> Row {
 }
 
 fn cubic() -> Kernel {
-    Kernel::polynomial(3).gamma(k!(PGAMMA, 1.0).into())
+    Kernel::polynomial(3).gamma(k!(PGAMMA, 4.0).into())
 }
 
 fn labelled(classes: &[&Class]) -> (Vectors, Vec<usize>) {
@@ -160,7 +160,10 @@ fn fit_pair(trainer: &Trainer, pair: [&Class; 2]) -> Result<Model, Error> {
             Samples::new(vectors, labels)?,
         )
     };
-    Ok(Svm::new(kernel).probabilities(true).seed(trainer.seed).fit(&samples)?)
+    let mut svm = Svm::new(kernel).probabilities(true).seed(trainer.seed);
+    if k!(FQ, 0.0) > 0.0 { svm = svm.confidence(k!(FQ, 0.0).into()); }
+    if k!(FC, 0.0) > 0.0 { svm = svm.cost(k!(FC, 0.0).into()); }
+    Ok(svm.fit(&samples)?)
 }
 
 fn inks(glyphs: &[Glyph]) -> Vec<Ink> {
