@@ -3,12 +3,15 @@
 //! The weights are packed once, into panels that the inner loop reads in order (Goto and van de
 //! Geijn 2008). A general matrix product would pack them again for every photo.
 
+use std::array;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
 use crate::tensors::Tensors;
 
-/// A tile of 6 rows by 16 outputs fills twelve of AVX2's sixteen registers.
+/// A tile of 6 rows by one panel fills twelve of AVX2's sixteen registers, and by four panels 24
+/// of AVX-512's 32. Each sum is taken in the same order either way.
 const TILE: usize = 6;
 const PANEL: usize = 16;
 
@@ -70,16 +73,30 @@ impl Linear {
 
     #[inline(always)]
     fn multiply<S: Simd>(&self, simd: S, x: &[f32], y: &mut [f32]) {
+        let rows = (BLOCK / self.inputs).max(1).next_multiple_of(TILE);
+        let panels = self.outputs.div_ceil(PANEL);
+        let grouped = if S::f32s::LEN == PANEL { panels - panels % 4 } else { 0 };
+        for (x, y) in x.chunks(rows * self.inputs).zip(y.chunks_mut(rows * self.outputs)) {
+            for first in (0..grouped).step_by(4) {
+                self.sweep::<S, 4>(simd, first, x, y);
+            }
+            for first in grouped..panels {
+                self.sweep::<S, 1>(simd, first, x, y);
+            }
+        }
+    }
+
+    /// Computes `N` panels of outputs for every row.
+    #[inline(always)]
+    fn sweep<S: Simd, const N: usize>(&self, simd: S, first: usize, x: &[f32], y: &mut [f32]) {
         let Self { inputs, outputs, .. } = *self;
-        let rows = (BLOCK / inputs).max(1).next_multiple_of(TILE);
-        for (x, y) in x.chunks(rows * inputs).zip(y.chunks_mut(rows * outputs)) {
-            for (panel, lines) in self.lines.chunks_exact(inputs + 1).enumerate() {
-                for (x, y) in x.chunks(TILE * inputs).zip(y.chunks_mut(TILE * outputs)) {
-                    for (row, sums) in y.chunks_exact_mut(outputs).zip(tile(simd, x, lines)) {
-                        match &mut row[panel * PANEL..] {
-                            whole if whole.len() >= PANEL => sums.store_slice(&mut whole[..PANEL]),
-                            rest => rest.copy_from_slice(&sums.as_slice()[..rest.len()]),
-                        }
+        let panels = array::from_fn(|n| &self.lines[(first + n) * (inputs + 1)..][..inputs + 1]);
+        for (x, y) in x.chunks(TILE * inputs).zip(y.chunks_mut(TILE * outputs)) {
+            for (row, sums) in y.chunks_exact_mut(outputs).zip(tile::<S, N>(simd, x, panels)) {
+                for (part, sums) in row[first * PANEL..].chunks_mut(PANEL).zip(sums) {
+                    match part.len() {
+                        PANEL => sums.store_slice(part),
+                        short => part.copy_from_slice(&sums.as_slice()[..short]),
                     }
                 }
             }
@@ -89,18 +106,31 @@ impl Linear {
 
 /// A tile that has too few rows repeats its last one.
 #[inline(always)]
-fn tile<S: Simd>(simd: S, x: &[f32], lines: &[Line]) -> [f32x16<S>; TILE] {
-    let (biases, weights) = (&lines[0], &lines[1..]);
-    let inputs = weights.len();
+fn tile<S: Simd, const N: usize>(
+    simd: S,
+    x: &[f32],
+    mut panels: [&[Line]; N],
+) -> [[f32x16<S>; N]; TILE] {
+    let inputs = panels[0].len() - 1;
     let mut rows = [&x[..inputs]; TILE];
     for (index, row) in rows.iter_mut().enumerate() {
         *row = &x[(index * inputs).min(x.len() - inputs)..][..inputs];
     }
-    let mut sums = [f32x16::from_slice(simd, &biases.0); TILE];
+    let mut lines = [f32x16::splat(simd, 0.0); N];
+    for (line, panel) in lines.iter_mut().zip(&mut panels) {
+        *line = f32x16::from_slice(simd, &panel[0].0);
+        *panel = &panel[1..][..inputs];
+    }
+    let mut sums = [lines; TILE];
     for input in 0..inputs {
-        let line = f32x16::from_slice(simd, &weights[input].0);
-        for (sum, row) in sums.iter_mut().zip(&rows) {
-            *sum = line.mul_add(f32x16::splat(simd, row[input]), *sum);
+        for (line, panel) in lines.iter_mut().zip(&panels) {
+            *line = f32x16::from_slice(simd, &panel[input].0);
+        }
+        for (sums, row) in sums.iter_mut().zip(&rows) {
+            let value = f32x16::splat(simd, row[input]);
+            for (sum, line) in sums.iter_mut().zip(&lines) {
+                *sum = line.mul_add(value, *sum);
+            }
         }
     }
     sums

@@ -67,7 +67,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
     let console = Console::new(arguments.quiet);
     match arguments.command {
-        Command::Scene(command) => scene::run(command, arguments.seed, &console),
+        Command::Scene(command) => scene::run(command, &console),
         Command::Glyph(command) => glyph::run(command, arguments.seed, &console),
         Command::Svm(command) => svm::run(command, arguments.seed, &console),
         Command::Info { model } => info::run(&model),

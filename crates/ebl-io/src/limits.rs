@@ -10,3 +10,5 @@ pub const DATA_BYTES: u64 = 4 << 30;
 pub const SVG_DEPTH: usize = 200;
 /// Images on one page of `ebl glyph explain`.
 pub const EXPLAINED_IMAGES: usize = 2000;
+/// Scenes, and labels, in a knowledge file.
+pub const SCENE_NAMES: usize = 1000;

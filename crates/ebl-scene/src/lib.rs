@@ -46,7 +46,7 @@ mod slic;
 mod texture;
 
 pub use description::{Description, Source};
-pub use ebl_crf::Knowledge;
+pub use ebl_crf::{Knowledge, Status};
 pub use error::Error;
 pub use example::Example;
 pub use labeller::{Labeller, Method};

@@ -1,18 +1,72 @@
 //! `ebl scene`.
 
-use anyhow::{Result, bail};
-use ebl_io::ModelFile;
+mod eval;
+mod knowledge;
+mod photos;
+mod predict;
+mod report;
+mod train;
 
-use crate::console::Console;
+use anyhow::Result;
+use ebl_io::ModelFile;
+use ebl_io::scene::SceneModel;
+
+use crate::console::{Console, listed};
 use crate::info::Properties;
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
-
-pub(crate) fn run(command: Command, _seed: u64, _console: &Console) -> Result<()> {
-    match command {}
+pub(crate) enum Command {
+    /// Learn from photos sorted by scene, from what each scene may hold, and from any masks
+    #[command(
+        after_help = "Examples:\n  ebl scene train photos/ --knowledge knowledge.toml --masks masks/ --out scenes.ebl\n  \
+        ebl scene train photos/ --knowledge knowledge.toml --backbone facebook/dinov2-small --out scenes.ebl"
+    )]
+    Train(train::Arguments),
+    /// Measure the errors in scenes and in pixels
+    #[command(
+        after_help = "Example:\n  ebl scene eval scenes.ebl test/ --masks masks/ --report mistakes.html"
+    )]
+    Eval(eval::Arguments),
+    /// Name scenes, as CSV: file,scene,probability, and write a mask for each photo
+    #[command(
+        after_help = "Example:\n  ebl scene predict scenes.ebl holiday/ --out labelled/ --overlay"
+    )]
+    Predict(predict::Arguments),
+    /// Write a knowledge file from captions
+    #[command(
+        after_help = "Example:\n  ebl scene knowledge captions.csv --labels sky,car,tree --synonyms car=taxi,van --out knowledge.toml"
+    )]
+    Knowledge(knowledge::Arguments),
 }
 
-pub(crate) fn describe(_file: &ModelFile) -> Result<Properties> {
-    bail!("scene models are not supported yet")
+pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
+    match command {
+        Command::Train(arguments) => train::run(&arguments, console),
+        Command::Eval(arguments) => eval::run(&arguments, console),
+        Command::Predict(arguments) => predict::run(&arguments, console),
+        Command::Knowledge(arguments) => knowledge::run(&arguments, console),
+    }
+}
+
+pub(crate) fn describe(file: &ModelFile) -> Result<Properties> {
+    let SceneModel { model, backbone, .. } = file.decode()?;
+    let counted = |names: &[String]| format!("{} ({})", names.len(), listed(names));
+    let mut properties = vec![
+        ("method", model.method().to_string()),
+        ("scenes", counted(model.knowledge().scenes())),
+        ("labels", counted(model.knowledge().labels())),
+        ("input", format!("{}, with {} features a region", model.source(), model.dimension())),
+    ];
+    properties.extend(backbone.map(|id| {
+        (
+            "backbone",
+            format!("{} (SHA-256 {}), {} patches a photo", id.name, id.checksum, id.patches),
+        )
+    }));
+    Ok(properties)
+}
+
+/// Each label's name and the colour in which it is drawn.
+fn legend(saved: &SceneModel) -> Vec<(String, [u8; 3])> {
+    saved.model.knowledge().labels().iter().cloned().zip(saved.palette.colours()).collect()
 }

@@ -1,0 +1,96 @@
+use std::path::Path;
+use std::sync::OnceLock;
+
+use ebl_scene::{Description, Patches};
+use image::RgbImage;
+
+use super::cache::FeatureCache;
+use super::network::{Download, Network};
+use super::{BackboneError, BackboneId, read_photo};
+use crate::Error;
+
+/// Reads photos and describes their regions: by colour and texture, which is the default, or by a
+/// backbone. Threads may share it.
+#[derive(Default)]
+pub struct Describer {
+    backbone: Option<(Network, BackboneId)>,
+    cache: Option<FeatureCache>,
+    cache_failure: OnceLock<Error>,
+}
+
+impl Describer {
+    /// Uses the backbone in a folder, or the one of that name on the Hugging Face hub. If it must
+    /// be downloaded, `progress` is told how many bytes have come, and of how many.
+    pub fn with_backbone(
+        name: &str,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<Self, BackboneError> {
+        let network = Network::open(name, Some(&mut progress))?;
+        // A folder must be found again from anywhere.
+        let folder = Path::new(name).canonicalize().ok().filter(|path| path.is_dir());
+        let name = folder.map_or_else(|| name.to_owned(), |folder| folder.display().to_string());
+        let id = BackboneId {
+            name,
+            checksum: network.checksum().to_owned(),
+            patches: Patches::RECOMMENDED,
+        };
+        Ok(Self { backbone: Some((network, id)), ..Self::default() })
+    }
+
+    /// Uses the backbone that a model was trained with, and refuses other weights. It is taken from
+    /// `instead` if that is given, and only then may it be downloaded.
+    pub fn for_model(
+        id: &BackboneId,
+        instead: Option<&str>,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<Self, BackboneError> {
+        let download: Download = if instead.is_some() { Some(&mut progress) } else { None };
+        let name = instead.unwrap_or(&id.name);
+        let network = Network::open(name, download)?;
+        if network.checksum() != id.checksum {
+            return Err(BackboneError::new(format!(
+                "{name:?} has other weights than the model was trained with\n  \
+                 give --backbone a copy of {:?} whose model.safetensors has the SHA-256 {}, or train again",
+                id.name, id.checksum
+            )));
+        }
+        Ok(Self { backbone: Some((network, id.clone())), ..Self::default() })
+    }
+
+    /// Keeps a backbone's features in a folder, where they are found again by the photo's pixels.
+    pub fn cached_in(self, folder: &Path) -> Self {
+        Self { cache: self.backbone().map(|id| FeatureCache::new(folder, id)), ..self }
+    }
+
+    /// The backbone in use, if any.
+    pub fn backbone(&self) -> Option<&BackboneId> {
+        self.backbone.as_ref().map(|(_, id)| id)
+    }
+
+    /// The first failure to store features in the cache. It costs only time, so it stops nothing.
+    pub fn cache_failure(&self) -> Option<&Error> {
+        self.cache_failure.get()
+    }
+
+    /// The upright photo and its regions.
+    pub fn read(&self, path: &Path) -> Result<(RgbImage, Description), Error> {
+        let photo = read_photo(path)?;
+        let description = match self.patches(&photo).map_err(|error| Error::invalid(path, error))? {
+            Some(patches) => Description::of_patches(&photo, &patches),
+            None => Description::of_photo(&photo),
+        };
+        Ok((photo, description.map_err(|error| Error::invalid(path, error))?))
+    }
+
+    fn patches(&self, photo: &RgbImage) -> Result<Option<Patches>, BackboneError> {
+        let Some((network, id)) = &self.backbone else { return Ok(None) };
+        if let Some(patches) = self.cache.as_ref().and_then(|cache| cache.get(photo)) {
+            return Ok(Some(patches));
+        }
+        let patches = network.patches(photo, id.patches)?;
+        if let Some(Err(error)) = self.cache.as_ref().map(|cache| cache.put(photo, &patches)) {
+            self.cache_failure.get_or_init(|| error);
+        }
+        Ok(Some(patches))
+    }
+}
