@@ -1,5 +1,6 @@
 //! The project's own checks: `cargo xtask reproduce` and `cargo xtask bench`.
 
+mod landscape;
 mod reproduce;
 mod table;
 
@@ -12,6 +13,8 @@ use clap::Parser;
 enum Task {
     /// Measure each claim of the two papers, and write a report
     Reproduce(reproduce::Options),
+    /// Draw the photos and masks of fixtures/scenes again
+    SceneFixtures,
 }
 
 /// A path in the checkout.
@@ -22,5 +25,6 @@ fn in_project(path: &str) -> PathBuf {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Reproduce(options) => reproduce::run(&options),
+        Task::SceneFixtures => landscape::write(&in_project("fixtures/scenes"), (160, 120), 8, 4),
     }
 }

@@ -51,7 +51,8 @@ impl<'a, C: Columns> Descent<'a, C> {
         } else if self.point.steps >= self.rules.max_steps {
             return Ok(Some(Status::StepLimit));
         }
-        let members = self.working_set.renew(self.variables, &self.point, &violations, self.rules.tolerance);
+        let members =
+            self.working_set.renew(self.variables, &self.point, &violations, self.rules.tolerance);
         self.matrix.prepare(members);
         self.subproblem.load(members, self.matrix, self.variables, &self.point);
         // The rest of the problem will move, so a closer solution of this part would be wasted.

@@ -120,3 +120,47 @@ fn connect(clusters: &[u32], width: usize, least: usize) -> (Vec<u16>, usize) {
     }
     (regions, usize::from(count))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::canvas::tests::{blotches, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(64))]
+
+        #[test]
+        fn every_region_is_one_connected_piece(canvas in blotches(), wanted in 1..30usize) {
+            let ((regions, count), width) = (slic(&canvas, wanted), canvas.width);
+            let mut pieces: Vec<usize> = (0..regions.len()).collect();
+            let pairs = (0..regions.len()).flat_map(|a| [(a, a + 1), (a, a + width)]);
+            let touching = |&(a, b): &(usize, usize)| b < regions.len() && (b == a + width || b % width > 0);
+            let joined: Vec<_> = pairs.filter(touching).filter(|&(a, b)| regions[a] == regions[b]).collect();
+            while joined.iter().any(|&(a, b)| pieces[a] != pieces[b]) {
+                joined.iter().for_each(|&(a, b)| [pieces[a], pieces[b]] = [pieces[a].min(pieces[b]); 2]);
+            }
+            let firsts = (0..regions.len()).filter(|&pixel| pieces[pixel] == pixel).map(|pixel| usize::from(regions[pixel]));
+            prop_assert_eq!(firsts.collect::<Vec<_>>(), (0..count).collect::<Vec<_>>());
+        }
+
+        #[test]
+        fn claiming_gives_each_pixel_its_nearest_centre(canvas in blotches(), seeds in prop::collection::vec(0..1600usize, 1..5)) {
+            let (pixels, step) = (canvas.width * canvas.height, 40.0);
+            let point = |pixel: usize| {
+                let [l, a, b] = canvas.colour(pixel);
+                [l, a, b, (pixel % canvas.width) as f32, (pixel / canvas.width) as f32]
+            };
+            let centres: Vec<Centre> = seeds.iter().map(|seed| point(seed % pixels)).collect();
+            let (mut clusters, mut distances) = (vec![0; pixels], vec![f32::INFINITY; pixels]);
+            (0..).zip(centres.clone()).for_each(|centre| claim(&canvas, centre, step, &mut clusters, &mut distances));
+            for (pixel, &cluster) in clusters.iter().enumerate() {
+                let scales = [1.0, 1.0, 1.0, COMPACTNESS / step, COMPACTNESS / step];
+                let distance = |centre: &Centre| (0..5).map(|i| (scales[i] * (point(pixel)[i] - centre[i])).powi(2)).sum::<f32>();
+                let least = centres.iter().map(distance).fold(f32::MAX, f32::min);
+                prop_assert!(distance(&centres[cluster as usize]) <= least * 1.001);
+            }
+        }
+    }
+}

@@ -50,7 +50,9 @@ impl<'a> Cache<'a> {
         let mut matrix = PairMatrix { cache: self, classes, groups, slots, bytes: 0, round: 0 };
         let size = matrix.size();
         // Nearly every β moves, so nearly every column is needed.
-        if 3 * (groups[0].explained + groups[1].explained) > size && 4 * size * size <= self.pair_room {
+        if 3 * (groups[0].explained + groups[1].explained) > size
+            && 4 * size * size <= self.pair_room
+        {
             matrix.compute_across();
         }
         matrix
@@ -127,7 +129,8 @@ impl PairMatrix<'_> {
     fn compute_across(&mut self) {
         let [first, second] = self.groups;
         self.compute((0..first.points.len()).map(|point| (0, point)).collect(), 1);
-        let columns: Vec<_> = (0..first.variables()).map(|variable| self.column(variable, 1)).collect();
+        let columns: Vec<_> =
+            (0..first.variables()).map(|variable| self.column(variable, 1)).collect();
         let mirrored = second.mirrored(&columns);
         for (slot, segment) in self.slots[1].iter_mut().zip(mirrored) {
             self.bytes += size_of_val(&*segment);

@@ -54,14 +54,21 @@ impl<'a> Group<'a> {
     /// Each point's segment for another group, from this group's rows of all that group's columns.
     pub(crate) fn mirrored(&self, columns: &[&[f32]]) -> Vec<Box<[f32]>> {
         const TILE: usize = 16;
-        let blank = |point: &Point| vec![0.0; columns.len() * (1 + usize::from(point.explained.is_some()))].into();
+        let blank = |point: &Point| {
+            vec![0.0; columns.len() * (1 + usize::from(point.explained.is_some()))].into()
+        };
         let mut segments: Vec<Box<[f32]>> = self.points.iter().map(blank).collect();
         for (half, count) in [self.points.len(), self.explained].into_iter().enumerate() {
             for (tile, segments) in segments[..count].chunks_mut(TILE).enumerate() {
                 let first = half * self.points.len() + tile * TILE;
-                for (start, columns) in (half * columns.len()..).step_by(TILE).zip(columns.chunks(TILE)) {
+                for (start, columns) in
+                    (half * columns.len()..).step_by(TILE).zip(columns.chunks(TILE))
+                {
                     for (row, segment) in (first..).zip(segments.iter_mut()) {
-                        segment[start..].iter_mut().zip(columns).for_each(|(out, column)| *out = column[row]);
+                        segment[start..]
+                            .iter_mut()
+                            .zip(columns)
+                            .for_each(|(out, column)| *out = column[row]);
                     }
                 }
             }

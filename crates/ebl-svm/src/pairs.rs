@@ -72,7 +72,9 @@ impl Pair<'_> {
         // Thousands of explanations are nearly dependent, so that the last digit of the gap would take
         // most of the time. A fiftieth of the margin changes hardly a label.
         let explained: usize = self.matrix.groups.iter().map(|group| group.explained).sum();
-        let solver = Solver::new().tolerance((1e-5 * explained as f64).clamp(1e-3, 0.02)).max_steps((100 * variables.len() as u64).max(3_000_000));
+        let solver = Solver::new()
+            .tolerance((1e-5 * explained as f64).clamp(1e-3, 0.02))
+            .max_steps((100 * variables.len() as u64).max(3_000_000));
         self.solve_from(&solver, &variables, None)
     }
 

@@ -65,11 +65,16 @@ impl Training<'_> {
                 // Among scores that the samples cannot tell apart, keep the usual C and trust the explanations.
                 let decades = |value: f64| (value / unit / USUAL).log10().abs().min(3.0);
                 let oddness = decades(penalties.cost) + decades(penalties.confidence);
-                (brier_score(&pooled) + 0.2 * oddness / (pooled.len() + 1) as f64, kernel, penalties)
+                (
+                    brier_score(&pooled) + 0.2 * oddness / (pooled.len() + 1) as f64,
+                    kernel,
+                    penalties,
+                )
             }));
         }
         (self.progress)("cross-validating", kernels.len(), kernels.len());
-        let best = scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("the grid is never empty");
+        let best =
+            scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("the grid is never empty");
         Ok((best.1.clone(), best.2))
     }
 

@@ -75,7 +75,11 @@ impl View {
         let knots: Vec<_> = (0..KNOTS * KNOTS)
             .map(|knot| [knot % KNOTS, knot / KNOTS].map(|at| step * at as f32))
             .collect();
-        let moved: Vec<Point> = explanation.to_prototype(&knots).into_iter().map(|p| p.map(|at| 19.5 + k!(ZOOM, 1.15) * (at - 19.5))).collect();
+        let moved: Vec<Point> = explanation
+            .to_prototype(&knots)
+            .into_iter()
+            .map(|p| p.map(|at| 19.5 + k!(ZOOM, 1.15) * (at - 19.5)))
+            .collect();
         let between = |a: Point, b: Point, share: f32| {
             [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis]))
         };

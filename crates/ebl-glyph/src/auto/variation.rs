@@ -27,7 +27,9 @@ impl Warp {
             .map(|deviation| normal(random, tilt * deviation));
         // Whole rows and columns also move as one, which changes the proportions of the parts.
         let lines = [(); 7].map(|()| [(); 2].map(|()| normal(random, k!(WLINE, 0.5) * bend)));
-        let shifts = lines.map(|row| lines.map(|column| [column[0], row[1]].map(|shift| shift + normal(random, bend))));
+        let shifts = lines.map(|row| {
+            lines.map(|column| [column[0], row[1]].map(|shift| shift + normal(random, bend)))
+        });
         Self { linear: [[stretch.exp(), slant - turn], [turn, 1.0]], shifts }
     }
 
@@ -77,7 +79,13 @@ pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
     let length: f32 = strokes.iter().flat_map(|stroke| steps(stroke)).sum();
     let mut lines: Vec<Vec<Point>> = Vec::new();
     for stroke in strokes {
-        if strokes.len() > 1 && random.random::<f32>() < k!(DROP, 0.3) * (1.0 - steps(stroke).sum::<f32>() / length * 2.0) / (strokes.len() as f32).powf(k!(DROPP, 1.5)) { continue; }
+        if strokes.len() > 1
+            && random.random::<f32>()
+                < k!(DROP, 0.3) * (1.0 - steps(stroke).sum::<f32>() / length * 2.0)
+                    / (strokes.len() as f32).powf(k!(DROPP, 1.5))
+        {
+            continue;
+        }
         let stroke = vary(stroke, haste, random);
         let gap = lines.last().map(|line| distance(line[line.len() - 1], stroke[0]));
         match lines.last_mut().zip(gap) {
@@ -102,7 +110,7 @@ pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
     let warp = Warp::new(random, k!(RTILT, 1.0), k!(RBEND, 3.2) * haste.sqrt());
     let lines = boxed(&map_points(&lines, |point| warp.apply(point)), PAGE as f32, 5.0);
     // People choose a finer pen for a busier glyph.
-    
+
     let width = (k!(PEN, 37.0) / length.max(50.0).sqrt() * normal(random, k!(PENSD, 0.35)).exp())
         .clamp(1.2, 9.0);
     Glyph(normalise(&draw(&lines, PAGE, width)))
@@ -136,11 +144,17 @@ fn vary(stroke: &[Point], haste: f32, random: &mut impl Rng) -> Vec<Point> {
     };
     let mut points: Vec<_> = stroke.iter().enumerate().map(moved).collect();
     for _ in 0..2 {
-        let change = normal(random, k!(STRIM, 0.05) * haste) * (points.len() as f32 + k!(STRIM0, 5.0)) * normal(random, k!(STAIL, 0.5)).exp();
+        let change = normal(random, k!(STRIM, 0.05) * haste)
+            * (points.len() as f32 + k!(STRIM0, 5.0))
+            * normal(random, k!(STAIL, 0.5)).exp();
         if change < 0.0 {
             points.truncate(points.len().saturating_sub((0.5 - change) as usize).max(2));
         } else if let [.., before, last] = points[..] {
-            points.push([0, 1].map(|axis| last[axis] + change.min(k!(RUNON, 3.0)) * (last[axis] - before[axis])));
+            points.push(
+                [0, 1].map(|axis| {
+                    last[axis] + change.min(k!(RUNON, 3.0)) * (last[axis] - before[axis])
+                }),
+            );
         }
         points.reverse();
     }

@@ -19,7 +19,11 @@ pub(super) struct Verifier {
 }
 
 fn weighted(description: &[u8], emphasis: &[u8]) -> Vec<u8> {
-    description.iter().zip(emphasis).map(|(&byte, &weight)| (u16::from(byte) * u16::from(weight) / 64).min(255) as u8).collect()
+    description
+        .iter()
+        .zip(emphasis)
+        .map(|(&byte, &weight)| (u16::from(byte) * u16::from(weight) / 64).min(255) as u8)
+        .collect()
 }
 
 /// More weight for the bytes in which this way differs from its impostors, by Fisher's ratio.
@@ -31,17 +35,28 @@ fn emphasis(descriptions: &[Vec<u8>], labels: &[usize]) -> Vec<u8> {
             sums[label] = [count + 1.0, sum + value, squares + value * value];
         }
     }
-    let moments = |[count, sum, squares]: [f32; 3]| (sum / count, squares / count - (sum / count).powi(2));
+    let moments =
+        |[count, sum, squares]: [f32; 3]| (sum / count, squares / count - (sum / count).powi(2));
     let moments: Vec<_> = sums.into_iter().map(|sides| sides.map(moments)).collect();
-    let ratios: Vec<_> = moments.iter().map(|[own, other]| (own.0 - other.0).powi(2) / (own.1 + other.1 + k!(FVAR, 100.0))).collect();
+    let ratios: Vec<_> = moments
+        .iter()
+        .map(|[own, other]| (own.0 - other.0).powi(2) / (own.1 + other.1 + k!(FVAR, 100.0)))
+        .collect();
     let mean = ratios.iter().sum::<f32>() / ratios.len() as f32 + 1e-9;
-    let cells: Vec<_> = ratios.chunks(8).flat_map(|cell| cell.iter().map(|ratio| {
-        let pooled = cell.iter().sum::<f32>() / cell.len() as f32;
-        (k!(FBASE, 0.3) + (k!(FOWN, 0.0) * ratio + (1.0 - k!(FOWN, 0.0)) * pooled) / mean).powf(k!(FPOW, 0.5))
-    })).collect();
+    let cells: Vec<_> = ratios
+        .chunks(8)
+        .flat_map(|cell| {
+            cell.iter().map(|ratio| {
+                let pooled = cell.iter().sum::<f32>() / cell.len() as f32;
+                (k!(FBASE, 0.3) + (k!(FOWN, 0.0) * ratio + (1.0 - k!(FOWN, 0.0)) * pooled) / mean)
+                    .powf(k!(FPOW, 0.5))
+            })
+        })
+        .collect();
     let variances = || moments.iter().map(|[own, other]| own.1 + other.1);
     let before: f32 = variances().sum();
-    let after: f32 = variances().zip(&cells).map(|(variance, weight)| variance * weight * weight).sum();
+    let after: f32 =
+        variances().zip(&cells).map(|(variance, weight)| variance * weight * weight).sum();
     let scale = k!(FSCALE, 0.7) * ((before + 1.0) / (after + 1.0)).sqrt();
     cells.iter().map(|weight| (64.0 * scale * weight).round() as u8).collect()
 }
@@ -50,8 +65,10 @@ impl Verifier {
     /// From descriptions with the label 0 for this way, and 1 for other classes.
     pub(super) fn fit(descriptions: &[Vec<u8>], labels: Vec<usize>) -> Result<Self, Error> {
         let emphasis = emphasis(descriptions, &labels);
-        let descriptions: Vec<_> = descriptions.iter().map(|description| weighted(description, &emphasis)).collect();
-        let row = |bytes: &Vec<u8>| Row::sparse((0..).zip(bytes.iter().map(|&byte| f32::from(byte))));
+        let descriptions: Vec<_> =
+            descriptions.iter().map(|description| weighted(description, &emphasis)).collect();
+        let row =
+            |bytes: &Vec<u8>| Row::sparse((0..).zip(bytes.iter().map(|&byte| f32::from(byte))));
         let samples =
             Samples::new(descriptions.iter().map(row).collect::<Result<_, _>>()?, labels)?;
         let gamma = k!(GAMMA, 1.4) / (UNIT * k!(FSCALE, 0.7)).powi(2);

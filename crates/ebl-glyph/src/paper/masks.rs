@@ -29,7 +29,10 @@ pub(super) fn explanations(
             };
             let mut segments = explanation.expected_segments();
             for (s, r) in segments.iter_mut().zip(prototypes[prototype].segments()) {
-                for a in 0..2 { s.start[a] += k!(REST, 0.6) * (r.start[a] - s.start[a]); s.end[a] += k!(REST, 0.6) * (r.end[a] - s.end[a]); }
+                for a in 0..2 {
+                    s.start[a] += k!(REST, 0.6) * (r.start[a] - s.start[a]);
+                    s.end[a] += k!(REST, 0.6) * (r.end[a] - s.end[a]);
+                }
             }
             let own = contrast
                 .features

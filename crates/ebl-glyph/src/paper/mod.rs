@@ -161,8 +161,12 @@ fn fit_pair(trainer: &Trainer, pair: [&Class; 2]) -> Result<Model, Error> {
         )
     };
     let mut svm = Svm::new(kernel).probabilities(true).seed(trainer.seed);
-    if k!(FQ, 0.0) > 0.0 { svm = svm.confidence(k!(FQ, 0.0).into()); }
-    if k!(FC, 0.0) > 0.0 { svm = svm.cost(k!(FC, 0.0).into()); }
+    if k!(FQ, 0.0) > 0.0 {
+        svm = svm.confidence(k!(FQ, 0.0).into());
+    }
+    if k!(FC, 0.0) > 0.0 {
+        svm = svm.cost(k!(FC, 0.0).into());
+    }
     Ok(svm.fit(&samples)?)
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::regression::softmax;
 
 /// The weights that are kept unless held-out images speak against them.
-const USUAL: Blend = Blend { whole: 10.0, regions: 1.0 };
+const USUAL: Blend = Blend { whole: 10.0, regions: 2.0 };
 
 /// A scene's log-probability is `whole` × the namer's opinion + `regions` × the regions' fit.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

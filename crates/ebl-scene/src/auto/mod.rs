@@ -11,6 +11,7 @@ mod naming;
 mod recipe;
 mod regression;
 mod self_training;
+mod soft_labels;
 mod summary;
 
 use ebl_crf::{Graph, Regions};
@@ -24,6 +25,8 @@ use calibration::Blend;
 use naming::Namer;
 use recipe::Recipe;
 use self_training::SelfTraining;
+
+const ROUNDS: usize = 20;
 
 /// Below this size, no sum of weights times standardised features overflows.
 const MAX_WEIGHT: f32 = 1e20;
@@ -51,12 +54,13 @@ pub(crate) fn fit(
     let designs: Vec<_> =
         examples.par_iter().map(|example| scaler.design(&example.description.features)).collect();
     let mut training = SelfTraining::new(knowledge, examples, &designs, recipe)?;
-    let steps = recipe.rounds + 1;
-    for round in 0..recipe.rounds {
+    let steps = ROUNDS + 1;
+    for round in 0..crate::knob("T", ROUNDS as f32) as usize {
         observer(round, steps);
         training.round();
     }
-    observer(recipe.rounds, steps);
+    observer(ROUNDS, steps);
+    training.finish()?;
     let shares = training.log_shares();
 
     let summaries: Vec<_> = examples

@@ -4,9 +4,10 @@ use crate::{Source, knob};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Recipe {
-    pub rounds: usize,
     /// λ of the regression, for weights that sum to one and feature vectors of unit length.
     pub penalty: f32,
+    /// λ of the last fit, if the masks show every label.
+    pub last_penalty: f32,
     /// The weight of an unlabelled region, beside one for a labelled region.
     pub unlabelled: f32,
     /// Scores are scaled up to this root mean square, as a strong penalty leaves them too flat.
@@ -19,35 +20,41 @@ pub(super) struct Recipe {
     pub edge_weight: f32,
 }
 
+const PHOTO: Recipe = Recipe {
+    penalty: 1e-3,
+    last_penalty: 3e-4,
+    unlabelled: 0.1,
+    sharpness: 1.3,
+    prior_masks: 1.0,
+    balancing: 2,
+    share_weight: 0.5,
+    edge_weight: 1.3,
+};
+
+/// A network's features separate the labels along a few strong directions. Under a weak penalty,
+/// the many others would let any labelling confirm itself.
+const PATCHES: Recipe = Recipe {
+    penalty: 1e-2,
+    last_penalty: 5e-4,
+    unlabelled: 0.2,
+    sharpness: 4.0,
+    prior_masks: 2.0,
+    balancing: 4,
+    share_weight: 0.0,
+    edge_weight: 3.0,
+};
+
+const REGIONS: Recipe = Recipe { sharpness: 3.0, prior_masks: 2.0, edge_weight: 0.5, ..PHOTO };
+
 impl Recipe {
     pub(super) fn of(source: Source) -> Self {
-        let plain = Self {
-            rounds: 24,
-            penalty: 1e-3,
-            unlabelled: 0.1,
-            sharpness: 1.3,
-            prior_masks: 1.0,
-            balancing: 2,
-            share_weight: 1.0,
-            edge_weight: 1.0,
-        };
         let r = match source {
-            Source::Photo => plain,
-            Source::Regions => Self { edge_weight: 0.5, ..plain },
-            // A network's features separate the labels along a few strong directions, and the
-            // many weak ones would let any labelling confirm itself.
-            Source::Patches => Self {
-                penalty: 1e-2,
-                unlabelled: 0.2,
-                sharpness: 4.0,
-                prior_masks: 2.0,
-                balancing: 4,
-                share_weight: 0.0,
-                ..plain
-            },
+            Source::Photo => PHOTO,
+            Source::Patches => PATCHES,
+            Source::Regions => REGIONS,
         };
         Self {
-            rounds: knob("T", r.rounds as f32) as usize,
+            last_penalty: knob("LAM2", r.last_penalty),
             penalty: knob("LAM", r.penalty),
             unlabelled: knob("U", r.unlabelled),
             sharpness: knob("NZ", r.sharpness),

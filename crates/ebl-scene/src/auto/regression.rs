@@ -20,6 +20,8 @@ pub(super) struct Batch<'a> {
     pub weights: Vec<f32>,
     /// Each label's probability.
     pub targets: DMatrix<f32>,
+    /// The logarithm of each label's share of the image's scene, and −∞ if it is not allowed.
+    pub shares: DVector<f32>,
 }
 
 #[derive(Clone)]
@@ -30,6 +32,8 @@ pub(super) struct Regression {
     moments: DMatrix<f32>,
     penalties: DVector<f32>,
     inverse: DMatrix<f32>,
+    /// The part of the loss in which a label competes only with those that its scene allows.
+    within: f32,
 }
 
 impl Regression {
@@ -42,13 +46,27 @@ impl Regression {
             });
             total.gemm(1.0, batch.design, &weighted, 1.0);
         });
+        Self::with_moments(moments, DMatrix::zeros(labels, size), penalty, 0.0)
+    }
+
+    /// Goes on from the present weights with another objective.
+    pub(super) fn continued(&self, penalty: f32, within: f32) -> Result<Self, Error> {
+        Self::with_moments(self.moments.clone(), self.weights.clone(), penalty, within)
+    }
+
+    fn with_moments(
+        moments: DMatrix<f32>,
+        weights: DMatrix<f32>,
+        penalty: f32,
+        within: f32,
+    ) -> Result<Self, Error> {
+        let size = moments.nrows();
         // Standardised vectors have a squared length of `size`. The last feature, one, goes free.
         let mut penalties = DVector::from_element(size, penalty * (size - 1) as f32);
         penalties[size - 1] = 0.0;
         let bound = &moments * crate::knob("H", CURVATURE) + DMatrix::from_diagonal(&penalties);
         let inverse = bound.cholesky().ok_or(ebl_crf::Error::Overflow)?.inverse();
-        let weights = DMatrix::zeros(labels, size);
-        Ok(Self { velocity: weights.clone(), weights, moments, penalties, inverse })
+        Ok(Self { velocity: &weights * 0.0, weights, moments, penalties, inverse, within })
     }
 
     pub(super) fn restarted(&self) -> Self {
@@ -60,10 +78,16 @@ impl Regression {
         let ahead = &self.weights + &self.velocity * MOMENTUM;
         let offsets = priors(batches).map(f32::ln);
         let mut slope = sum(batches, (ahead.ncols(), ahead.nrows()), |batch, total| {
-            let mut residuals = &ahead * batch.design;
+            let (mut residuals, mut inner) = (&ahead * batch.design, offsets.clone());
             for (region, mut column) in residuals.column_iter_mut().enumerate() {
+                inner.copy_from(&column);
                 column += &offsets;
                 softmax(column.as_mut_slice());
+                if self.within > 0.0 {
+                    inner += &batch.shares;
+                    softmax(inner.as_mut_slice());
+                    column.axpy(self.within, &inner, 1.0 - self.within);
+                }
                 column.axpy(
                     batch.weights[region],
                     &batch.targets.column(region),
@@ -123,4 +147,43 @@ pub(super) fn softmax(values: &mut [f32]) -> f32 {
     let sum: f32 = values.iter().sum();
     values.iter_mut().for_each(|value| *value /= sum);
     top + sum.ln()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::canvas::tests::seeded(24))]
+
+        #[test]
+        fn steps_end_at_the_minimum_of_the_stated_loss(
+            values in prop::collection::vec(-2.0..2.0f32, 24),
+            within in prop::sample::select(vec![0.0f32, 0.7]),
+        ) {
+            let design = DMatrix::from_fn(3, 12, |row, region| if row == 2 { 1.0 } else { values[2 * region + row] });
+            let targets = DMatrix::from_fn(3, 12, |label, region| f32::from(label == region % 3));
+            let shares = DVector::from_vec(vec![-0.5, -1.0, -3.0]);
+            let batch = Batch { design: &design, weights: vec![1.0 / 12.0; 12], targets, shares };
+            let mut regression = Regression::new(&[&batch], 0.05).unwrap().continued(0.05, within).unwrap();
+            (0..300).for_each(|_| regression.step(&[&batch]));
+
+            let loss = |weights: &DMatrix<f32>| {
+                let (weights, mut loss) = (weights.map(f64::from), 0.0);
+                for (region, scores) in (&weights * design.map(f64::from)).column_iter().enumerate() {
+                    let entropy = |scores: DVector<f64>| scores.map(f64::exp).sum().ln() - scores[region % 3];
+                    let (everywhere, inside) = (entropy(scores.into()), entropy(scores + batch.shares.map(f64::from)));
+                    loss += (everywhere + f64::from(within) * (inside - everywhere)) / 12.0;
+                }
+                loss + 0.5 * 0.05 * 2.0 * weights.columns(0, 2).norm_squared()
+            };
+            for (index, change) in (0..9).flat_map(|index| [(index, -0.01), (index, 0.01)]) {
+                let mut moved = regression.weights.clone();
+                moved[index] += change;
+                prop_assert!(loss(&moved) > loss(&regression.weights));
+            }
+        }
+    }
 }

@@ -3,42 +3,30 @@
 //! Each round fits the regression a step further to the regions' soft labels, and then labels the
 //! unlabelled regions anew: within the allowed labels, and pulled toward each scene's shares.
 
+use std::collections::BTreeSet;
+
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::recipe::Recipe;
-use super::regression::{Batch, Regression, softmax};
+use super::regression::{Batch, Regression};
+use super::soft_labels::{Image, Scene, normalised};
 use crate::{Error, Example, Knowledge};
 
-/// A Sinkhorn step goes this far toward the shares, on a logarithmic scale.
-const PULL: f32 = 0.7;
-/// The regions under an image's scribbles weigh as much as a whole mask, up to this factor.
-const MAX_BOOST: f32 = 10.0;
 /// Added to each label's share, as any allowed label may fill the next photo.
 const MIN_SHARE: f32 = 0.02;
+/// The part of the last fit's loss that looks within the scene, if the masks show every label.
+const WITHIN: f32 = 0.7;
+/// The steps of a fit to labels that no longer change.
+const STEPS: usize = 12;
 const FOLDS: usize = 3;
-const FOLD_STEPS: usize = 10;
-
-struct Image<'a> {
-    /// Its place among the examples.
-    number: usize,
-    areas: &'a [f32],
-    known: Vec<Option<usize>>,
-    batch: Batch<'a>,
-}
-
-struct Scene<'a> {
-    allowed: &'a [usize],
-    /// The share of each allowed label that the masks, and equal shares beside them, suggest.
-    goal: Vec<f32>,
-    images: Vec<Image<'a>>,
-}
 
 pub(super) struct SelfTraining<'a> {
     scenes: Vec<Scene<'a>>,
     regression: Regression,
-    sharpness: f32,
-    balancing: usize,
+    recipe: Recipe,
+    /// The share of the allowed labels that some mask shows.
+    anchored: f32,
 }
 
 impl<'a> SelfTraining<'a> {
@@ -48,52 +36,51 @@ impl<'a> SelfTraining<'a> {
         designs: &'a [DMatrix<f32>],
         recipe: Recipe,
     ) -> Result<Self, Error> {
-        let empty = |scene| Scene {
-            allowed: knowledge.allowed(scene),
-            goal: Vec::new(),
-            images: Vec::new(),
-        };
-        let mut scenes: Vec<_> = (0..knowledge.scenes().len()).map(empty).collect();
-        let mut total = 0.0;
+        let mut groups: Vec<Vec<Image>> = knowledge.scenes().iter().map(|_| Vec::new()).collect();
         for (number, (example, design)) in examples.iter().zip(designs).enumerate() {
-            let (areas, known) = (&example.description.areas, example.allowed_labels(knowledge));
-            let regions = || areas.iter().zip(&known);
-            let labelled: f32 = regions().filter_map(|(area, label)| label.and(Some(area))).sum();
-            let boost = labelled.recip().min(MAX_BOOST);
-            let weights: Vec<_> = regions()
-                .map(|(area, label)| area * label.map_or(recipe.unlabelled, |_| boost))
-                .collect();
-            total += weights.iter().sum::<f32>();
-            let mut targets = DMatrix::zeros(knowledge.labels().len(), known.len());
-            for (region, label) in known.iter().enumerate() {
-                label.inspect(|&label| targets[(label, region)] = 1.0);
-            }
-            scenes[example.scene].images.push(Image {
-                number,
-                areas,
-                known,
-                batch: Batch { design, weights, targets },
-            });
+            groups[example.scene].push(Image::new(number, example, design, knowledge, recipe));
         }
-        for scene in &mut scenes {
-            let equal = recipe.prior_masks / scene.allowed.len() as f32;
-            scene.goal = normalised(scene.areas().iter().map(|area| area + equal).collect());
-            let goal = scene.goal.clone();
-            scene.update(|_, _, soft| soft.copy_from_slice(&goal));
-            scene
-                .images
-                .iter_mut()
-                .flat_map(|image| &mut image.batch.weights)
-                .for_each(|weight| *weight /= total);
-        }
+        let total: f64 = groups
+            .iter()
+            .flatten()
+            .flat_map(|image| &image.batch.weights)
+            .map(|&weight| f64::from(weight))
+            .sum();
+        groups
+            .iter_mut()
+            .flatten()
+            .flat_map(|image| &mut image.batch.weights)
+            .for_each(|weight| *weight /= total as f32);
+        let seen: BTreeSet<_> =
+            groups.iter().flatten().flat_map(|image| &image.known).flatten().collect();
+        let allowed: BTreeSet<_> =
+            (0..groups.len()).flat_map(|scene| knowledge.allowed(scene)).collect();
+        let anchored = seen.len() as f32 / allowed.len() as f32;
+
+        let scenes: Vec<_> = (0..)
+            .zip(groups)
+            .map(|(scene, images)| Scene::new(knowledge.allowed(scene), images, recipe))
+            .collect();
         let regression = Regression::new(&batches(&scenes, |_| true), recipe.penalty)?;
-        Ok(Self { scenes, regression, sharpness: recipe.sharpness, balancing: recipe.balancing })
+        Ok(Self { scenes, regression, recipe, anchored })
     }
 
     pub(super) fn round(&mut self) {
         self.regression.step(&batches(&self.scenes, |_| true));
         let weights = self.weights();
-        self.scenes.par_iter_mut().for_each(|scene| scene.relabel(&weights, self.balancing));
+        self.scenes.par_iter_mut().for_each(|scene| scene.relabel(&weights, self.recipe.balancing));
+    }
+
+    /// Fits the last labels more closely, as far as masks vouch for them: a close fit to labels from
+    /// tags alone would learn their mistakes.
+    pub(super) fn finish(&mut self) -> Result<(), Error> {
+        let Recipe { penalty, last_penalty, .. } = self.recipe;
+        let penalty = penalty * (last_penalty / penalty).powf(self.anchored);
+        self.regression =
+            self.regression.continued(penalty, crate::knob("WI", WITHIN) * self.anchored)?;
+        let batches = batches(&self.scenes, |_| true);
+        (0..STEPS).for_each(|_| self.regression.step(&batches));
+        Ok(())
     }
 
     /// θ(r), a row for each label.
@@ -102,15 +89,15 @@ impl<'a> SelfTraining<'a> {
     }
 
     fn gain(&self) -> f32 {
-        (self.sharpness / self.regression.spread(&batches(&self.scenes, |_| true))).clamp(1.0, 1e3)
+        (self.recipe.sharpness / self.regression.spread(&batches(&self.scenes, |_| true)))
+            .clamp(1.0, 1e3)
     }
 
     pub(super) fn log_shares(&self) -> Vec<Vec<f32>> {
-        let smooth =
-            |shares: Vec<f32>| normalised(shares.iter().map(|share| share + MIN_SHARE).collect());
-        let logs =
-            |scene: &Scene| smooth(normalised(scene.areas())).into_iter().map(f32::ln).collect();
-        self.scenes.iter().map(logs).collect()
+        let smooth = |scene: &Scene| {
+            normalised(scene.shares().iter().map(|share| share + MIN_SHARE).collect())
+        };
+        self.scenes.iter().map(|scene| smooth(scene).into_iter().map(f32::ln).collect()).collect()
     }
 
     /// Each example's scores from a regression that was fitted without it.
@@ -120,7 +107,7 @@ impl<'a> SelfTraining<'a> {
             let others = batches(&self.scenes, |place| place % FOLDS != fold);
             let mut regression = self.regression.restarted();
             if !others.is_empty() {
-                (0..FOLD_STEPS).for_each(|_| regression.step(&others));
+                (0..STEPS).for_each(|_| regression.step(&others));
             }
             let weights = regression.weights * gain;
             let held =
@@ -136,67 +123,4 @@ impl<'a> SelfTraining<'a> {
 fn batches<'a>(scenes: &'a [Scene], wanted: impl Fn(usize) -> bool) -> Vec<&'a Batch<'a>> {
     let images = scenes.iter().flat_map(|scene| scene.images.iter().enumerate());
     images.filter(|&(place, _)| wanted(place)).map(|(_, image)| &image.batch).collect()
-}
-
-impl Scene<'_> {
-    /// The area that each allowed label has, in images.
-    fn areas(&self) -> Vec<f32> {
-        let area = |image: &Image, label| {
-            image
-                .batch
-                .targets
-                .row(label)
-                .iter()
-                .zip(image.areas)
-                .map(|(share, area)| share * area)
-                .sum::<f32>()
-        };
-        self.allowed
-            .iter()
-            .map(|&label| self.images.iter().map(|image| area(image, label)).sum())
-            .collect()
-    }
-
-    /// Changes each unlabelled region's probabilities of the allowed labels, given its image and itself.
-    fn update(&mut self, change: impl Fn(usize, usize, &mut [f32])) {
-        let mut soft = vec![0.0; self.allowed.len()];
-        for (place, image) in self.images.iter_mut().enumerate() {
-            for (region, mut column) in image.batch.targets.column_iter_mut().enumerate() {
-                if image.known[region].is_none() {
-                    soft.iter_mut()
-                        .zip(self.allowed)
-                        .for_each(|(share, &label)| *share = column[label]);
-                    change(place, region, &mut soft);
-                    soft.iter()
-                        .zip(self.allowed)
-                        .for_each(|(&share, &label)| column[label] = share);
-                }
-            }
-        }
-    }
-
-    fn relabel(&mut self, weights: &DMatrix<f32>, balancing: usize) {
-        let weights = weights.select_rows(self.allowed);
-        let scores: Vec<_> =
-            self.images.iter().map(|image| &weights * image.batch.design).collect();
-        self.update(|image, region, soft| {
-            soft.copy_from_slice(scores[image].column(region).as_slice());
-            softmax(soft);
-        });
-        for _ in 0..balancing {
-            let pull = |(goal, share): (&f32, f32)| (goal / (share + 1e-7)).powf(PULL);
-            let factors: Vec<_> =
-                self.goal.iter().zip(normalised(self.areas())).map(pull).collect();
-            self.update(|_, _, soft| {
-                soft.iter_mut().zip(&factors).for_each(|(share, factor)| *share *= factor);
-                let sum: f32 = soft.iter().sum();
-                soft.iter_mut().for_each(|share| *share /= sum);
-            });
-        }
-    }
-}
-
-fn normalised(values: Vec<f32>) -> Vec<f32> {
-    let sum: f32 = values.iter().sum();
-    values.into_iter().map(|value| value / sum).collect()
 }

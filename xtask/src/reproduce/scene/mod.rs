@@ -1,17 +1,15 @@
 //! The claims about scenes. A part whose data was not given has no findings.
 
-use anyhow::Result;
+mod msrc;
+mod photos;
+mod synthetic;
 
-use super::{Finding, Options};
+pub(super) use photos::{backbone, photos};
+pub(super) use synthetic::synthetic;
 
-pub(super) fn synthetic(_options: &Options) -> Result<Vec<Finding>> {
-    Ok(Vec::new())
-}
+use crate::table::Spread;
 
-pub(super) fn photos(_options: &Options) -> Result<Vec<Finding>> {
-    Ok(Vec::new())
-}
-
-pub(super) fn backbone(_options: &Options) -> Result<Vec<Finding>> {
-    Ok(Vec::new())
+/// The mean and the spread of each figure over some runs.
+fn spreads<const N: usize>(runs: &[[f64; N]]) -> [Spread; N] {
+    std::array::from_fn(|figure| Spread::of(runs.iter().map(|run| run[figure])))
 }

@@ -1,0 +1,54 @@
+//! The real network against Python's `transformers`. It needs the network, and a `python3` that has
+//! `torch` and `transformers`:
+//!
+//! ```text
+//! cargo test --release -p ebl-backbone --test transformers -- --ignored --nocapture
+//! ```
+
+use std::process::Command;
+use std::time::Instant;
+
+use ebl_backbone::{Backbone, Files};
+use image::{Rgb, RgbImage};
+
+const NAME: &str = "facebook/dinov2-small";
+const RUNS: usize = 5;
+
+#[test]
+#[ignore = "downloads the weights and runs Python"]
+fn features_equal_those_of_transformers() {
+    let backbone = Backbone::load(&Files::fetch(NAME, |_, _| {}).unwrap()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let (pixels, state) = (folder.path().join("pixels"), folder.path().join("state"));
+    for (columns, rows) in [(34, 23), (16, 24)] {
+        let (width, height) = (14 * columns, 14 * rows);
+        let photo = RgbImage::from_fn(width, height, |x, y| {
+            Rgb([x / 2, y / 2, x * y / 300].map(|level| level as u8))
+        });
+        std::fs::write(&pixels, photo.as_raw()).unwrap();
+        let python = Command::new("python3")
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference.py"))
+            .args([NAME, &width.to_string(), &RUNS.to_string()])
+            .args([&pixels, &state])
+            .output()
+            .unwrap();
+        assert!(python.status.success(), "{}", String::from_utf8_lossy(&python.stderr));
+
+        let run = |_| {
+            let start = Instant::now();
+            (backbone.features(&photo, (columns * rows) as usize).unwrap(), start.elapsed())
+        };
+        let (found, time) = (0..RUNS).map(run).min_by_key(|run| run.1).unwrap();
+        let (found, expected) =
+            ([found.whole, found.patches].concat(), std::fs::read(&state).unwrap());
+        assert_eq!(4 * found.len(), expected.len());
+        let gap = |(found, bytes): (&f32, &[u8; 4])| (found - f32::from_ne_bytes(*bytes)).abs();
+        let gap = found.iter().zip(expected.as_chunks().0).map(gap).max_by(f32::total_cmp).unwrap();
+        let theirs = String::from_utf8_lossy(&python.stdout);
+        println!(
+            "{width} × {height}: largest difference {gap:.1e}; {time:.0?} against PyTorch's {}ms",
+            theirs.trim()
+        );
+        assert!(gap < 1e-3);
+    }
+}

@@ -1,0 +1,120 @@
+//! The labels that self-training gives the regions of one scene's images.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::recipe::Recipe;
+use super::regression::{Batch, softmax};
+use crate::{Example, Knowledge};
+
+/// A Sinkhorn step goes this far toward the goal, on a logarithmic scale.
+const PULL: f32 = 0.7;
+/// The regions under an image's scribbles weigh as much as a whole mask, up to this factor.
+const MAX_BOOST: f32 = 10.0;
+
+pub(super) struct Image<'a> {
+    /// Its place among the examples.
+    pub number: usize,
+    pub known: Vec<Option<usize>>,
+    pub batch: Batch<'a>,
+    areas: &'a [f32],
+}
+
+impl<'a> Image<'a> {
+    pub(super) fn new(
+        number: usize,
+        example: &'a Example,
+        design: &'a DMatrix<f32>,
+        knowledge: &Knowledge,
+        recipe: Recipe,
+    ) -> Self {
+        let (areas, known) = (&example.description.areas, example.allowed_labels(knowledge));
+        let regions = || areas.iter().zip(&known);
+        let labelled: f32 = regions().filter_map(|(area, label)| label.and(Some(area))).sum();
+        let boost = labelled.recip().min(MAX_BOOST);
+        let weights = regions()
+            .map(|(area, label)| area * label.map_or(recipe.unlabelled, |_| boost))
+            .collect();
+        let labels = knowledge.labels().len();
+        let targets = DMatrix::from_fn(labels, known.len(), |label, region| {
+            f32::from(known[region] == Some(label))
+        });
+        let shares = DVector::from_element(labels, f32::NEG_INFINITY);
+        Self { number, known, areas, batch: Batch { design, weights, targets, shares } }
+    }
+
+    fn area(&self, label: usize) -> f32 {
+        self.batch.targets.row(label).iter().zip(self.areas).map(|(share, area)| share * area).sum()
+    }
+}
+
+pub(super) struct Scene<'a> {
+    pub images: Vec<Image<'a>>,
+    allowed: &'a [usize],
+    /// The share of each allowed label that the masks, and equal shares beside them, suggest.
+    goal: Vec<f32>,
+}
+
+impl<'a> Scene<'a> {
+    /// Starts each unlabelled region with the scene's shares.
+    pub(super) fn new(allowed: &'a [usize], mut images: Vec<Image<'a>>, recipe: Recipe) -> Self {
+        let equal = recipe.prior_masks / allowed.len() as f32;
+        let goal = normalised(areas(&images, allowed).map(|area| area + equal).collect());
+        for image in &mut images {
+            allowed
+                .iter()
+                .zip(&goal)
+                .for_each(|(&label, share)| image.batch.shares[label] = share.ln());
+        }
+        update(&mut images, allowed, |_, _, soft| soft.copy_from_slice(&goal));
+        Self { images, allowed, goal }
+    }
+
+    /// The share of the area that each allowed label has now.
+    pub(super) fn shares(&self) -> Vec<f32> {
+        normalised(areas(&self.images, self.allowed).collect())
+    }
+
+    pub(super) fn relabel(&mut self, weights: &DMatrix<f32>, balancing: usize) {
+        let weights = weights.select_rows(self.allowed);
+        let scores: Vec<_> =
+            self.images.iter().map(|image| &weights * image.batch.design).collect();
+        update(&mut self.images, self.allowed, |image, region, soft| {
+            soft.copy_from_slice(scores[image].column(region).as_slice());
+            softmax(soft);
+        });
+        for _ in 0..balancing {
+            let pull = |(goal, share): (&f32, f32)| {
+                (goal / (share + 1e-7)).powf(crate::knob("PULL", PULL))
+            };
+            let factors: Vec<_> = self.goal.iter().zip(self.shares()).map(pull).collect();
+            update(&mut self.images, self.allowed, |_, _, soft| {
+                soft.iter_mut().zip(&factors).for_each(|(share, factor)| *share *= factor);
+                let sum: f32 = soft.iter().sum();
+                soft.iter_mut().for_each(|share| *share /= sum);
+            });
+        }
+    }
+}
+
+fn areas(images: &[Image], labels: &[usize]) -> impl Iterator<Item = f32> {
+    labels.iter().map(|&label| images.iter().map(|image| image.area(label)).sum())
+}
+
+/// Changes each unlabelled region's probabilities of the allowed labels, given its image and itself.
+fn update(images: &mut [Image], allowed: &[usize], change: impl Fn(usize, usize, &mut [f32])) {
+    let mut soft = vec![0.0; allowed.len()];
+    for (place, image) in images.iter_mut().enumerate() {
+        for (region, mut column) in image.batch.targets.column_iter_mut().enumerate() {
+            if image.known[region].is_none() {
+                soft.iter_mut().zip(allowed).for_each(|(share, &label)| *share = column[label]);
+                change(place, region, &mut soft);
+                soft.iter().zip(allowed).for_each(|(&share, &label)| column[label] = share);
+            }
+        }
+    }
+}
+
+pub(super) fn normalised(values: Vec<f32>) -> Vec<f32> {
+    let sum: f32 = values.iter().sum();
+    values.into_iter().map(|value| value / sum).collect()
+}

@@ -1,0 +1,193 @@
+//! The paper's experiment: figures 2 and 3 of Quattoni, Collins and Darrell.
+
+use anyhow::Result;
+use ebl_crf::{Constraints, Evidence, HiddenCrf, Knowledge, Regions};
+use ebl_report::Figure;
+use ebl_scene::{Description, Labeller};
+use ebl_synth::{Image, Setting, World};
+use rayon::prelude::*;
+
+use super::spreads;
+use crate::reproduce::{Finding, Options};
+use crate::table::{Cell, Table};
+
+const NAMES: [&str; 6] = ["ML", "MUL", "MULSC", "MUL, masked", "auto", "Bayes limit"];
+const TRAINING: usize = 20;
+const TEST: usize = 80;
+
+/// The errors of each of [`NAMES`] in one world, in %.
+struct Run {
+    scenes: [f64; 6],
+    regions: [f64; 6],
+    figures: Vec<Figure>,
+}
+
+pub(crate) fn synthetic(options: &Options) -> Result<Vec<Finding>> {
+    let seeds = if options.quick { 6 } else { 30 };
+    let mut runs: Vec<Run> = (0..seeds).into_par_iter().map(run).collect::<Result<_>>()?;
+    let scenes = spreads(&runs.iter().map(|run| run.scenes).collect::<Vec<_>>());
+    let regions = spreads(&runs.iter().map(|run| run.regions).collect::<Vec<_>>());
+    let table = |title: &str, ours: [_; 6], paper: [&str; 3]| {
+        let mut table = Table::new([title].into_iter().chain(NAMES));
+        table.row("measured", ours.map(Cell::Spread));
+        table.row("the paper", paper.into_iter().chain([""; 3]));
+        table
+    };
+    let method = format!(
+        "The paper's 4 scenes and 13 labels, with {TRAINING} training and {TEST} test images a scene, over {seeds} seeds. \
+         One training image a scene has region labels. ML learns from those alone, MUL from the scene tags too, and MULSC \
+         also from the labels that each scene allows. The control, MUL masked, applies the allowed labels only in \
+         prediction. The paper gives no dimensions or variances; ours were chosen to land near its figures, so the order \
+         of the models is the finding."
+    );
+    let [ml, mul, mulsc, ..] = scenes.map(|spread| spread.mean);
+    let finding = Finding::new("Semantic constraints on synthetic scenes", method)
+        .figures(std::mem::take(&mut runs[0].figures))
+        .table(table("scene error, %", scenes, ["25", "3", "4"]))
+        .table(table("region error given the scene, %", regions, ["17", "15", "9"]))
+        .claim(
+            "Scene tags cut the scene error to at most 6 %, and to a third of ML's",
+            format!("ML {ml:.1} %, MUL {mul:.1} %, MULSC {mulsc:.1} %"),
+            mul.max(mulsc) <= 6.0 && ml >= 3.0 * mul.max(mulsc),
+        );
+    let [ml, mul, mulsc, masked, auto, limit] = regions.map(|spread| spread.mean);
+    // The bound is on the mean of 30 seeds; one seed varies by several points.
+    Ok(vec![
+        finding
+            .claim(
+                "The region error falls from ML to MUL to MULSC",
+                format!("{ml:.1} %, {mul:.1} %, {mulsc:.1} %"),
+                ml > mul && mul > mulsc,
+            )
+            .claim_if(
+                !options.quick,
+                "MULSC's region error is at most 11 %",
+                format!("{mulsc:.1} %"),
+                mulsc <= 11.0,
+            )
+            .claim(
+                "Training under the constraints beats applying them afterwards",
+                format!("{mulsc:.1} % against {masked:.1} %"),
+                mulsc < masked,
+            )
+            .claim(
+                "auto's region error is at most 6 %",
+                format!("{auto:.1} %, where the limit is {limit:.1} %"),
+                auto <= 6.0,
+            ),
+    ])
+}
+
+/// A scene, and the region labels given the true scene.
+type Answer = (usize, Vec<usize>);
+
+fn run(seed: u64) -> Result<Run> {
+    let mut world = Setting::paper().world(seed)?;
+    let (knowledge, scenes) = (knowledge(&world)?, world.allowed().len());
+    let mut draw = |each: usize| {
+        (0..each * scenes).map(|index| world.sample(index % scenes)).collect::<Result<Vec<_>, _>>()
+    };
+    let (training, test) = (draw(TRAINING)?, draw(TEST)?);
+    let labels = |index: usize| {
+        training[index]
+            .regions
+            .iter()
+            .map(|region| (index < scenes).then_some(region.label))
+            .collect()
+    };
+
+    let descriptions: Vec<_> = training.iter().map(description).collect::<Result<_>>()?;
+    let (mut examples, mut described) = (Vec::new(), Vec::new());
+    for (index, image) in training.iter().enumerate() {
+        examples
+            .push(ebl_crf::Example::new(regions(image)?, image.scene).with_labels(labels(index))?);
+        described.push(
+            ebl_scene::Example::new(&descriptions[index], image.scene)
+                .with_labels(labels(index))?,
+        );
+    }
+    let free = HiddenCrf::new(&knowledge).constraints(Constraints::Ignored);
+    let (ml, mul) = (free.fit(&examples[..scenes])?, free.fit(&examples)?);
+    let mulsc = HiddenCrf::new(&knowledge).start_from(&ml).fit(&examples)?;
+    let crfs = [ml, mul.clone(), mulsc, mul.constrained()];
+    let auto = Labeller::new(&knowledge).fit(&described)?;
+
+    let mut run = Run { scenes: [0.0; 6], regions: [0.0; 6], figures: Vec::new() };
+    for image in &test {
+        let (regions, description) = (regions(image)?, description(image)?);
+        let mut answers: Vec<Answer> = Vec::new();
+        for crf in &crfs {
+            answers.push((
+                crf.predict(&regions)?.scene,
+                crf.predict_given(&regions, &Evidence::default().scene(image.scene))?.labels,
+            ));
+        }
+        answers.push((
+            auto.predict(&description)?.scene(),
+            auto.predict_in(&description, image.scene)?.labels().to_vec(),
+        ));
+        answers.push((
+            world.best_scene(&image.regions)?,
+            world.best_labels(&image.regions, image.scene)?,
+        ));
+        for (model, (scene, labels)) in answers.iter().enumerate() {
+            let wrong = image
+                .regions
+                .iter()
+                .zip(labels)
+                .filter(|(region, label)| region.label != **label)
+                .count();
+            run.scenes[model] += 100.0 * f64::from(*scene != image.scene) / test.len() as f64;
+            run.regions[model] += 100.0 * wrong as f64 / (labels.len() * test.len()) as f64;
+        }
+        if run.figures.is_empty() {
+            run.figures = figures(image, &regions, &answers);
+        }
+    }
+    Ok(run)
+}
+
+fn knowledge(world: &World) -> Result<Knowledge> {
+    let lists = world
+        .allowed()
+        .iter()
+        .enumerate()
+        .map(|(scene, labels)| (scene.to_string(), labels.iter().map(usize::to_string)));
+    Ok(Knowledge::with_labels((0..world.labels()).map(|label| label.to_string()), lists)?)
+}
+
+fn positions(image: &Image) -> Vec<[f32; 2]> {
+    image.regions.iter().map(|region| region.position).collect()
+}
+
+/// φ is the appearance, the position at about unit variance, and a one.
+fn regions(image: &Image) -> Result<Regions> {
+    let phi = |region: &ebl_synth::Region| {
+        [&region.appearance[..], &region.position.map(|at| (at - 0.5) / 0.33), &[1.0]].concat()
+    };
+    Ok(Regions::new(&image.regions.iter().map(phi).collect::<Vec<_>>(), &positions(image))?)
+}
+
+fn description(image: &Image) -> Result<Description> {
+    let features: Vec<_> = image.regions.iter().map(|region| &region.appearance).collect();
+    Ok(Description::of_regions(&features, &positions(image))?)
+}
+
+fn figures(image: &Image, regions: &Regions, answers: &[Answer]) -> Vec<Figure> {
+    let edges: Vec<_> = regions.graph().edges().collect();
+    let draw = |labels: &[usize], caption: &str| {
+        let discs: Vec<_> = image
+            .regions
+            .iter()
+            .zip(labels)
+            .map(|(region, &label)| (region.position, region.label, label))
+            .collect();
+        ebl_report::scene::tree(&discs, &edges, caption)
+    };
+    let truth: Vec<_> = image.regions.iter().map(|region| region.label).collect();
+    let mut figures = vec![draw(&truth, "The first test image: its tree and its true labels")];
+    figures.extend([0, 2].map(|model| {
+        draw(&answers[model].1, &format!("{}'s labels; a wrong one is ringed", NAMES[model]))
+    }));
+    figures
+}
