@@ -63,14 +63,9 @@ impl Description {
 
     /// Cuts a photo into about 100 regions, and describes their colour, texture, place and shape.
     pub fn of_photo(photo: &RgbImage) -> Result<Self, Error> {
-        Self::segment(
-            photo,
-            Source::Photo,
-            crate::knob("NR", PHOTO_REGIONS as f32) as usize,
-            |canvas, segmentation, moments| {
-                matrix(&descriptor::describe(canvas, segmentation, moments))
-            },
-        )
+        Self::segment(photo, Source::Photo, PHOTO_REGIONS, |canvas, segmentation, moments| {
+            matrix(&descriptor::describe(canvas, segmentation, moments))
+        })
     }
 
     /// Cuts a photo into about 400 regions, and describes each by the patches that cover it.
@@ -80,12 +75,7 @@ impl Description {
             |_: &Canvas, segmentation: &Segmentation, _: &[Moments]| patches.pool(segmentation);
         Ok(Self {
             whole: patches.whole().to_vec(),
-            ..Self::segment(
-                photo,
-                Source::Patches,
-                crate::knob("NR", PATCH_REGIONS as f32) as usize,
-                pool,
-            )?
+            ..Self::segment(photo, Source::Patches, PATCH_REGIONS, pool)?
         })
     }
 

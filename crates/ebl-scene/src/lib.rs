@@ -54,7 +54,3 @@ pub use mask::Mask;
 pub use model::{Model, Prediction};
 pub use patches::Patches;
 pub use review::{Conflict, Review};
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}

@@ -39,7 +39,8 @@ impl Sandbox {
 
     /// The words of `line` are the arguments; `fixtures/…` stands for the project's fixtures.
     pub(crate) fn command(&self, line: &str) -> Command {
-        let argument = |word: &str| word.strip_prefix("fixtures/").map_or_else(|| word.to_owned(), fixture);
+        let argument =
+            |word: &str| word.strip_prefix("fixtures/").map_or_else(|| word.to_owned(), fixture);
         let mut command = Command::new(env!("CARGO_BIN_EXE_ebl"));
         command.current_dir(self.0.path()).args(line.split_whitespace().map(argument));
         command
@@ -48,7 +49,11 @@ impl Sandbox {
     pub(crate) fn run(&self, line: &str) -> Outcome {
         let output = self.command(line).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Outcome { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Outcome {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -69,7 +74,11 @@ impl Sandbox {
         let outcome = self.run(line);
         assert_eq!(outcome.code, Some(code), "ebl {line}\n{}", outcome.stderr);
         for word in words {
-            assert!(outcome.stderr.contains(word), "ebl {line}: no {word:?} in\n{}", outcome.stderr);
+            assert!(
+                outcome.stderr.contains(word),
+                "ebl {line}: no {word:?} in\n{}",
+                outcome.stderr
+            );
         }
         outcome
     }

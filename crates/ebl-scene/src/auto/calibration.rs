@@ -30,11 +30,7 @@ impl Blend {
         };
         let steps = || (-16..=16).map(|step| step as f32 / 4.0);
         let grid = steps().flat_map(|a| steps().map(move |b| [a, b]));
-        let r = grid.map(candidate).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(USUAL, |best| best.1);
-        if crate::knob("V", 0.0) > 0.0 {
-            eprintln!("{r:?}");
-        }
-        Self { regions: crate::knob("BR", r.regions), ..r }
+        grid.map(candidate).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(USUAL, |best| best.1)
     }
 
     pub(super) fn probabilities(self, opinion: &[f32], fits: &[f32]) -> Vec<f64> {

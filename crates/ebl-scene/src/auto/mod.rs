@@ -55,7 +55,7 @@ pub(crate) fn fit(
         examples.par_iter().map(|example| scaler.design(&example.description.features)).collect();
     let mut training = SelfTraining::new(knowledge, examples, &designs, recipe)?;
     let steps = ROUNDS + 1;
-    for round in 0..crate::knob("T", ROUNDS as f32) as usize {
+    for round in 0..ROUNDS {
         observer(round, steps);
         training.round();
     }

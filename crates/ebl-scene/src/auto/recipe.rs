@@ -1,6 +1,6 @@
 //! The constants of the default method, chosen by cross-validation on training data.
 
-use crate::{Source, knob};
+use crate::Source;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Recipe {
@@ -48,20 +48,10 @@ const REGIONS: Recipe = Recipe { sharpness: 3.0, prior_masks: 2.0, edge_weight: 
 
 impl Recipe {
     pub(super) fn of(source: Source) -> Self {
-        let r = match source {
+        match source {
             Source::Photo => PHOTO,
             Source::Patches => PATCHES,
             Source::Regions => REGIONS,
-        };
-        Self {
-            last_penalty: knob("LAM2", r.last_penalty),
-            penalty: knob("LAM", r.penalty),
-            unlabelled: knob("U", r.unlabelled),
-            sharpness: knob("NZ", r.sharpness),
-            prior_masks: knob("S0", r.prior_masks),
-            balancing: knob("SK", r.balancing as f32) as usize,
-            share_weight: knob("FS", r.share_weight),
-            edge_weight: knob("EW", r.edge_weight),
         }
     }
 }

@@ -64,7 +64,7 @@ impl Regression {
         // Standardised vectors have a squared length of `size`. The last feature, one, goes free.
         let mut penalties = DVector::from_element(size, penalty * (size - 1) as f32);
         penalties[size - 1] = 0.0;
-        let bound = &moments * crate::knob("H", CURVATURE) + DMatrix::from_diagonal(&penalties);
+        let bound = &moments * CURVATURE + DMatrix::from_diagonal(&penalties);
         let inverse = bound.cholesky().ok_or(ebl_crf::Error::Overflow)?.inverse();
         Ok(Self { velocity: &weights * 0.0, weights, moments, penalties, inverse, within })
     }

@@ -76,8 +76,7 @@ impl<'a> SelfTraining<'a> {
     pub(super) fn finish(&mut self) -> Result<(), Error> {
         let Recipe { penalty, last_penalty, .. } = self.recipe;
         let penalty = penalty * (last_penalty / penalty).powf(self.anchored);
-        self.regression =
-            self.regression.continued(penalty, crate::knob("WI", WITHIN) * self.anchored)?;
+        self.regression = self.regression.continued(penalty, WITHIN * self.anchored)?;
         let batches = batches(&self.scenes, |_| true);
         (0..STEPS).for_each(|_| self.regression.step(&batches));
         Ok(())

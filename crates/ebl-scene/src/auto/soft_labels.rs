@@ -83,9 +83,7 @@ impl<'a> Scene<'a> {
             softmax(soft);
         });
         for _ in 0..balancing {
-            let pull = |(goal, share): (&f32, f32)| {
-                (goal / (share + 1e-7)).powf(crate::knob("PULL", PULL))
-            };
+            let pull = |(goal, share): (&f32, f32)| (goal / (share + 1e-7)).powf(PULL);
             let factors: Vec<_> = self.goal.iter().zip(self.shares()).map(pull).collect();
             update(&mut self.images, self.allowed, |_, _, soft| {
                 soft.iter_mut().zip(&factors).for_each(|(share, factor)| *share *= factor);
