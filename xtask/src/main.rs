@@ -1,5 +1,7 @@
 //! The project's own checks: `cargo xtask reproduce` and `cargo xtask bench`.
 
+mod bench;
+mod decoy;
 mod landscape;
 mod reproduce;
 mod table;
@@ -15,6 +17,8 @@ enum Task {
     Reproduce(reproduce::Options),
     /// Draw the photos and masks of fixtures/scenes again
     SceneFixtures,
+    /// Time ebl beside LIBSVM, scikit-learn and linfa-svm
+    Bench(bench::Options),
 }
 
 /// A path in the checkout.
@@ -22,9 +26,17 @@ fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
 }
 
+/// The part `train` or `t10k` of MNIST, under its usual names.
+fn mnist(folder: &Path, part: &str) -> Result<ebl_io::glyph::Images, ebl_io::Error> {
+    let [images, labels] =
+        ["images-idx3", "labels-idx1"].map(|kind| folder.join(format!("{part}-{kind}-ubyte.gz")));
+    ebl_io::glyph::Images::labelled(&images, Some(&labels))
+}
+
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Reproduce(options) => reproduce::run(&options),
         Task::SceneFixtures => landscape::write(&in_project("fixtures/scenes"), (160, 120), 8, 4),
+        Task::Bench(options) => bench::run(&options),
     }
 }

@@ -70,7 +70,7 @@ impl Recogniser {
                 )
             }
         };
-        let ink = Ink::new(&glyph.0);
+        let ink = Ink::new(&glyph.image);
         let [answer, runner_up] = [0, 1].map(|rank| {
             let (class, all) = (pair[rank], &self.0.prototypes[pair[rank]]);
             let found = best_explanation(ways[rank].map_or(all, |way| &all[way..=way]), &ink);
@@ -88,7 +88,7 @@ impl Recogniser {
 
 fn rubbed(glyph: &Glyph, place: Point) -> Glyph {
     let mut copy = glyph.clone();
-    for (x, y, pixel) in copy.0.enumerate_pixels_mut() {
+    for (x, y, pixel) in copy.image.enumerate_pixels_mut() {
         let kept = (0.5 * (distance([x as f32, y as f32], place) - RUBBER) + 0.5).clamp(0.0, 1.0);
         pixel[0] = (kept * f32::from(pixel[0])) as u8;
     }

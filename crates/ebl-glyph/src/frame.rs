@@ -1,10 +1,15 @@
 //! The square in which glyphs are compared, and the way into it: normalising by moments.
 
-use ebl_hough::{Point, Prototype, draw, k};
+use ebl_hough::{Point, Prototype, draw};
 use image::{GrayImage, Luma};
 
 pub(crate) const SIDE: usize = 40;
 pub(crate) const MIDDLE: f32 = (SIDE as f32 - 1.0) / 2.0;
+
+/// The standard deviation of a glyph's ink along its longer axis.
+const SPREAD: f32 = 9.3;
+/// The share of the slant that is taken out. Much of it belongs to the character, not to the hand.
+const UPRIGHT: f32 = 0.2;
 
 /// An affine map that centres ink, takes out part of its slant, and gives it a standard spread.
 struct Placement {
@@ -30,14 +35,12 @@ impl Placement {
         let [xx, xy, yy] =
             [xx - x * x + 0.1, xy - x * y, yy - y * y + 0.1].map(|moment| moment as f32);
         // A flat glyph has no slant to speak of.
-        let slant = (k!(DESKEW, 0.2) * xy / yy.max(xx)).clamp(-0.6, 0.6);
+        let slant = (UPRIGHT * xy / yy.max(xx)).clamp(-0.6, 0.6);
         let spread = [(xx - 2.0 * slant * xy + slant * slant * yy).sqrt(), yy.sqrt()];
         let longer = spread[0].max(spread[1]);
         // A narrow glyph is widened, but stays the narrower (Liu et al. 2004).
-        let target = |spread: f32| {
-            k!(SPREAD, 9.3)
-                * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(k!(ASPECT, 0.6))
-        };
+        let target =
+            |spread: f32| SPREAD * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(0.6);
         Self {
             centre: [x as f32, y as f32],
             slant,
@@ -71,13 +74,17 @@ pub(crate) fn sample(image: &GrayImage, [x, y]: Point) -> f32 {
 /// Ink of up to 128 pixels a side, moved into the frame.
 pub(crate) fn normalise(ink: &GrayImage) -> GrayImage {
     let placement = Placement::of(ink);
-    let ink = &if placement.scale[0].min(placement.scale[1]) < k!(ALIAS, 0.45) {
-        imageproc::filter::separable_filter_equal(ink, &[0.2, 0.6, 0.2_f32])
-    } else {
-        ink.clone()
-    };
+    // Shrinking takes several samples for each pixel, so that no fine line slips between them.
+    let [across, down] = placement.scale.map(|scale| (0.7 / scale).ceil().clamp(1.0, 4.0));
+    let offsets =
+        |count: f32| (0..count as u8).map(move |index| (f32::from(index) + 0.5) / count - 0.5);
+    let offsets: Vec<_> =
+        offsets(down).flat_map(|dy| offsets(across).map(move |dx| (dx, dy))).collect();
     GrayImage::from_fn(SIDE as u32, SIDE as u32, |x, y| {
-        Luma([(sample(ink, placement.backward([x as f32, y as f32])) + 0.5) as u8])
+        let values = offsets
+            .iter()
+            .map(|(dx, dy)| sample(ink, placement.backward([x as f32 + dx, y as f32 + dy])));
+        Luma([(values.sum::<f32>() / offsets.len() as f32 + 0.5) as u8])
     })
 }
 
@@ -110,4 +117,9 @@ pub(crate) fn steps(stroke: &[Point]) -> impl Iterator<Item = f32> {
 
 pub(crate) fn distance(a: Point, b: Point) -> f32 {
     ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()
+}
+
+/// The point `share` of the way from `a` to `b`.
+pub(crate) fn between(a: Point, b: Point, share: f32) -> Point {
+    [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis]))
 }

@@ -1,28 +1,54 @@
-use ebl_hough::{Explanation, Ink, Prototype, k};
+use ebl_hough::{Explanation, Ink, Prototype};
 use image::{DynamicImage, GrayImage};
+use imageproc::filter::gaussian_blur_f32;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 
 use crate::Error;
-use crate::frame::{SIDE, normalise};
+use crate::frame::normalise;
 use crate::separation::ink_of;
+
+/// The paper's methods see the pixels through a Gaussian of this deviation.
+const SMOOTHING: f32 = 1.1;
 
 /// The ink of one symbol, in a standard place and size.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Glyph(pub(crate) GrayImage);
+pub struct Glyph {
+    pub(crate) image: GrayImage,
+    /// Kept only when it no longer follows from the image.
+    smoothed: Option<Box<GrayImage>>,
+}
 
 impl Glyph {
-    /// Finds the symbol in an image, whatever its ink, paper, margins and size. `None` if it is blank.
-    pub fn new(image: &DynamicImage) -> Option<Self> {
-        ink_of(image, k!(SOURCE, 96.0) as u32).map(|ink| Self(normalise(&ink)))
+    pub(crate) fn of_normalised(image: GrayImage) -> Self {
+        Self { image, smoothed: None }
     }
 
-    /// Takes back an [`image`](Self::image) that was altered, as it is. `None` if its size changed.
-    pub fn from_normalised(image: GrayImage) -> Option<Self> {
-        (image.dimensions() == (SIDE as u32, SIDE as u32)).then_some(Self(image))
+    pub(crate) fn smoothed(&self) -> GrayImage {
+        self.smoothed
+            .as_deref()
+            .cloned()
+            .unwrap_or_else(|| gaussian_blur_f32(&self.image, SMOOTHING))
+    }
+
+    /// Finds the symbol in an image, whatever its ink, paper, margins and size. `None` if it is blank.
+    pub fn new(image: &DynamicImage) -> Option<Self> {
+        ink_of(image, 96).map(|ink| Self::of_normalised(normalise(&ink)))
+    }
+
+    /// For experiments: the glyph with the pixels that each method sees in the order that `seed` picks.
+    pub fn permuted(&self, seed: u64) -> Self {
+        let [image, smoothed] = [self.image.clone(), self.smoothed()].map(|mut image| {
+            image.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+            image
+        });
+        Self { image, smoothed: Some(smoothed.into()) }
     }
 
     /// The normalised pixels, with bright ink on black. Places in a glyph are in these pixels.
     pub fn image(&self) -> &GrayImage {
-        &self.0
+        &self.image
     }
 }
 

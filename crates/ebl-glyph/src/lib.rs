@@ -26,6 +26,7 @@ mod error;
 mod frame;
 mod glyph;
 mod paper;
+mod progress;
 mod recogniser;
 mod separation;
 mod trainer;
@@ -40,6 +41,3 @@ pub use glyph::{Glyph, trace};
 pub use paper::{Contrast, Feature, Shape};
 pub use recogniser::{Prediction, Recogniser};
 pub use trainer::{Method, Trainer};
-
-/// Is told a stage of training, the parts of it that are done, and their total.
-type Progress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);

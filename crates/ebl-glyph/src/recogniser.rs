@@ -95,6 +95,14 @@ impl Recogniser {
         &self.0.prototypes
     }
 
+    /// The Q that cross-validation chose, or its median over the pairs of classes; 0 but for EA-SVM.
+    pub fn confidence(&self) -> f64 {
+        match &self.0.learnt {
+            Learnt::Auto(_) => 0.0,
+            Learnt::Paper(paper) => paper.median(ebl_svm::Model::confidence),
+        }
+    }
+
     /// What training chose, in words that may change between releases.
     pub fn choices(&self) -> String {
         match &self.0.learnt {

@@ -79,7 +79,7 @@ fn separate(mut shades: GrayImage) -> Option<GrayImage> {
     let is_paper_dark = darks / (darks + lights) + 0.3 * (dark_border - 0.5) > 0.5;
     let (paper, ink) = if is_paper_dark { (dark, light) } else { (light, dark) };
     let table: [u8; 256] = std::array::from_fn(|shade| {
-        (255.0 * ((shade as f32 - paper) / (ink - paper) - 0.15) / 0.75).round() as u8
+        (255.0 * ((shade as f32 - paper) / (ink - paper) - 0.1) / 0.6).round() as u8
     });
     shades.iter_mut().for_each(|shade| *shade = table[usize::from(*shade)]);
     Some(shades)

@@ -10,6 +10,8 @@ use crate::{Ink, Point, Prototype, Rectangle};
 
 /// A stroke or segment with less support than this is missing.
 const FOUND: f32 = 0.4;
+/// How far a stroke's move carries the places round it, in units of the ink's radius.
+const SWAY: f32 = 0.4;
 
 /// Why an image may show a prototype: where its strokes lie in the ink, and how well.
 /// Places are in the image's pixels.
@@ -122,8 +124,7 @@ impl Explanation<'_> {
             let shift = minus(self.prototype.point(index), point.map(|part| scale * part));
             [shifts[0][index], shifts[1][index]] = shift.map(|part| part * found.mass[index]);
         }
-        let (near, mut weights) =
-            ((k!(WARP, 0.4) * self.ink.radius).powi(-2), vec![0.0; found.x.len()]);
+        let (near, mut weights) = ((SWAY * self.ink.radius).powi(-2), vec![0.0; found.x.len()]);
         let mut moved = Vec::with_capacity(places.len());
         dispatch!(Level::new(), _ => for &[px, py] in places {
             // Heavy tails, so that a place far from every stroke still follows the nearest.

@@ -7,14 +7,13 @@ use crate::matching::{Cloud, bell, dots, share_out};
 use crate::{Ink, Point};
 
 /// For each round: how far a point looks for ink, and over what distance points move together.
-fn rounds() -> impl Iterator<Item = (f32, f32)> {
-    let count = k!(ROUNDS, 4.0);
-    (0..count as usize).map(move |round| {
-        let between =
-            |first: f32, last: f32| first * (last / first).powf(round as f32 / (count - 1.0));
-        (between(k!(REACH0, 0.28), k!(REACH1, 0.1)), between(k!(STIFF0, 0.95), k!(STIFF1, 0.3)))
-    })
-}
+const ROUNDS: [(f32, f32); 4] = [(0.26, 0.95), (0.195, 0.65), (0.145, 0.44), (0.11, 0.3)];
+/// How far a point looks for ink once it has come to rest.
+const LAST_REACH: f32 = 0.12;
+/// How much more a point follows its own stroke than another.
+const LOYALTY: f32 = 3.0;
+/// Each move overshoots the mean pull, which saves rounds.
+const STEP: f32 = 1.65;
 
 /// Points along a prototype's strokes, about its centre and in units of its radius.
 #[derive(Debug, Clone)]
@@ -37,7 +36,7 @@ impl Template {
             template.points.extend(line);
         }
         let own = template.cloud(&template.points);
-        template.biases = rounds().map(|(reach, _)| share_out(&own, &own, reach).pulls).collect();
+        template.biases = ROUNDS.map(|(reach, _)| share_out(&own, &own, reach).pulls).into();
         template
     }
 
@@ -58,7 +57,7 @@ impl Template {
             self.points.iter().map(|[x, y]| [x * stretch[0], y * stretch[1]]).collect();
         let rest = self.cloud(&points);
         dispatch!(Level::new(), _ => {
-            for ((reach, stiffness), biases) in rounds().zip(&self.biases) {
+            for ((reach, stiffness), biases) in ROUNDS.into_iter().zip(&self.biases) {
                 let matching = share_out(&self.cloud(&points), &ink.cloud, reach);
                 let mut weighted = [(); 3].map(|()| vec![0.0; rest.x.len()]);
                 for (index, (pull, bias)) in matching.pulls.iter().zip(biases).enumerate() {
@@ -67,7 +66,7 @@ impl Template {
                 }
                 self.follow(&mut points, &rest, &weighted, stiffness);
             }
-            let shares = share_out(&self.cloud(&points), &ink.cloud, k!(REACHF, 0.12)).shares;
+            let shares = share_out(&self.cloud(&points), &ink.cloud, LAST_REACH).shares;
             (points, shares)
         })
     }
@@ -82,16 +81,15 @@ impl Template {
         stiffness: f32,
     ) {
         let (near, mut closeness) = (stiffness.powi(-2), vec![0.0; rest.x.len()]);
-        let (own, drag, step) = (k!(OWNSTROKE, 4.0), k!(DRAG, 1.0), k!(STEP, 1.65));
         for stroke in &self.strokes {
             for index in stroke.clone() {
                 let [px, py] = rest.place(index);
                 for ((out, x), y) in closeness.iter_mut().zip(&rest.x).zip(&rest.y) {
                     *out = bell(near * ((x - px) * (x - px) + (y - py) * (y - py)));
                 }
-                closeness[stroke.clone()].iter_mut().for_each(|closeness| *closeness *= own);
+                closeness[stroke.clone()].iter_mut().for_each(|closeness| *closeness *= LOYALTY);
                 let [total, dx, dy] = dots(&closeness, [weights, x, y]);
-                points[index] = advance(points[index], [dx, dy], step / (total + drag));
+                points[index] = advance(points[index], [dx, dy], STEP / (total + 1.0));
             }
         }
     }

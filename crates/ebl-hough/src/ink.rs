@@ -63,7 +63,7 @@ impl Ink {
         let least = 0.12 * cells.iter().map(|cell| cell.mass).fold(0.0, f32::max);
         let spots =
             cells.iter().enumerate().filter(|(_, cell)| cell.mass > least).map(|(index, cell)| {
-                let mut tensor = cell.tensor.map(|part| k!(OWN, 1.0) * part);
+                let mut tensor = cell.tensor;
                 for row in [index - columns, index, index + columns] {
                     for neighbour in &cells[row - 1..=row + 1] {
                         tensor = [0, 1, 2].map(|part| tensor[part] + neighbour.tensor[part]);

@@ -21,17 +21,6 @@
 //! # Ok::<(), ebl_hough::Error>(())
 //! ```
 
-#[macro_export]
-#[doc(hidden)]
-macro_rules! k {
-    ($n:ident, $v:expr) => {{
-        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
-            std::env::var(stringify!($n)).map_or($v, |s| s.parse().unwrap())
-        });
-        *V
-    }};
-}
-
 mod draw;
 mod explanation;
 mod extract;

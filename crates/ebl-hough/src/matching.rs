@@ -4,6 +4,10 @@
 use crate::Point;
 
 const LANES: usize = 8;
+/// The price of running another way, against that of lying apart.
+const TURN: f32 = 2.0;
+/// Rounds of Sinkhorn's scaling.
+const SCALINGS: usize = 2;
 
 /// Oriented points, one array for each coordinate, padded with massless points to whole vectors.
 #[derive(Debug, Clone, Default)]
@@ -71,7 +75,7 @@ pub(crate) struct Matching {
 /// Shares the ink among the points, matching those within about `reach` that run the same way.
 #[inline(always)]
 pub(crate) fn share_out(points: &Cloud, ink: &Cloud, reach: f32) -> Matching {
-    let (width, near, turned) = (ink.x.len(), reach.powi(-2), k!(TURN, 2.0));
+    let (width, near) = (ink.x.len(), reach.powi(-2));
     let mut affinities = vec![0.0; points.len * width];
     for (i, row) in affinities.chunks_mut(width).enumerate() {
         let (x, y, cos, sin) = (points.x[i], points.y[i], points.cos[i], points.sin[i]);
@@ -80,15 +84,15 @@ pub(crate) fn share_out(points: &Cloud, ink: &Cloud, reach: f32) -> Matching {
         {
             *out = bell(
                 near * ((x - ix) * (x - ix) + (y - iy) * (y - iy))
-                    + turned * (1.0 - cos * icos - sin * isin),
+                    + TURN * (1.0 - cos * icos - sin * isin),
             );
         }
     }
     // The slack lets a point go without ink, and ink without a point.
     let typical = 2.5 * reach * points.mass[0] / crate::prototype::SPACING;
-    let (point_slack, ink_slack) = (k!(SLACKP, 0.14) * typical, k!(SLACKI, 0.1));
+    let (point_slack, ink_slack) = (0.2 * typical, 0.1);
     let (mut given, mut claims) = (ink.mass.clone(), vec![0.0; points.len]);
-    for _ in 0..k!(SINK, 2.0) as usize {
+    for _ in 0..SCALINGS {
         let mut claimed = vec![ink_slack; width];
         for ((row, claim), mass) in affinities.chunks(width).zip(&mut claims).zip(&points.mass) {
             *claim = 1.0 / (dots(row, [&given])[0] + point_slack);

@@ -1,6 +1,8 @@
 //! `cargo xtask reproduce`: the papers' claims, measured.
 
+mod decoy;
 mod finding;
+mod glyph;
 mod scene;
 
 use std::path::PathBuf;
@@ -32,6 +34,10 @@ pub(crate) struct Options {
 type Part = fn(&Options) -> Result<Vec<Finding>>;
 
 const PARTS: &[(&str, Part)] = &[
+    ("glyph-digits", glyph::digits),
+    ("glyph-hanzi", glyph::hanzi),
+    ("glyph-default", glyph::default),
+    ("decoy", decoy::run),
     ("scene-synthetic", scene::synthetic),
     ("scene-photos", scene::photos),
     ("scene-backbone", scene::backbone),

@@ -1,24 +1,24 @@
 //! A glyph as a vector of bytes, seen through one prototype's explanation of it.
 
-use ebl_hough::{Explanation, Ink, Point, Prototype, k};
-use serde::{Deserialize, Serialize};
+use ebl_hough::{Explanation, Ink, Prototype};
 
 use super::gradients::{Edge, edges, pool};
 use crate::Glyph;
-use crate::frame::SIDE;
+use crate::frame::{MIDDLE, SIDE, between};
 
 /// The byte that stands for 1 in a part of weight 1.
 pub(super) const UNIT: f32 = 900.0;
 /// The way into the prototype's frame is worked out on a grid of this many lines each way.
 const KNOTS: usize = 11;
 
-/// The weight of each part of a description.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Recipe {
-    pub plain: f32,
-    pub aligned: f32,
-    pub shares: f32,
-}
+/// The weight of the plain gradients beside the aligned ones, whose weight is 1.
+const PLAIN: f32 = 0.7;
+/// Aligned strokes vary less in place, so their grid is this much finer.
+const ZOOM: f32 = 1.2;
+/// How far a gradient turns with its stroke. The rest of its own direction still tells classes apart.
+const TURNING: f32 = 0.6;
+/// The blur of the plain and of the aligned gradients, in cells of the fine grid.
+const BLURS: [f32; 2] = [1.1, 0.9];
 
 /// What all descriptions of a glyph have in common.
 pub(super) struct View {
@@ -29,45 +29,29 @@ pub(super) struct View {
 }
 
 pub(super) fn plain(glyph: &Glyph) -> Vec<f32> {
-    let edges = edges(&glyph.0);
-    pool(&edges, k!(BLUR, 1.1), |place| place)
+    let edges = edges(&glyph.image);
+    pool(&edges, BLURS[0], |edge| edge)
 }
 
 impl View {
     pub(super) fn new(glyph: &Glyph) -> Self {
-        let edges = edges(&glyph.0);
-        Self { ink: Ink::new(&glyph.0), plain: pool(&edges, k!(BLUR, 1.1), |place| place), edges }
+        let edges = edges(&glyph.image);
+        Self { ink: Ink::new(&glyph.image), plain: pool(&edges, BLURS[0], |edge| edge), edges }
     }
 
-    pub(super) fn describe(&self, prototype: Option<&Prototype>, recipe: Recipe) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let mut push = |values: &[f32], weight: f32| {
-            if weight > 0.0 {
-                bytes.extend(values.iter().map(|value| (UNIT * weight * value + 0.5) as u8));
-            }
+    /// The plain gradients, and then those in the prototype's frame.
+    pub(super) fn describe(&self, prototype: Option<&Prototype>) -> Vec<u8> {
+        let bytes = |values: &[f32], weight: f32| {
+            Vec::from_iter(values.iter().map(|value| (UNIT * weight * value + 0.5) as u8))
         };
-        let Some(prototype) = prototype else {
-            push(&self.plain, recipe.plain.hypot(recipe.aligned));
-            return bytes;
-        };
-        let explanation = prototype.explain(&self.ink);
-        let each = (explanation.shares().len() as f32).sqrt().max(6.0).recip();
-        push(&self.plain, recipe.plain);
-        push(&self.aligned(&explanation), recipe.aligned);
-        push(
-            &Vec::from_iter(explanation.shares().iter().map(|share| share.sqrt())),
-            recipe.shares * each,
-        );
-        if k!(MOVES, 0.0) > 0.0 {
-            let (rest, moved) = (prototype.points().concat(), explanation.strokes().concat());
-            let v: Vec<f32> = rest
-                .iter()
-                .zip(moved)
-                .flat_map(|(a, b)| [0, 1].map(|i| 0.14 + k!(MOVES, 0.0) * each * (b[i] - a[i])))
-                .collect();
-            push(&v, 1.0);
+        match prototype {
+            Some(prototype) => [
+                bytes(&self.plain, PLAIN),
+                bytes(&self.aligned(&prototype.explain(&self.ink)), 1.0),
+            ]
+            .concat(),
+            None => bytes(&self.plain, PLAIN.hypot(1.0)),
         }
-        bytes
     }
 
     fn aligned(&self, explanation: &Explanation) -> Vec<f32> {
@@ -75,22 +59,32 @@ impl View {
         let knots: Vec<_> = (0..KNOTS * KNOTS)
             .map(|knot| [knot % KNOTS, knot / KNOTS].map(|at| step * at as f32))
             .collect();
-        let moved: Vec<Point> = explanation
+        let moved: Vec<_> = explanation
             .to_prototype(&knots)
             .into_iter()
-            .map(|p| p.map(|at| 19.5 + k!(ZOOM, 1.15) * (at - 19.5)))
+            .map(|knot| between([MIDDLE; 2], knot, ZOOM))
             .collect();
-        let between = |a: Point, b: Point, share: f32| {
-            [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis]))
-        };
-        pool(&self.edges, k!(BLURA, 0.9), |place| {
+        pool(&self.edges, BLURS[1], |Edge { place, gradient }| {
             let [x, y] = place.map(|at| at / step);
-            let (column, row) = (x as i32, y as i32);
-            let [above, below] = [row, row + 1].map(|row| {
-                let knot = row as usize * KNOTS + column as usize;
-                between(moved[knot], moved[knot + 1], x - column as f32)
+            let (across, down) = (x - x as i32 as f32, y - y as i32 as f32);
+            let knot = y as i32 as usize * KNOTS + x as i32 as usize;
+            let [a, b, c, d] = [0, 1, KNOTS, KNOTS + 1].map(|offset| moved[knot + offset]);
+            let (above, below, left, right) = (
+                between(a, b, across),
+                between(c, d, across),
+                between(a, c, down),
+                between(b, d, down),
+            );
+            // An edge is a short line across its gradient, which the map turns and stretches.
+            let line = [0, 1].map(|axis| {
+                (gradient[0] * (below[axis] - above[axis])
+                    - gradient[1] * (right[axis] - left[axis]))
+                    / step
             });
-            between(above, below, y - row as f32)
+            Edge {
+                place: between(above, below, down),
+                gradient: between(gradient, [line[1], -line[0]], TURNING),
+            }
         })
     }
 }

@@ -12,10 +12,29 @@ pub(super) const LENGTH: usize = COARSE * COARSE * 8;
 
 type Directions = [f32; 8];
 
-/// A pixel's gradient, split between the two nearest of the eight directions.
+/// A pixel and its gradient.
+#[derive(Clone, Copy)]
 pub(super) struct Edge {
     pub place: Point,
-    strengths: Directions,
+    pub gradient: Point,
+}
+
+/// Splits a gradient between the two nearest of the eight directions.
+#[inline(always)]
+fn split([gx, gy]: Point) -> Directions {
+    let [right, left, down, up] = [gx, -gx, gy, -gy].map(|part| part.max(0.0));
+    let lead = |along: f32, across: f32| (along - across.abs()).max(0.0);
+    let both = |a: f32, b: f32| std::f32::consts::SQRT_2 * if a < b { a } else { b };
+    [
+        lead(right, gy),
+        lead(left, gy),
+        lead(down, gx),
+        lead(up, gx),
+        both(right, down),
+        both(left, down),
+        both(right, up),
+        both(left, up),
+    ]
 }
 
 /// Sobel's gradient at each pixel where it matters.
@@ -31,14 +50,8 @@ pub(super) fn edges(image: &GrayImage) -> Vec<Edge> {
                 above[x + 2] - above[x] + 2 * (level[x + 2] - level[x]) + below[x + 2] - below[x];
             let gy = below[x] - above[x] + 2 * (below[x + 1] - above[x + 1]) + below[x + 2]
                 - above[x + 2];
-            let (wide, tall) = (gx.abs(), gy.abs());
-            if wide + tall > 40 {
-                let mut strengths = [0.0; 8];
-                let axis = if wide > tall { usize::from(gx < 0) } else { 2 + usize::from(gy < 0) };
-                strengths[axis] = f32::from((wide - tall).abs());
-                strengths[4 + usize::from(gx < 0) + 2 * usize::from(gy < 0)] =
-                    std::f32::consts::SQRT_2 * f32::from(wide.min(tall));
-                edges.push(Edge { place: [x as f32, y as f32], strengths });
+            if gx.abs() + gy.abs() > 40 {
+                edges.push(Edge { place: [x as f32, y as f32], gradient: [gx.into(), gy.into()] });
             }
         }
     }
@@ -50,18 +63,19 @@ fn add(sum: &mut Directions, term: &Directions, factor: f32) {
     *sum = std::array::from_fn(|direction| sum[direction] + factor * term[direction]);
 }
 
-/// The square roots of the pooled strengths, with each edge counted at `moved(place)`. Has norm 1.
-pub(super) fn pool(edges: &[Edge], blur: f32, moved: impl Fn(Point) -> Point) -> Vec<f32> {
+/// The square roots of the pooled strengths, with each edge counted as `moved` gives it. Has norm 1.
+pub(super) fn pool(edges: &[Edge], blur: f32, moved: impl Fn(Edge) -> Edge) -> Vec<f32> {
     let mut fine = [[[0.0; 8]; FINE]; FINE];
     let last = (FINE - 1) as f32;
     for edge in edges {
-        let [x, y] =
-            moved(edge.place).map(|at| (at * (last / (SIDE - 1) as f32)).clamp(0.0, last - 1e-3));
+        let edge = moved(*edge);
+        let strengths = split(edge.gradient);
+        let [x, y] = edge.place.map(|at| (at * (last / (SIDE - 1) as f32)).clamp(0.0, last - 1e-3));
         let (column, row) = (x as i32 as usize, y as i32 as usize);
         let (across, down) = (x - x as i32 as f32, y - y as i32 as f32);
         for (row, share) in [(row, 1.0 - down), (row + 1, down)] {
-            add(&mut fine[row][column], &edge.strengths, share * (1.0 - across));
-            add(&mut fine[row][column + 1], &edge.strengths, share * across);
+            add(&mut fine[row][column], &strengths, share * (1.0 - across));
+            add(&mut fine[row][column + 1], &strengths, share * across);
         }
     }
     let taps = [-1.5_f32, -0.5, 0.5, 1.5].map(|offset| (-0.5 * (offset / blur).powi(2)).exp());

@@ -3,12 +3,13 @@
 
 mod description;
 mod gradients;
+mod impostors;
 mod shortlist;
 mod training;
 mod variation;
 mod verifier;
+mod warp;
 
-use ebl_hough::k;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,12 @@ use self::description::View;
 use self::shortlist::Shortlist;
 use self::verifier::Verifier;
 use crate::{Glyph, Prototype};
+
+/// At most this many ways are checked: the best two, and others within [`REACH`] of the best.
+const CHECKED: usize = 6;
+const REACH: f32 = 1.5;
+/// The weight of the shortlist's score beside the verifier's.
+const ROUGH: f32 = 0.9;
 
 /// A part of the default method, which an experiment may leave out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,9 +33,9 @@ pub enum Part {
     /// Distorted copies of the real samples.
     DistortedSamples,
     /// The gradients, moved to where the explanation says that they belong in the prototype.
-    AlignedGradients,
-    /// The ink that each point of the prototype found.
-    InkShares,
+    Alignment,
+    /// More weight for the places in which a way of writing differs from its rivals.
+    Emphasis,
     /// The second stage as a whole, so that the shortlist decides.
     Verifiers,
 }
@@ -37,8 +44,10 @@ pub enum Part {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Way {
     class: usize,
-    /// An index into the class's prototypes.
+    /// An index into the class's prototypes: the one that its descriptions are aligned to.
     prototype: Option<usize>,
+    /// Added to its score.
+    allowance: f32,
     verifier: Verifier,
 }
 
@@ -46,7 +55,7 @@ struct Way {
 pub(crate) struct Auto {
     ways: Vec<Way>,
     shortlist: Shortlist,
-    recipe: description::Recipe,
+
     /// Turns scores into log-odds.
     sharpness: f32,
 }
@@ -69,10 +78,9 @@ impl Auto {
     }
 
     fn score(&self, prototypes: &[Vec<Prototype>], view: &View, way: usize, rough: f32) -> f32 {
-        let Way { class, prototype, verifier } = &self.ways[way];
-        let description =
-            view.describe(prototype.map(|index| &prototypes[*class][index]), self.recipe);
-        self.sharpness * (verifier.decide(&description) + k!(LAMBDA, 0.8) * rough)
+        let Way { class, prototype, allowance, verifier } = &self.ways[way];
+        let description = view.describe(prototype.map(|index| &prototypes[*class][index]));
+        self.sharpness * (verifier.decide(&description) + ROUGH * rough + allowance)
     }
 
     pub(crate) fn probabilities(
@@ -84,10 +92,10 @@ impl Auto {
             let view = View::new(glyph);
             let rough = self.shortlist.scores(&view.plain);
             let mut scores = vec![f32::NEG_INFINITY; prototypes.len()];
-            let listed = shortlist::best(&rough, k!(LIST, 6.0) as usize, |_| true);
+            let listed = shortlist::best(&rough, CHECKED, |_| true);
             let mut least = f32::INFINITY;
             for (rank, &way) in listed.iter().enumerate() {
-                if rank < 2 || rough[listed[0]] - rough[way] < k!(GAP, 1.5) {
+                if rank < 2 || rough[listed[0]] - rough[way] < REACH {
                     let (score, best) = (
                         self.score(prototypes, &view, way, rough[way]),
                         &mut scores[self.ways[way].class],
@@ -100,7 +108,7 @@ impl Auto {
             for (way, rough) in
                 self.ways.iter().zip(&rough).filter(|(way, _)| unchecked[way.class].is_infinite())
             {
-                let guess = least.min(self.sharpness * (k!(LAMBDA, 0.8) * rough - k!(DOWN, 1.0)));
+                let guess = least.min(self.sharpness * (ROUGH * rough - 1.0));
                 scores[way.class] = scores[way.class].max(guess);
             }
             let top = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);

@@ -1,6 +1,5 @@
 //! Linear discriminant analysis of the plain gradients: one dot product for each way of writing.
 
-use ebl_hough::k;
 use fearless_simd::{Level, dispatch};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
@@ -10,6 +9,8 @@ use super::gradients::LENGTH;
 
 /// Vectors in one matrix product.
 const BATCH: usize = 512;
+/// Added to each variance, as a share of their mean.
+const RIDGE: f32 = 0.5;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Shortlist {
@@ -36,7 +37,7 @@ impl Shortlist {
             let deviations = DMatrix::from_columns(&Vec::from_iter(deviations));
             scatter.gemm(1.0 / columns.len() as f32, &deviations, &deviations.transpose(), 1.0);
         }
-        let ridge = k!(RIDGE, 0.5) * scatter.trace() / LENGTH as f32 + 1e-6;
+        let ridge = RIDGE * scatter.trace() / LENGTH as f32 + 1e-6;
         scatter += DMatrix::from_diagonal_element(LENGTH, LENGTH, ridge);
         let centre = means.column_mean();
         let offsets =
@@ -52,8 +53,7 @@ impl Shortlist {
         };
         let mut leads: Vec<_> = (0..classes.len()).into_par_iter().map(lead).collect();
         leads.sort_by(f32::total_cmp);
-        let unit =
-            leads[leads.len() / 2].max(1.0).powf(k!(LEADP, 1.0)) * 30f32.powf(1.0 - k!(LEADP, 1.0));
+        let unit = leads[leads.len() / 2].max(1.0);
         shortlist.weights.iter_mut().chain(&mut shortlist.biases).for_each(|value| *value /= unit);
         shortlist
     }

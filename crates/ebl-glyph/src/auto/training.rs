@@ -1,20 +1,28 @@
 //! Training the default method.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use ebl_hough::{Ink, k};
+use ebl_hough::Ink;
 use nalgebra::DMatrix;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::description::{Recipe, View, plain};
-use super::shortlist::{Shortlist, best};
+use super::description::{View, plain};
+use super::impostors::impostors;
+use super::shortlist::Shortlist;
 use super::variation::{distort, render};
 use super::verifier::Verifier;
 use super::{Auto, Part, Way, gradients};
 use crate::glyph::best_explanation;
-use crate::{Class, Error, Glyph, Progress, Prototype, Trainer};
+use crate::progress::{Progress, each};
+use crate::{Class, Error, Glyph, Prototype, Trainer};
+
+/// Variations are shared among the ways, each of which gets a number within these bounds.
+const VARIATIONS: usize = 7000;
+const EACH: [usize; 2] = [50, 1000];
+/// Real ink looks more like any class that has real samples. This is added for a class without.
+const ALLOWANCE: f32 = 0.5;
+/// Log-odds for each unit of score among many classes. Between two, it is half as much.
+const SHARPNESS: f32 = 2.8;
 
 /// A way of writing, and the samples that are written in it.
 struct Source<'a> {
@@ -33,7 +41,7 @@ fn sources((index, class): (usize, &Class)) -> Vec<Source<'_>> {
         }];
     }
     for sample in &class.samples {
-        let ink = Ink::new(&sample.0);
+        let ink = Ink::new(&sample.image);
         sources[best_explanation(&class.prototypes, &ink).map_or(0, |best| best.0)]
             .samples
             .push(sample);
@@ -45,8 +53,9 @@ impl Source<'_> {
     /// The samples, and about `count` variations.
     fn examples(&self, trainer: &Trainer, count: usize, random: &mut impl Rng) -> Vec<Glyph> {
         let real = self.samples.len() as f32;
+        // The more samples there are, the less is left to the imagination.
         let copies = match self.prototype {
-            Some(_) => (count as f32 * k!(DSHARE, 0.8) * real / (real + k!(DHALF, 4.5))) as usize,
+            Some(_) => (count as f32 * 0.8 * real / (real + 6.0)) as usize,
             None => count,
         };
         let mut examples: Vec<_> = self.samples.iter().copied().cloned().collect();
@@ -58,82 +67,11 @@ impl Source<'_> {
         if let Some((_, prototype)) =
             self.prototype.filter(|_| trainer.uses(Part::RenderedSamples) || examples.is_empty())
         {
-            let mut bases = vec![prototype.points()];
-            if k!(FITTED, 0.0) > 0.0 {
-                bases.extend(
-                    self.samples
-                        .iter()
-                        .map(|sample| prototype.explain(&Ink::new(&sample.0)).strokes()),
-                );
-            }
-            for _ in copies..count {
-                let base = if random.random::<f32>() < k!(FITTED, 0.0) {
-                    random.random_range(0..bases.len())
-                } else {
-                    0
-                };
-                examples.push(render(&bases[base], random));
-            }
+            let strokes = prototype.points();
+            examples.extend((copies..count).map(|_| render(&strokes, random)));
         }
         examples
     }
-}
-
-/// Runs `work` for each of `0..total` in parallel, and reports as it goes.
-fn each<T: Send>(
-    stage: &str,
-    total: usize,
-    progress: Progress,
-    work: impl Fn(usize) -> T + Sync,
-) -> Vec<T> {
-    let done = AtomicUsize::new(0);
-    let counted = |index| {
-        let result = work(index);
-        progress(stage, done.fetch_add(1, Relaxed) + 1, total);
-        result
-    };
-    (0..total).into_par_iter().with_max_len(1).map(counted).collect()
-}
-
-/// For each way, the examples of other classes that look most like it, as (way, example).
-fn impostors(
-    shortlist: &Shortlist,
-    gradients: &[DMatrix<f32>],
-    classes: &[usize],
-) -> Vec<Vec<(usize, usize)>> {
-    let rivals = |(way, examples): (usize, &DMatrix<f32>)| {
-        let mut found = Vec::new();
-        for (example, column) in examples.column_iter().enumerate() {
-            let scores = shortlist.scores(column.as_slice());
-            let rivals =
-                best(&scores, k!(RIVALS, 8.0) as usize, |other| classes[other] != classes[way]);
-            found.extend(
-                rivals.into_iter().map(|rival| (rival, scores[way] - scores[rival], way, example)),
-            );
-        }
-        found
-    };
-    let mut found: Vec<_> = gradients.par_iter().enumerate().flat_map_iter(rivals).collect();
-    found.par_sort_by(|a, b| a.1.total_cmp(&b.1));
-    let wanted = |way: usize| (k!(NEG, 1.7) * gradients[way].ncols() as f32) as usize + 10;
-    let mut impostors = vec![Vec::new(); classes.len()];
-    for (rival, _, way, example) in found {
-        if impostors[rival].len() < wanted(rival) {
-            impostors[rival].push((way, example));
-        }
-    }
-    // A way that is never mistaken for another must still have seen others.
-    for (way, impostors) in impostors.iter_mut().enumerate() {
-        let others = (1..classes.len())
-            .map(|step| (way + step) % classes.len())
-            .filter(|&other| classes[other] != classes[way]);
-        let spare = others
-            .cycle()
-            .enumerate()
-            .map(|(index, other)| (other, index % gradients[other].ncols()));
-        impostors.extend(spare.take((wanted(way) / 2).saturating_sub(impostors.len())));
-    }
-    impostors
 }
 
 impl Auto {
@@ -143,8 +81,7 @@ impl Auto {
         progress: Progress,
     ) -> Result<Self, Error> {
         let sources: Vec<_> = classes.par_iter().enumerate().flat_map_iter(sources).collect();
-        let count = (k!(TOTAL, 6000.0) as usize / sources.len())
-            .clamp(k!(LEAST, 50.0) as usize, k!(MOST, 600.0) as usize);
+        let count = (VARIATIONS / sources.len()).clamp(EACH[0], EACH[1]);
         let (examples, gradients): (Vec<_>, Vec<_>) =
             each("imagining samples", sources.len(), progress, |way| {
                 let mut random = ChaCha8Rng::seed_from_u64(trainer.seed);
@@ -164,29 +101,30 @@ impl Auto {
         let impostors = impostors(&shortlist, &gradients, &owners);
         drop(gradients);
 
-        let weight = |part, weight| if trainer.uses(part) { weight } else { 0.0 };
-        let aligned = weight(Part::AlignedGradients, k!(ALIGNED, 1.0));
-        let recipe = Recipe {
-            plain: if aligned > 0.0 { k!(PLAIN, 0.6) } else { 1.0 },
-            aligned,
-            shares: weight(Part::InkShares, k!(SHARES, 0.5)),
-        };
+        let has_samples = classes.iter().any(|class| !class.samples.is_empty());
         let ways = each("learning from explanations", sources.len(), progress, |way| {
             let Source { class, prototype, .. } = sources[way];
+            let prototype = prototype.filter(|_| trainer.uses(Part::Alignment));
             let others =
                 impostors[way].iter().map(|&(other, example)| (&examples[other][example], 1));
             let (glyphs, labels): (Vec<_>, _) =
                 examples[way].iter().map(|glyph| (glyph, 0)).chain(others).unzip();
             let describe =
-                |glyph: &&Glyph| View::new(glyph).describe(prototype.map(|found| found.1), recipe);
+                |glyph: &&Glyph| View::new(glyph).describe(prototype.map(|found| found.1));
             let verifier = if trainer.uses(Part::Verifiers) {
-                Verifier::fit(&glyphs.par_iter().map(describe).collect::<Vec<_>>(), labels)?
+                Verifier::fit(
+                    &glyphs.par_iter().map(describe).collect::<Vec<_>>(),
+                    labels,
+                    trainer.uses(Part::Emphasis),
+                )?
             } else {
                 Verifier::default()
             };
-            Ok(Way { class, prototype: prototype.map(|found| found.0), verifier })
+            let allowance =
+                if has_samples && classes[class].samples.is_empty() { ALLOWANCE } else { 0.0 };
+            Ok(Way { class, prototype: prototype.map(|found| found.0), allowance, verifier })
         });
         let ways = ways.into_iter().collect::<Result<_, Error>>()?;
-        Ok(Self { ways, shortlist, recipe, sharpness: k!(SHARP, 3.0) })
+        Ok(Self { ways, shortlist, sharpness: SHARPNESS * (1.0 - 1.0 / classes.len() as f32) })
     }
 }

@@ -1,12 +1,17 @@
 //! The SVM that says whether a description is of one way of writing.
 
-use ebl_hough::k;
 use ebl_svm::{Kernel, Row, Samples, Svm};
 use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use super::description::UNIT;
 use crate::Error;
+
+/// For descriptions in units of [`UNIT`].
+const GAMMA: f32 = 1.7;
+const COST: f64 = 5.0;
+/// Weighted descriptions are shrunk by this, to stay within a byte.
+const HEADROOM: f32 = 0.7;
 
 /// An RBF machine whose support vectors stay bytes, at an eighth of the size of a general one's.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +32,7 @@ fn weighted(description: &[u8], emphasis: &[u8]) -> Vec<u8> {
 }
 
 /// More weight for the bytes in which this way differs from its impostors, by Fisher's ratio.
-fn emphasis(descriptions: &[Vec<u8>], labels: &[usize]) -> Vec<u8> {
+fn emphasis(descriptions: &[Vec<u8>], labels: &[usize], power: f32) -> Vec<u8> {
     let mut sums = vec![[[0.0_f32; 3]; 2]; descriptions[0].len()];
     for (description, &label) in descriptions.iter().zip(labels) {
         for (sums, &byte) in sums.iter_mut().zip(description) {
@@ -40,39 +45,36 @@ fn emphasis(descriptions: &[Vec<u8>], labels: &[usize]) -> Vec<u8> {
     let moments: Vec<_> = sums.into_iter().map(|sides| sides.map(moments)).collect();
     let ratios: Vec<_> = moments
         .iter()
-        .map(|[own, other]| (own.0 - other.0).powi(2) / (own.1 + other.1 + k!(FVAR, 100.0)))
+        .map(|[own, other]| (own.0 - other.0).powi(2) / (own.1 + other.1 + 100.0))
         .collect();
     let mean = ratios.iter().sum::<f32>() / ratios.len() as f32 + 1e-9;
-    let cells: Vec<_> = ratios
-        .chunks(8)
-        .flat_map(|cell| {
-            cell.iter().map(|ratio| {
-                let pooled = cell.iter().sum::<f32>() / cell.len() as f32;
-                (k!(FBASE, 0.3) + (k!(FOWN, 0.0) * ratio + (1.0 - k!(FOWN, 0.0)) * pooled) / mean)
-                    .powf(k!(FPOW, 0.5))
-            })
-        })
-        .collect();
+    // The eight directions of a cell share one weight.
+    let weight = |cell: &[f32]| [(0.3 + cell.iter().sum::<f32>() / (8.0 * mean)).powf(power); 8];
+    let cells: Vec<_> = ratios.chunks(8).flat_map(weight).collect();
     let variances = || moments.iter().map(|[own, other]| own.1 + other.1);
     let before: f32 = variances().sum();
     let after: f32 =
         variances().zip(&cells).map(|(variance, weight)| variance * weight * weight).sum();
-    let scale = k!(FSCALE, 0.7) * ((before + 1.0) / (after + 1.0)).sqrt();
+    let scale = HEADROOM * ((before + 1.0) / (after + 1.0)).sqrt();
     cells.iter().map(|weight| (64.0 * scale * weight).round() as u8).collect()
 }
 
 impl Verifier {
     /// From descriptions with the label 0 for this way, and 1 for other classes.
-    pub(super) fn fit(descriptions: &[Vec<u8>], labels: Vec<usize>) -> Result<Self, Error> {
-        let emphasis = emphasis(descriptions, &labels);
+    pub(super) fn fit(
+        descriptions: &[Vec<u8>],
+        labels: Vec<usize>,
+        emphasises: bool,
+    ) -> Result<Self, Error> {
+        let emphasis = emphasis(descriptions, &labels, if emphasises { 0.5 } else { 0.0 });
         let descriptions: Vec<_> =
             descriptions.iter().map(|description| weighted(description, &emphasis)).collect();
         let row =
             |bytes: &Vec<u8>| Row::sparse((0..).zip(bytes.iter().map(|&byte| f32::from(byte))));
         let samples =
             Samples::new(descriptions.iter().map(row).collect::<Result<_, _>>()?, labels)?;
-        let gamma = k!(GAMMA, 1.4) / (UNIT * k!(FSCALE, 0.7)).powi(2);
-        let model = Svm::new(Kernel::rbf(gamma.into())).cost(k!(COST, 5.0).into()).fit(&samples)?;
+        let gamma = GAMMA / (UNIT * HEADROOM).powi(2);
+        let model = Svm::new(Kernel::rbf(gamma.into())).cost(COST).fit(&samples)?;
         let bytes = |vector: u32| {
             let mut bytes = vec![0; descriptions[0].len()];
             let entries = model.support_vectors().rows()[vector as usize].entries();

@@ -1,13 +1,15 @@
 //! Step 1 of the feature kernel: the stroke-level features that tell two prototypes apart.
 
-use ebl_hough::{Ink, Point, Prototype, Rectangle, draw, k};
+use ebl_hough::{Ink, Point, Prototype, Rectangle, draw};
 
 use crate::Error;
-use crate::frame::{SIDE, distance, place};
+use crate::frame::{SIDE, between, distance, place};
 
 /// Segments that come this close, in pixels of the frame, touch; and this close, leave a gap.
 const TOUCH: f32 = 1.8;
 const NEAR: f32 = 5.0;
+/// A stroke that differs this much from its counterpart is distinctive.
+const DISTINCT: f32 = 0.5;
 
 /// What a stroke-level feature looks like.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -115,9 +117,8 @@ fn compare(prototype: &Prototype, rival: &Ink) -> Vec<Match> {
             let ends = [(own.start, other.start), (own.end, other.end)]
                 .map(|(a, b)| [a[0] - b[0], a[1] - b[1]]);
             let shift = distance(ends[0], [0.0; 2]) + distance(ends[1], [0.0; 2]);
-            ((distance(ends[0], ends[1]) + k!(CSHIFT, 0.3) * shift)
-                / (own.length() * k!(CLEN, 0.25) + k!(CBASE, 6.0)))
-            .min(1.0)
+            // A change of length or angle counts for more than a shift, and more in a short stroke.
+            ((distance(ends[0], ends[1]) + 0.3 * shift) / (own.length() * 0.25 + 6.0)).min(1.0)
         });
         Match { own, other, difference }
     };
@@ -126,8 +127,7 @@ fn compare(prototype: &Prototype, rival: &Ink) -> Vec<Match> {
 
 fn distinctive(matches: &[Match]) -> Vec<(Vec<usize>, Shape, Point)> {
     // Even prototypes that are nearly alike differ most somewhere.
-    let least =
-        matches.iter().map(|found| found.difference).fold(0.0, f32::max).min(k!(CLEAST, 0.5));
+    let least = matches.iter().map(|found| found.difference).fold(0.0, f32::max).min(DISTINCT);
     let mut features = Vec::new();
     for (index, first) in matches.iter().enumerate() {
         if first.difference >= least {
@@ -136,7 +136,7 @@ fn distinctive(matches: &[Match]) -> Vec<(Vec<usize>, Shape, Point)> {
         for (other, second) in matches.iter().enumerate().skip(index + 1) {
             let Some((shape, place)) = meeting(&first.own, &second.own) else { continue };
             let theirs = first.other.zip(second.other).and_then(|(a, b)| meeting(&a, &b));
-            let differs = first.difference.max(second.difference) >= k!(CMEET, 0.8) * least;
+            let differs = first.difference.max(second.difference) >= 0.8 * least;
             if differs && theirs.is_none_or(|theirs| theirs.0 != shape) {
                 features.push((vec![index, other], shape, place));
             }
@@ -146,7 +146,7 @@ fn distinctive(matches: &[Match]) -> Vec<(Vec<usize>, Shape, Point)> {
 }
 
 fn along(segment: &Rectangle, share: f32) -> Point {
-    [0, 1].map(|axis| segment.start[axis] + share * (segment.end[axis] - segment.start[axis]))
+    between(segment.start, segment.end, share)
 }
 
 /// How and where two segments meet, if they come near each other.

@@ -1,6 +1,5 @@
 //! Steps 2 to 4 of the feature kernel: evidence sets, component kernels, and their weights.
 
-use ebl_hough::k;
 use ebl_svm::{Kernel, Vectors};
 use image::{ImageBuffer, Luma};
 use imageproc::filter::gaussian_blur_f32;
@@ -13,6 +12,15 @@ use crate::{Alignment, Error, Glyph};
 
 /// The thresholds tried, as shares of a stroke's highest correlation.
 const THRESHOLDS: [f32; 4] = [0.05, 0.15, 0.3, 0.5];
+/// The weight of the class without a stroke against that of the class with it. At 1, the stroke's
+/// neighbours in the other class would eat most of its evidence.
+const AGAINST: f32 = 0.03;
+/// A few samples show only some of the places where a stroke may fall; this blur fills in the rest.
+const BLUR: f32 = 2.5;
+/// The cubic kernel's least share of the variance.
+const CUBIC: f64 = 0.3;
+/// With this many samples, the weights lie halfway between even ones and the aligned ones.
+const HALF_TRUST: f64 = 100.0;
 /// Alignment looks at this many samples at most, since it holds a Gram matrix for each component.
 const ALIGNED: usize = 300;
 
@@ -20,7 +28,7 @@ pub(super) fn mean_ink(glyphs: &[Glyph]) -> Vec<f32> {
     let mut mean = vec![0.0; SIDE * SIDE];
     for glyph in glyphs {
         mean.iter_mut()
-            .zip(glyph.0.iter())
+            .zip(glyph.image.iter())
             .for_each(|(mean, &value)| *mean += f32::from(value) / (255.0 * glyphs.len() as f32));
     }
     mean
@@ -49,8 +57,9 @@ impl Contrast {
     /// `y × width + x`: the pixels that speak for that stroke in these samples of the two classes.
     pub fn evidence_sets(&self, samples: [&[Glyph]; 2]) -> Vec<Vec<Vec<u32>>> {
         // Each drawing counts as a sample, so that no stroke goes unseen.
-        let drawn =
-            |side: usize| self.prototypes[side].iter().map(|prototype| Glyph(drawing(prototype)));
+        let drawn = |side: usize| {
+            self.prototypes[side].iter().map(|prototype| Glyph::of_normalised(drawing(prototype)))
+        };
         let glyphs =
             [0, 1].map(|side| Vec::from_iter(samples[side].iter().cloned().chain(drawn(side))));
         let mut explained = Vec::new();
@@ -69,7 +78,7 @@ impl Contrast {
     }
 }
 
-/// Pr(x = 1, f = 1) − Pr(x = 1, f = −1) at each pixel, smoothed, with the two cases equally likely.
+/// Pr(x = 1, f = 1) − Pr(x = 1, f = −1) at each pixel, smoothed.
 fn correlation(feature: &Feature, segment: usize, explained: &[Explained]) -> Vec<f32> {
     let has = |sample: &&Explained| !sample.pixels_of(feature, segment).is_empty();
     let lacks = |sample: &&Explained| sample.side != feature.side;
@@ -80,7 +89,7 @@ fn correlation(feature: &Feature, segment: usize, explained: &[Explained]) -> Ve
     let mut map = ImageBuffer::<Luma<f32>, _>::new(SIDE as u32, SIDE as u32);
     let values: &mut [f32] = &mut map;
     for sample in explained {
-        let ink = sample.glyph.0.as_raw();
+        let ink = sample.glyph.image.as_raw();
         sample
             .pixels_of(feature, segment)
             .iter()
@@ -89,10 +98,10 @@ fn correlation(feature: &Feature, segment: usize, explained: &[Explained]) -> Ve
             values
                 .iter_mut()
                 .zip(ink)
-                .for_each(|(value, &ink)| *value -= k!(AGAINST, 0.03) * f32::from(ink) / without);
+                .for_each(|(value, &ink)| *value -= AGAINST * f32::from(ink) / without);
         }
     }
-    gaussian_blur_f32(&map, k!(EBLUR, 2.5)).into_raw()
+    gaussian_blur_f32(&map, BLUR).into_raw()
 }
 
 /// The evidence sets at the threshold that makes the fewest errors in detecting the feature.
@@ -101,7 +110,7 @@ fn best_sets(feature: &Feature, explained: &[Explained]) -> Vec<Vec<u32>> {
         feature.segments.iter().map(|&segment| correlation(feature, segment, explained)).collect();
     let sets_at = |threshold: f32| {
         let above = |map: &Vec<f32>| {
-            let cut = threshold * k!(ETHR, 1.0) * map.iter().copied().fold(0.0, f32::max);
+            let cut = threshold * map.iter().copied().fold(0.0, f32::max);
             (0..).zip(map).filter(|(_, value)| **value > cut).map(|(pixel, _)| pixel).collect()
         };
         maps.iter().map(above).collect::<Vec<Vec<u32>>>()
@@ -110,7 +119,7 @@ fn best_sets(feature: &Feature, explained: &[Explained]) -> Vec<Vec<u32>> {
         let detect = |sample: &Explained| {
             let ink = |set: &Vec<u32>| {
                 set.iter()
-                    .map(|&pixel| u64::from(sample.glyph.0.as_raw()[pixel as usize]))
+                    .map(|&pixel| u64::from(sample.glyph.image.as_raw()[pixel as usize]))
                     .sum::<u64>()
             };
             let is_there = feature
@@ -141,20 +150,12 @@ pub(super) fn feature_kernel(
     let step = labels.len().div_ceil(ALIGNED);
     let some: Vectors = vectors.rows().iter().step_by(step).cloned().collect();
     let labels: Vec<_> = labels.iter().step_by(step).map(|&label| label == 0).collect();
-    let all: Vec<u32> = sets.iter().flatten().flatten().copied().collect();
-    let mut kernels: Vec<_> = sets
-        .into_iter()
-        .map(|mut sets| {
-            if sets.len() == 1 && k!(SQUARE, 1.0) > 0.0 {
-                sets.push(sets[0].clone());
-            }
-            if k!(THIRD, 1.0) > 0.0 {
-                sets.push(all.clone());
-            }
-            Kernel::component(sets)
-        })
-        .collect();
-    kernels.push(cubic());
+    // Each monomial has degree 3, as the cubic's have: two pixels from the feature, and one from any.
+    let any: Vec<u32> = sets.iter().flatten().flatten().copied().collect();
+    let component = |sets: &Vec<Vec<u32>>| {
+        Kernel::component(sets.iter().cycle().take(2).chain([&any]).cloned())
+    };
+    let kernels: Vec<_> = sets.iter().map(component).chain([cubic()]).collect();
     let grams: Vec<_> = kernels.iter().map(|kernel| kernel.gram(&some, &some)).collect();
     let size = labels.len();
     // The variance in feature space, which is what a kernel adds to distances.
@@ -173,14 +174,14 @@ pub(super) fn feature_kernel(
         .map(|(weight, spread)| weight * spread)
         .sum::<f64>()
         .max(1e-12);
-    // Few samples cannot be trusted with the weights, so they are drawn toward even ones.
-    let trust = size as f64 / (size as f64 + f64::from(k!(TRUST, 100.0)));
-    let count = kernels.len();
-    let cub = f64::from(k!(CUBIC, 0.3));
-    let even = |index: usize| if index + 1 == count { 0.0 } else { 1.0 / (count - 1) as f64 } / spreads[index];
+    let (trust, components) = (size as f64 / (size as f64 + HALF_TRUST), sets.len());
     let weight = |index: usize| {
-        (1.0 - cub) * (trust * weights[index] / total + (1.0 - trust) * even(index))
-            + if index + 1 == count { cub / spreads[index] } else { 0.0 }
+        let prior = if index < components {
+            (1.0 - CUBIC) * (1.0 - trust) / components as f64
+        } else {
+            CUBIC
+        };
+        (1.0 - CUBIC) * trust * weights[index] / total + prior / spreads[index]
     };
     Ok(Kernel::sum(kernels.into_iter().enumerate().map(|(index, kernel)| (weight(index), kernel))))
 }

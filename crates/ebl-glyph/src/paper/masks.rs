@@ -1,16 +1,18 @@
 //! EA-SVM's explanations: the pixels of a sample's distinctive strokes, and the places where the
 //! other class would have its own.
 
-use ebl_hough::{draw, k};
+use ebl_hough::draw;
 use ebl_svm::{Row, Vectors};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Contrast, Shape, inks};
-use crate::frame::SIDE;
+use crate::frame::{SIDE, between};
 use crate::glyph::best_explanation;
 use crate::{Class, Error, Trainer};
 
+/// The width of the band round a distinctive stroke, in pixels.
+const WIDTH: f32 = 9.5;
 /// Corruption turns an explanation round in squares of this many pixels.
 const PATCH: usize = 5;
 
@@ -28,11 +30,10 @@ pub(super) fn explanations(
                 continue;
             };
             let mut segments = explanation.expected_segments();
-            for (s, r) in segments.iter_mut().zip(prototypes[prototype].segments()) {
-                for a in 0..2 {
-                    s.start[a] += k!(REST, 0.6) * (r.start[a] - s.start[a]);
-                    s.end[a] += k!(REST, 0.6) * (r.end[a] - s.end[a]);
-                }
+            // The fit of the wrong class strays, so each stroke is taken part of the way back to its place.
+            for (segment, rest) in segments.iter_mut().zip(prototypes[prototype].segments()) {
+                (segment.start, segment.end) =
+                    (between(segment.start, rest.start, 0.6), between(segment.end, rest.end, 0.6));
             }
             let own = contrast
                 .features
@@ -43,7 +44,7 @@ pub(super) fn explanations(
                 .map(|feature| segments[feature.segments[0]]);
             lines.extend(strokes.map(|segment| vec![segment.start, segment.end]));
         }
-        let mask = draw(&lines, SIDE as u32, k!(MASK, 9.5));
+        let mask = draw(&lines, SIDE as u32, WIDTH);
         let is_wrong: Vec<_> = (0..(SIDE / PATCH).pow(2))
             .map(|_| random.random::<f64>() < trainer.corruption)
             .collect();

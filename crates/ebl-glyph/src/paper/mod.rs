@@ -8,15 +8,15 @@ mod evidence;
 mod masks;
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use ebl_hough::{Ink, k};
+use ebl_hough::Ink;
 use ebl_svm::{Kernel, Model, Row, Samples, Status, Svm, Vectors, couple};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::contrast::{Contrast, Feature, Shape};
-use crate::{Alignment, Class, Error, Glyph, Method, Progress, Trainer};
+use crate::progress::{Progress, each};
+use crate::{Alignment, Class, Error, Glyph, Method, Trainer};
 
 /// Rivals of each class that get a machine of the paper's kind.
 const RIVALS: usize = 9;
@@ -30,18 +30,14 @@ pub(crate) struct Paper {
 
 /// A glyph's pixels, with norm 1.
 fn pixels(glyph: &Glyph) -> Row {
-    let image = if k!(PBLUR, 1.1) > 0.0 {
-        imageproc::filter::gaussian_blur_f32(&glyph.0, k!(PBLUR, 1.1))
-    } else {
-        glyph.0.clone()
-    };
+    let image = glyph.smoothed();
     let norm = image.iter().map(|&value| f32::from(value).powi(2)).sum::<f32>().sqrt().max(1.0);
     Row::sparse((0..).zip(image.iter().map(|&value| f32::from(value) / norm)))
         .expect("the values are finite")
 }
 
 fn cubic() -> Kernel {
-    Kernel::polynomial(3).gamma(k!(PGAMMA, 4.0).into())
+    Kernel::polynomial(3).gamma(4.0)
 }
 
 fn labelled(classes: &[&Class]) -> (Vectors, Vec<usize>) {
@@ -67,16 +63,12 @@ impl Paper {
         let svm = Svm::new(cubic()).probabilities(true).seed(trainer.seed);
         let cubic = svm.fit_with_progress(&Samples::new(vectors, labels)?, progress)?;
         let pairs = if trainer.method == Method::Svm { Vec::new() } else { close_pairs(classes) };
-        let done = AtomicUsize::new(0);
-        let specialist = |&[first, second]: &[usize; 2]| {
+        let specialists = each("learning from explanations", pairs.len(), progress, |pair| {
+            let [first, second] = pairs[pair];
             let model = fit_pair(trainer, [&classes[first], &classes[second]])?;
-            progress("learning from explanations", done.fetch_add(1, Relaxed) + 1, pairs.len());
             Ok((first * (2 * classes.len() - first - 3) / 2 + second - 1, model))
-        };
-        Ok(Self {
-            cubic,
-            specialists: pairs.par_iter().map(specialist).collect::<Result<_, Error>>()?,
-        })
+        });
+        Ok(Self { cubic, specialists: specialists.into_iter().collect::<Result<_, Error>>()? })
     }
 
     pub(crate) fn fits(&self, classes: usize) -> bool {
@@ -100,14 +92,20 @@ impl Paper {
         glyphs.par_chunks(64).flat_map_iter(batch).collect()
     }
 
-    pub(crate) fn choices(&self) -> String {
+    /// The machines of the method that was asked for.
+    fn models(&self) -> Vec<&Model> {
         let models: Vec<_> = self.specialists.iter().map(|(_, model)| model).collect();
-        let models = if models.is_empty() { vec![&self.cubic] } else { models };
-        let median = |value: fn(&Model) -> f64| {
-            let mut values: Vec<_> = models.iter().map(|model| value(model)).collect();
-            values.sort_by(f64::total_cmp);
-            values[values.len() / 2]
-        };
+        if models.is_empty() { vec![&self.cubic] } else { models }
+    }
+
+    pub(crate) fn median(&self, value: fn(&Model) -> f64) -> f64 {
+        let mut values: Vec<_> = self.models().into_iter().map(value).collect();
+        values.sort_by(f64::total_cmp);
+        values[values.len() / 2]
+    }
+
+    pub(crate) fn choices(&self) -> String {
+        let models = self.models();
         let scope = if models.len() > 1 {
             format!(" (medians over {} pairs of classes)", models.len())
         } else {
@@ -120,8 +118,8 @@ impl Paper {
         };
         format!(
             "C = {}, Q = {} by cross-validation{scope}; {ending}",
-            median(Model::cost),
-            median(Model::confidence)
+            self.median(Model::cost),
+            self.median(Model::confidence)
         )
     }
 }
@@ -160,16 +158,9 @@ fn fit_pair(trainer: &Trainer, pair: [&Class; 2]) -> Result<Model, Error> {
             Samples::new(vectors, labels)?,
         )
     };
-    let mut svm = Svm::new(kernel).probabilities(true).seed(trainer.seed);
-    if k!(FQ, 0.0) > 0.0 {
-        svm = svm.confidence(k!(FQ, 0.0).into());
-    }
-    if k!(FC, 0.0) > 0.0 {
-        svm = svm.cost(k!(FC, 0.0).into());
-    }
-    Ok(svm.fit(&samples)?)
+    Ok(Svm::new(kernel).probabilities(true).seed(trainer.seed).fit(&samples)?)
 }
 
 fn inks(glyphs: &[Glyph]) -> Vec<Ink> {
-    glyphs.iter().map(|glyph| Ink::new(&glyph.0)).collect()
+    glyphs.iter().map(|glyph| Ink::new(&glyph.image)).collect()
 }

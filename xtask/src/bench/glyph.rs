@@ -1,0 +1,73 @@
+//! `ebl glyph` at the usual size and at ten times that.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::Bench;
+use crate::table::Table;
+
+pub(super) fn run(bench: &Bench) -> Result<Table> {
+    let mut jobs: Vec<_> = [5, 50]
+        .map(|n| {
+            (
+                format!("20 classes, n = {n}"),
+                format!("data/hanzi/train --per-class {n} --prototypes data/hanzi/prototypes"),
+            )
+        })
+        .into();
+    if bench.options.characters.is_some() {
+        for count in [100, 1000] {
+            jobs.push((
+                format!("{count} classes, n = 0"),
+                format!("--prototypes characters --classes {}", classes(bench, count)?),
+            ));
+        }
+    }
+    let mut table = Table::new([
+        "glyphs",
+        "train, s",
+        "CPU s",
+        "peak MiB",
+        "model, MB",
+        "images/s, one thread",
+        "error, %",
+        "calibration error",
+    ]);
+    for (name, sources) in jobs {
+        let train = bench.ebl(&format!("glyph train {sources} --out model"))?;
+        let eval = bench.ebl("glyph eval model data/hanzi/test --json --threads 1")?;
+        let scores: serde_json::Value = serde_json::from_str(&eval.output)?;
+        let [count, error, calibration] = ["count", "error", "calibration_error"]
+            .map(|key| scores[key].as_f64().unwrap_or(f64::NAN));
+        let size = bench.shell.read_binary_file("model")?.len() as f64 / 1e6;
+        table.row(
+            name,
+            [
+                train.seconds,
+                train.cpu_seconds,
+                train.mebibytes,
+                size,
+                count / eval.seconds,
+                100.0 * error,
+                calibration,
+            ],
+        );
+    }
+    Ok(table)
+}
+
+/// The 20 classes that have test images, and others spread evenly over the rest.
+fn classes(bench: &Bench, count: usize) -> Result<String> {
+    let names = |folder: &str| -> Result<BTreeSet<String>> {
+        let stems = bench
+            .shell
+            .read_dir(folder)?
+            .into_iter()
+            .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()));
+        Ok(stems.filter(|stem| stem.chars().count() == 1 && stem.as_str() >= "一").collect())
+    };
+    let (tested, all) = (names("data/hanzi/test")?, names("characters")?);
+    let others = all.difference(&tested).step_by((all.len() / count).max(1));
+    Ok(Vec::from_iter(tested.iter().chain(others).take(count).cloned()).join(","))
+}

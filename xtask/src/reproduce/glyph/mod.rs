@@ -1,0 +1,44 @@
+//! The claims of Sun, Wang and DeJong (2006), and the default glyph method.
+
+mod curves;
+mod default;
+mod explanations;
+mod handwriting;
+mod permutation;
+mod pictures;
+
+use anyhow::Result;
+
+use self::handwriting::Handwriting;
+use super::{Finding, Options};
+
+pub(super) fn digits(options: &Options) -> Result<Vec<Finding>> {
+    let digits = Handwriting::digits(&crate::in_project("fixtures/digits/idx"), "digits")?;
+    let mut findings = vec![permutation::run(&digits, options.quick)?, pictures::run(&digits)?];
+    findings.extend(paper(&digits, options)?);
+    findings.push(default::ablation(&digits, if options.quick { 1 } else { 3 })?);
+    Ok(findings)
+}
+
+pub(super) fn hanzi(options: &Options) -> Result<Vec<Finding>> {
+    let Some(data) = &options.data else { return Ok(Vec::new()) };
+    paper(&Handwriting::hanzi(&data.join("hanzi"))?, options)
+}
+
+pub(super) fn default(options: &Options) -> Result<Vec<Finding>> {
+    let Some(data) = &options.data else { return Ok(Vec::new()) };
+    let (hanzi, mnist) = (
+        Handwriting::hanzi(&data.join("hanzi"))?,
+        Handwriting::digits(&data.join("mnist"), "MNIST")?,
+    );
+    Ok(vec![default::against_peers(&hanzi, &mnist)?, default::ablation(&hanzi, 3)?])
+}
+
+fn paper(set: &Handwriting, options: &Options) -> Result<Vec<Finding>> {
+    let draws = if options.quick { 2 } else { 5 };
+    Ok(vec![
+        curves::run(set, options.quick)?,
+        explanations::difficulty(set, draws)?,
+        explanations::corruption(set, draws)?,
+    ])
+}
