@@ -38,13 +38,22 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Recognise handwritten characters and symbols
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  ebl glyph train samples/ --prototypes drawings/ --out symbols.ebl"
+    )]
     Glyph(glyph::Command),
     /// Name the scene of a photo and label its regions
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  ebl scene train photos/ --knowledge knowledge.toml --masks masks/ --out scenes.ebl"
+    )]
     Scene(scene::Command),
     /// Classify the rows of a table, with optional explanations
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  ebl svm train plants.csv --target species --out plants.ebl"
+    )]
     Svm(svm::Command),
     /// Describe a saved model
     #[command(after_help = "Example:\n  ebl info digits.ebl")]

@@ -43,6 +43,11 @@ pub(crate) fn ink_of(image: &DynamicImage, side: u32) -> Option<GrayImage> {
 
 /// One channel in which ink and paper differ: the opacity, if the paper is transparent.
 fn shades(image: &DynamicImage) -> GrayImage {
+    if let Some(deep) = image.as_luma16() {
+        // Scanners and cameras often use only the lowest 10 or 12 bits.
+        let shift = 8_u32.saturating_sub(deep.iter().max().map_or(0, |peak| peak.leading_zeros()));
+        return map_pixels(deep, |pixel| Luma([(pixel[0] >> shift) as u8]));
+    }
     if !image.color().has_alpha() {
         return image.to_luma8();
     }

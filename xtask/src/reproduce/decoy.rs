@@ -32,7 +32,7 @@ pub(super) fn run(options: &Options) -> Result<Vec<Finding>> {
             .mean)
     };
     let misled = |confidence| -> Result<Spread> {
-        let run = |seed| {
+        let run = |seed: u64| {
             accuracy(&train.patched(true, 2 * seed), &test.patched(false, 2 * seed + 1), confidence)
         };
         Ok(Spread::of((0..seeds).map(run).collect::<Result<Vec<_>>>()?))

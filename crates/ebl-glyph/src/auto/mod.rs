@@ -5,6 +5,8 @@ mod description;
 mod gradients;
 mod impostors;
 mod shortlist;
+#[cfg(test)]
+mod tests;
 mod training;
 mod variation;
 mod verifier;

@@ -15,8 +15,8 @@ const RIDGE: f32 = 0.5;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Shortlist {
     /// [`LENGTH`] for each way.
-    weights: Vec<f32>,
-    biases: Vec<f32>,
+    pub weights: Vec<f32>,
+    pub biases: Vec<f32>,
 }
 
 impl Shortlist {

@@ -9,7 +9,7 @@ use crate::Error;
 
 /// For descriptions in units of [`UNIT`].
 const GAMMA: f32 = 1.7;
-const COST: f64 = 5.0;
+pub(super) const COST: f64 = 5.0;
 /// Weighted descriptions are shrunk by this, to stay within a byte.
 const HEADROOM: f32 = 0.7;
 
@@ -17,9 +17,9 @@ const HEADROOM: f32 = 0.7;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Verifier {
     /// Each byte's weight, in 64ths.
-    emphasis: Vec<u8>,
+    pub emphasis: Vec<u8>,
     terms: Vec<(f32, Vec<u8>)>,
-    gamma: f32,
+    pub gamma: f32,
     bias: f32,
 }
 

@@ -1,0 +1,99 @@
+//! The slow twins of the default method's fast paths.
+
+use image::GrayImage;
+use imageproc::gradients::{horizontal_sobel, vertical_sobel};
+use nalgebra::DMatrix;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::gradients::{LENGTH, edges, pool};
+use super::shortlist::{Shortlist, best};
+
+fn seeded() -> impl Iterator<Item = ChaCha8Rng> {
+    (0..8).map(ChaCha8Rng::seed_from_u64)
+}
+
+#[test]
+fn pooled_gradients_equal_a_sum_over_every_pixel_cell_and_direction() {
+    for mut random in seeded() {
+        let inside = |at: u32| (2..38).contains(&at);
+        let image = GrayImage::from_fn(40, 40, |x, y| {
+            [if inside(x) && inside(y) { random.random() } else { 0 }].into()
+        });
+        let (across, down, mut sums) =
+            (horizontal_sobel(&image), vertical_sobel(&image), vec![0.0; LENGTH]);
+        let reach = |at: u32, cell: usize| -> f32 {
+            let tent = |tap: usize| {
+                (1.0 - (at as f32 * 17.0 / 39.0 - (2 * cell + tap) as f32).abs()).max(0.0)
+            };
+            (0..4).map(|tap| tent(tap) * (-0.5 * (tap as f32 - 1.5).powi(2)).exp()).sum()
+        };
+        for (x, y, _) in image.enumerate_pixels() {
+            let [gx, gy] = [&across, &down].map(|gradient| f32::from(gradient[(x, y)][0]));
+            for (index, sum) in sums.iter_mut().enumerate().filter(|_| gx.abs() + gy.abs() > 40.0) {
+                let direction = [0.0, 180.0, 90.0, 270.0, 45.0, 135.0, 315.0, 225.0_f32][index % 8]
+                    .to_radians();
+                let off = (gy.atan2(gx) - direction).cos().acos();
+                // The sine rule, in the parallelogram of the two nearest directions.
+                let strength = gx.hypot(gy)
+                    * (std::f32::consts::FRAC_PI_4 - off).max(0.0).sin()
+                    * 2.0_f32.sqrt();
+                *sum += strength * reach(x, index / 8 % 8) * reach(y, index / 64);
+            }
+        }
+        let total: f32 = sums.iter().sum();
+        for (fast, slow) in pool(&edges(&image), 1.0, |edge| edge).iter().zip(sums) {
+            assert!((fast - (slow / total).sqrt()).abs() < 1e-3);
+        }
+    }
+}
+
+#[test]
+fn the_best_scores_are_the_first_of_a_full_sort() {
+    for mut random in seeded() {
+        let scores: Vec<f32> = (0..30).map(|_| random.random_range(0..9_u8).into()).collect();
+        let mut sorted: Vec<_> = (0..30).filter(|index| index % 4 > 0).collect();
+        sorted.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        assert_eq!(best(&scores, 6, |index| index % 4 > 0), sorted[..6]);
+    }
+}
+
+#[test]
+fn shortlist_scores_equal_plain_dot_products() {
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let examples = [(); 3].map(|()| DMatrix::from_fn(LENGTH, 5, |_, _| random.random::<f32>()));
+    let shortlist = Shortlist::fit(&examples, &[0, 1, 2]);
+    for example in examples[1].column_iter() {
+        let scores = shortlist.scores(example.as_slice());
+        for (way, weights) in shortlist.weights.chunks(LENGTH).enumerate() {
+            let plain: f32 = weights.iter().zip(&example).map(|(a, b)| a * b).sum();
+            assert!((scores[way] - plain - shortlist.biases[way]).abs() < 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_verifier_decides_as_the_general_svm_does() {
+    use ebl_svm::{Kernel, Samples, Svm, Vectors};
+
+    for mut random in seeded() {
+        let descriptions: Vec<Vec<u8>> =
+            (0..30).map(|_| (0..64).map(|_| random.random()).collect()).collect();
+        let labels: Vec<_> = (0..30).map(|index| index % 2).collect();
+        let verifier = super::Verifier::fit(&descriptions, labels.clone(), true).unwrap();
+        let weighted = |bytes: &Vec<u8>| {
+            Vec::from_iter(
+                bytes
+                    .iter()
+                    .zip(&verifier.emphasis)
+                    .map(|(&a, &b)| (f32::from(a) * f32::from(b) / 64.0).floor().min(255.0)),
+            )
+        };
+        let vectors = Vectors::from_dense(descriptions.iter().map(weighted)).unwrap();
+        let svm = Svm::new(Kernel::rbf(verifier.gamma.into())).cost(super::verifier::COST);
+        let model = svm.fit(&Samples::new(vectors.clone(), labels).unwrap()).unwrap();
+        for (description, general) in descriptions.iter().zip(model.decisions(&vectors)) {
+            assert!((f64::from(verifier.decide(description)) - general[0]).abs() < 1e-3);
+        }
+    }
+}

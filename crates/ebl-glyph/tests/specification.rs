@@ -1,0 +1,138 @@
+//! What the recogniser promises.
+
+use ebl_glyph::{
+    Class, Contrast, Error, Glyph, Method, Point, Prototype, Recogniser, Shape, Trainer,
+};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+const METHODS: [Method; 4] = [Method::Auto, Method::Svm, Method::FeatureKernel, Method::EaSvm];
+
+/// The letters E, F and C, in a box of 64 pixels.
+fn letter(class: usize) -> Vec<Vec<Point>> {
+    let bars = [&[10.0, 32.0, 54.0][..], &[10.0, 32.0], &[10.0, 54.0]][class];
+    bars.iter()
+        .map(|&y| vec![[18.0, y], [46.0, y]])
+        .chain([vec![[18.0, 10.0], [18.0, 54.0]]])
+        .collect()
+}
+
+fn prototype(class: usize) -> Prototype {
+    Prototype::new(letter(class)).unwrap()
+}
+
+fn written(class: usize, seed: u64, count: usize) -> Vec<Glyph> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed * 10 + class as u64);
+    let glyph = |_| {
+        let mut strokes = letter(class);
+        strokes.iter_mut().flatten().flatten().for_each(|at| *at += random.random_range(-2.5..2.5));
+        Glyph::new(&ebl_hough::draw(&strokes, 64, random.random_range(2.5..5.0)).into()).unwrap()
+    };
+    (0..count).map(glyph).collect()
+}
+
+/// Classes with so many samples each, and with a prototype or without.
+fn classes(known: &[(usize, bool)]) -> Vec<Class> {
+    let class = |(class, &(samples, is_drawn)): (usize, &(usize, bool))| {
+        Class::new(["E", "F", "C"][class])
+            .with_samples(written(class, 0, samples))
+            .with_prototypes(is_drawn.then(|| prototype(class)))
+    };
+    known.iter().enumerate().map(class).collect()
+}
+
+fn mistakes(recogniser: &Recogniser) -> usize {
+    let wrong = |class| {
+        recogniser
+            .predict(&written(class, 1, 20))
+            .iter()
+            .filter(|found| found.class != class)
+            .count()
+    };
+    (0..recogniser.classes().len()).map(wrong).sum()
+}
+
+#[test]
+fn every_method_learns_and_predicts_the_same_after_loading() {
+    for method in METHODS {
+        let recogniser = Trainer::new().method(method).fit(&classes(&[(8, true); 3])).unwrap();
+        assert!(mistakes(&recogniser) <= 3, "{method}: {}", mistakes(&recogniser));
+        let loaded: Recogniser =
+            postcard::from_bytes(&postcard::to_stdvec(&recogniser).unwrap()).unwrap();
+        let glyphs = written(1, 2, 10);
+        assert_eq!(loaded.predict(&glyphs), recogniser.predict(&glyphs));
+        for prediction in loaded.predict(&glyphs) {
+            assert_eq!(prediction.ranking()[0], prediction.class);
+            assert!((prediction.probabilities.iter().sum::<f64>() - 1.0).abs() < 1e-9);
+        }
+    }
+}
+
+#[test]
+fn the_default_learns_from_any_mix_of_samples_and_prototypes() {
+    for known in [[(0, true); 3], [(3, false); 3], [(1, true), (0, true), (25, false)]] {
+        let recogniser = Trainer::new().fit(&classes(&known)).unwrap();
+        assert!(mistakes(&recogniser) <= 2, "{known:?}: {}", mistakes(&recogniser));
+    }
+}
+
+#[test]
+fn one_sample_in_a_class_is_enough_for_every_method() {
+    for method in METHODS {
+        let classes = classes(&[(1, true), (12, true)]);
+        let recogniser = Trainer::new().method(method).fit(&classes).unwrap();
+        assert_eq!(recogniser.predict(classes[0].samples())[0].class, 0, "{method}");
+    }
+}
+
+#[test]
+fn threads_do_not_change_the_model() {
+    for method in METHODS {
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| {
+                Trainer::new().method(method).seed(7).fit(&classes(&[(4, true); 2])).unwrap()
+            })
+        });
+        assert!(one == three, "{method}");
+    }
+}
+
+#[test]
+fn the_features_of_e_against_f_are_its_bottom_bar_and_that_bar_s_meetings() {
+    let contrast = Contrast::new(&[prototype(0)], &[prototype(1)]).unwrap();
+    let of_e = || contrast.features().iter().filter(|feature| feature.side == 0);
+    assert!(of_e().any(|feature| feature.shape == Shape::Stroke && feature.segments == [2]));
+    assert!(of_e().any(|feature| feature.shape == Shape::Corner && feature.segments == [2, 3]));
+    assert!(!of_e().any(|feature| feature.segments == [0]), "{:?}", contrast.features());
+
+    let bar = contrast.features().iter().position(|feature| feature.segments == [2]).unwrap();
+    let sets = contrast.evidence_sets([&written(0, 0, 10), &written(1, 0, 10)]);
+    assert!(sets[bar][0].len() > 20 && sets[bar][0].iter().all(|pixel| pixel / 40 > 22));
+}
+
+#[test]
+fn the_bottom_bar_decides_between_e_and_f() {
+    let recogniser = Trainer::new().fit(&classes(&[(0, true); 2])).unwrap();
+    let account = recogniser.explain(&written(0, 3, 1)[0]);
+    assert_eq!((account.answer.class, account.runner_up.class), (0, 1));
+    assert_eq!((account.answer.strokes.len(), account.runner_up.strokes.len()), (4, 3));
+    let (place, _) = account.evidence.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+    assert!(place[1] > 26.0, "{place:?}");
+}
+
+#[test]
+fn what_cannot_be_learnt_from_is_an_error() {
+    let error =
+        |method, known: &[_]| Trainer::new().method(method).fit(&classes(known)).unwrap_err();
+    assert_eq!(error(Method::Auto, &[(1, true)]), Error::TooFewClasses(1));
+    assert_eq!(error(Method::Auto, &[(1, true), (0, false)]), Error::EmptyClass("F".into()));
+    assert_eq!(
+        error(Method::Svm, &[(1, true), (0, true)]),
+        Error::NoSample(Method::Svm, "F".into())
+    );
+    assert_eq!(
+        error(Method::EaSvm, &[(1, true), (1, false)]),
+        Error::NoPrototype(Method::EaSvm, "F".into())
+    );
+}
