@@ -4,8 +4,8 @@ import pickle
 import sys
 from pathlib import Path
 
-from sklearn.datasets import load_svmlight_file  # type: ignore[import-untyped]
-from sklearn.svm import SVC  # type: ignore[import-untyped]
+from sklearn.datasets import load_svmlight_file
+from sklearn.svm import SVC
 
 MODEL = Path("model")
 
