@@ -62,10 +62,12 @@ impl Plot {
             .build_cartesian_2d(0..self.steps.len().max(2) - 1, 1.2 * bottom..1.2 * top)?;
         chart
             .configure_mesh()
-            .max_light_lines(0)
+            // Plotters never returns when it is asked for no lines, or no labels, on a whole-number axis.
+            .max_light_lines(1)
+            .light_line_style(TRANSPARENT)
             .bold_line_style(BLACK.mix(0.08))
             .label_style(("sans-serif", 16))
-            .x_labels(self.steps.len())
+            .x_labels(self.steps.len().max(2))
             .y_labels(6)
             .x_label_formatter(&|&step| self.steps.get(step).cloned().unwrap_or_default())
             .x_desc(&self.x_label)
@@ -92,5 +94,22 @@ impl Plot {
         legend.position(SeriesLabelPosition::UpperRight).label_font(("sans-serif", 16));
         legend.background_style(WHITE.mix(0.8)).draw()?;
         Ok(area.present()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plot_of_any_length_names_each_step_and_keeps_names_as_text() {
+        for count in 0..8 {
+            let mut plot = Plot::new("x", "y", (0..count).map(|step| format!("step-{step}")));
+            plot.curve("<b>", (0..count).map(|step| (f64::from(step), 0.5)));
+            let mut svg = String::new();
+            plot.draw(&mut svg).unwrap();
+            assert_eq!(svg.matches("step-").count(), count as usize);
+            assert!(svg.contains("&lt;b&gt;"));
+        }
     }
 }

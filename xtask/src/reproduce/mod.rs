@@ -20,6 +20,9 @@ pub(crate) struct Options {
     /// A pretrained backbone, such as facebook/dinov2-small; adds its scene figures
     #[arg(long, value_name = "NAME|DIR", requires = "data")]
     backbone: Option<String>,
+    /// A sans-serif font; adds the error on MNIST from its digits alone
+    #[arg(long, value_name = "FILE", requires = "data")]
+    font: Option<PathBuf>,
     /// Fewer seeds and sizes: under a minute
     #[arg(long, conflicts_with = "data")]
     quick: bool,

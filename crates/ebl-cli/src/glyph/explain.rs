@@ -47,7 +47,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
                 &recogniser.explain(&glyph),
                 recogniser.classes(),
             )?,
-            None => drop(page.figures(&[original(&image, "blank, so it gets no label")?])),
+            None => {
+                page.figures(&[original(&image, "blank, so it gets no label")?]);
+            }
         }
     }
     ebl_io::write_atomically(&arguments.out, page.to_html().as_bytes())?;

@@ -1,7 +1,10 @@
 //! The default method: beside its peers, and without each of its parts.
 
+use std::path::Path;
+
 use anyhow::Result;
-use ebl_glyph::{Part, Trainer};
+use ebl_glyph::{Class, Part, Trainer};
+use ebl_io::glyph::read_prototypes;
 
 use super::Handwriting;
 use crate::reproduce::Finding;
@@ -36,6 +39,20 @@ pub(super) fn ablation(set: &Handwriting, draws: usize) -> Result<Finding> {
             format!("the least useful gains {least:.1} points"),
             least > 0.0,
         ))
+}
+
+pub(super) fn from_font(mnist: Handwriting, font: &Path) -> Result<Finding> {
+    let names: Vec<_> = mnist.classes.iter().map(|class| class.name().to_owned()).collect();
+    let drawn = read_prototypes(font, Some(&names))?.into_iter();
+    let classes = drawn.map(|(name, drawn)| Class::new(name).with_prototypes(drawn)).collect();
+    let set = Handwriting { classes, ..mnist };
+    let mut table = Table::new(["font", "error, %"]);
+    table.row(
+        font.file_stem().unwrap_or_default().display(),
+        [set.errors(&Trainer::new(), &set.all(), 0, 3)?],
+    );
+    let method = "The ten digits of one font are traced, and no handwriting is seen before the test; three seeds.";
+    Ok(Finding::new("MNIST from a font alone", method).table(table))
 }
 
 pub(super) fn against_peers(hanzi: &Handwriting, mnist: &Handwriting) -> Result<Finding> {

@@ -31,7 +31,10 @@ pub(super) fn default(options: &Options) -> Result<Vec<Finding>> {
         Handwriting::hanzi(&data.join("hanzi"))?,
         Handwriting::digits(&data.join("mnist"), "MNIST")?,
     );
-    Ok(vec![default::against_peers(&hanzi, &mnist)?, default::ablation(&hanzi, 3)?])
+    let mut findings = vec![default::against_peers(&hanzi, &mnist)?, default::ablation(&hanzi, 3)?];
+    findings
+        .extend(options.font.as_deref().map(|font| default::from_font(mnist, font)).transpose()?);
+    Ok(findings)
 }
 
 fn paper(set: &Handwriting, options: &Options) -> Result<Vec<Finding>> {

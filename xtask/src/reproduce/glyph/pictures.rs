@@ -41,7 +41,9 @@ pub(super) fn run(digits: &Handwriting) -> Result<Finding> {
         let own = contrast.features().iter().zip(&sets).filter(|(feature, _)| feature.side == side);
         if let Some((feature, sets)) = own.max_by_key(|(_, sets)| sets.len()) {
             let mut sketch = drawing(&contrast, side);
-            sets.iter().enumerate().for_each(|(colour, set)| drop(sketch.tint(set, colour)));
+            for (colour, set) in sets.iter().enumerate() {
+                sketch.tint(set, colour);
+            }
             let shape = format!("{:?}", feature.shape).to_lowercase();
             figures.push(
                 sketch.figure(150, &format!("evidence sets of a {shape} in {}", class.name()))?,
