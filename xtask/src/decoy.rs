@@ -34,15 +34,14 @@ impl Digits {
         Ok(Self { rows: (0..labels.len()).map(row).collect::<Result<_>>()?, labels })
     }
 
-    /// With a patch of the shade 255 − 25·digit in a random corner; for testing, of a random digit.
+    /// With a patch of the shade 255 − 25·digit in one corner; for testing, of a random digit.
+    /// In a random corner, as Ross et al. put it, it would hardly mislead an RBF machine.
     pub(crate) fn patched(&self, is_honest: bool, seed: u64) -> Self {
         let (mut random, mut patched) = (ChaCha8Rng::seed_from_u64(seed), self.clone());
         for (row, &label) in patched.rows.iter_mut().zip(&self.labels) {
             let digit = if is_honest { label } else { random.random_range(0..10_u8).into() };
-            let [left, top] =
-                [(); 2].map(|()| usize::from(random.random::<bool>()) * (SIDE - PATCH));
-            for line in row.chunks_mut(SIDE).skip(top).take(PATCH) {
-                line[left..left + PATCH].fill((255 - 25 * digit) as f32 / 255.0);
+            for line in row.chunks_mut(SIDE).take(PATCH) {
+                line[..PATCH].fill((255 - 25 * digit) as f32 / 255.0);
             }
         }
         patched

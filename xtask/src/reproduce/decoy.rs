@@ -52,7 +52,7 @@ pub(super) fn run(options: &Options) -> Result<Vec<Finding>> {
         Sketch::new(&image).figure(100, &format!("a training {label}"))
     };
     let method = format!(
-        "{} training and {} test digits; RBF, C = 10, γ = 0.02; seeds: {seeds}. In training, a 4 × 4 patch in a random corner \
+        "{} training and {} test digits; RBF, C = 10, γ = 0.02; seeds: {seeds}. In training, a 4 × 4 patch in one corner \
          has the shade 255 − 25·digit; in testing its shade is random. The explanation leaves the corners out.",
         train.rows.len(),
         test.rows.len()

@@ -55,7 +55,7 @@ pub(super) fn corruption(set: &Handwriting, draws: usize) -> Result<Finding> {
     const WRONG: [u8; 4] = [0, 25, 50, 100];
     let plain = set.errors(&Trainer::new().method(Method::Svm), &set.pairs, SAMPLES, draws)?;
     let mut table = Table::new(["explanations", "error, %", "median Q"]);
-    table.row("none (svm)", [plain]);
+    table.row("none (svm)", [plain.to_string(), String::new()]);
     let (mut errors, mut confidences) = (Vec::new(), Vec::new());
     for wrong in WRONG {
         let trainer =

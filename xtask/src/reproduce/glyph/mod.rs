@@ -16,7 +16,9 @@ pub(super) fn digits(options: &Options) -> Result<Vec<Finding>> {
     let digits = Handwriting::digits(&crate::in_project("fixtures/digits/idx"), "digits")?;
     let mut findings = vec![permutation::run(&digits, options.quick)?, pictures::run(&digits)?];
     findings.extend(paper(&digits, options)?);
-    findings.push(default::ablation(&digits, if options.quick { 1 } else { 3 })?);
+    if !options.quick {
+        findings.push(default::ablation(&digits)?);
+    }
     Ok(findings)
 }
 
@@ -31,7 +33,7 @@ pub(super) fn default(options: &Options) -> Result<Vec<Finding>> {
         Handwriting::hanzi(&data.join("hanzi"))?,
         Handwriting::digits(&data.join("mnist"), "MNIST")?,
     );
-    let mut findings = vec![default::against_peers(&hanzi, &mnist)?, default::ablation(&hanzi, 3)?];
+    let mut findings = vec![default::against_peers(&hanzi, &mnist)?, default::ablation(&hanzi)?];
     findings
         .extend(options.font.as_deref().map(|font| default::from_font(mnist, font)).transpose()?);
     Ok(findings)
