@@ -6,13 +6,11 @@
 //! ```
 
 use std::process::Command;
-use std::time::Instant;
 
 use ebl_backbone::{Backbone, Files};
 use image::{Rgb, RgbImage};
 
 const NAME: &str = "facebook/dinov2-small";
-const RUNS: usize = 5;
 
 #[test]
 #[ignore = "downloads the weights and runs Python"]
@@ -28,27 +26,19 @@ fn features_equal_those_of_transformers() {
         std::fs::write(&pixels, photo.as_raw()).unwrap();
         let python = Command::new("python3")
             .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference.py"))
-            .args([NAME, &width.to_string(), &RUNS.to_string()])
+            .args([NAME, &width.to_string()])
             .args([&pixels, &state])
             .output()
             .unwrap();
         assert!(python.status.success(), "{}", String::from_utf8_lossy(&python.stderr));
 
-        let run = |_| {
-            let start = Instant::now();
-            (backbone.features(&photo, (columns * rows) as usize).unwrap(), start.elapsed())
-        };
-        let (found, time) = (0..RUNS).map(run).min_by_key(|run| run.1).unwrap();
+        let found = backbone.features(&photo, (columns * rows) as usize).unwrap();
         let (found, expected) =
             ([found.whole, found.patches].concat(), std::fs::read(&state).unwrap());
         assert_eq!(4 * found.len(), expected.len());
         let gap = |(found, bytes): (&f32, &[u8; 4])| (found - f32::from_ne_bytes(*bytes)).abs();
         let gap = found.iter().zip(expected.as_chunks().0).map(gap).max_by(f32::total_cmp).unwrap();
-        let theirs = String::from_utf8_lossy(&python.stdout);
-        println!(
-            "{width} × {height}: largest difference {gap:.1e}; {time:.0?} against PyTorch's {}ms",
-            theirs.trim()
-        );
+        println!("{width} × {height}: the largest difference is {gap:.1e}");
         assert!(gap < 1e-3);
     }
 }

@@ -2,6 +2,7 @@
 
 mod glyph;
 mod peers;
+mod scene;
 mod svm;
 
 use std::ffi::OsStr;
@@ -20,13 +21,16 @@ pub(crate) struct Options {
     /// The unpacked npm package hanzi-writer-data; adds 100 and 1,000 classes
     #[arg(long, value_name = "DIR")]
     characters: Option<PathBuf>,
+    /// A pretrained backbone, such as facebook/dinov2-small; adds its scene figures
+    #[arg(long, value_name = "NAME")]
+    backbone: Option<String>,
     /// Also train on all 60,000 MNIST images, which takes LIBSVM minutes
     #[arg(long)]
     full: bool,
     /// Run only the parts whose name starts with this
     #[arg(long, value_name = "PART")]
     only: Option<String>,
-    /// A Python that has scikit-learn
+    /// A Python that has scikit-learn, and for --backbone torch, transformers and pillow
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: String,
 }
@@ -39,6 +43,8 @@ const PARTS: &[(&str, Part)] = &[
     ("svm-explained", svm::explained),
     ("svm-full", svm::full),
     ("glyph", glyph::run),
+    ("scene-photos", scene::run),
+    ("scene-backbone", scene::backbone),
 ];
 
 /// Programs run in a scratch folder, in which `data` leads to the data.
