@@ -17,13 +17,29 @@ impl Kernel {
 
     /// As [`gram`](Self::gram), for a right-hand side that is already packed.
     pub fn block(&self, left: &[&Row], right: &Packed) -> Vec<f32> {
+        self.block_from(left, right, || right.products(left))
+    }
+
+    /// As [`block`](Self::block), for a caller who has a quicker way to the [`Packed::products`].
+    /// Any that `products` leaves out count as zero.
+    pub fn block_from(
+        &self,
+        left: &[&Row],
+        right: &Packed,
+        products: impl Fn() -> Vec<f32>,
+    ) -> Vec<f32> {
+        let products = || {
+            let mut products = products();
+            products.resize(left.len() * right.rows.len(), 0.0);
+            products
+        };
         if let [(1.0, form)] = &self.terms[..] {
-            return form.block(left, right);
+            return form.block(left, right, products);
         }
         let mut sum = vec![0.0; left.len() * right.rows.len()];
         for (weight, form) in &self.terms {
             sum.iter_mut()
-                .zip(form.block(left, right))
+                .zip(form.block(left, right, products))
                 .for_each(|(sum, value)| *sum += *weight as f32 * value);
         }
         sum
@@ -31,18 +47,18 @@ impl Kernel {
 }
 
 impl Form {
-    fn block(&self, left: &[&Row], right: &Packed) -> Vec<f32> {
+    fn block(&self, left: &[&Row], right: &Packed, products: impl Fn() -> Vec<f32>) -> Vec<f32> {
         match *self {
-            Self::Linear => right.products(left),
+            Self::Linear => products(),
             Self::Polynomial { degree, gamma, coef0 } => {
-                let mut block = right.products(left);
+                let mut block = products();
                 block
                     .chunks_mut(1024)
                     .for_each(|values| raise(values, gamma as f32, coef0 as f32, degree));
                 block
             }
             Self::Rbf { gamma } => {
-                let mut block = right.products(left);
+                let mut block = products();
                 for (row, values) in left.iter().zip(block.chunks_mut(right.rows.len().max(1))) {
                     radial(gamma, row, right, values);
                 }

@@ -1,19 +1,19 @@
+use std::sync::OnceLock;
+
 use crate::Row;
 use crate::panels::Panels;
 
-/// Below this share of values other than zero, lists by feature beat dense panels.
-const SPARSE: f64 = 0.06;
-
 /// Vectors laid out as the right-hand side of a matrix product: pack once, multiply many times.
 ///
-/// Sparse vectors stay sparse: the layout takes at most 70 bytes for each value other than zero,
+/// Sparse vectors stay sparse: the layout takes at most 90 bytes for each value other than zero,
 /// besides the padding of the last panel.
 #[derive(Debug)]
 pub struct Packed<'a> {
     pub(crate) rows: Vec<&'a Row>,
     pub(crate) squared_norms: Vec<f32>,
     pub(crate) largest_squared_norm: f64,
-    layout: Layout,
+    /// Made by the first product.
+    layout: OnceLock<Layout>,
 }
 
 #[derive(Debug)]
@@ -27,22 +27,16 @@ impl<'a> Packed<'a> {
     /// Packs the vectors, in the order given.
     pub fn new(rows: impl IntoIterator<Item = &'a Row>) -> Self {
         let rows: Vec<_> = rows.into_iter().collect();
-        let width = rows.iter().map(|row| row.width()).max().unwrap_or(0);
-        let values: usize = rows.iter().map(|row| row.entries().len()).sum();
-        let layout = if values as f64 > SPARSE * width as f64 * rows.len() as f64 {
-            Layout::Panels(Panels::new(&rows, width))
-        } else {
-            lists(&rows)
-        };
         let squared_norms = rows.iter().map(|row| row.squared_norm() as f32).collect();
         let largest_squared_norm = rows.iter().map(|row| row.squared_norm()).fold(0.0, f64::max);
-        Self { rows, squared_norms, largest_squared_norm, layout }
+        Self { rows, squared_norms, largest_squared_norm, layout: OnceLock::new() }
     }
 
     /// The dot product of each of `left` with each packed vector, row by row.
-    pub(crate) fn products(&self, left: &[&Row]) -> Vec<f32> {
+    pub fn products(&self, left: &[&Row]) -> Vec<f32> {
         let mut out = vec![0.0; left.len() * self.rows.len()];
-        match &self.layout {
+        let pack = || Panels::new(&self.rows).map_or_else(|| lists(&self.rows), Layout::Panels);
+        match self.layout.get_or_init(pack) {
             Layout::Panels(panels) => panels.multiply(left, &mut out),
             Layout::Lists(features, lists) => {
                 for (row, out) in left.iter().zip(out.chunks_mut(self.rows.len().max(1))) {

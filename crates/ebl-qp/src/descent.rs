@@ -56,7 +56,7 @@ impl<'a, C: Columns> Descent<'a, C> {
         self.matrix.prepare(members);
         self.subproblem.load(members, self.matrix, self.variables, &self.point);
         // The rest of the problem will move, so a closer solution of this part would be wasted.
-        let share = if self.subproblem.has_singles() { 0.25 } else { 0.1 };
+        let share = if self.subproblem.has_singles() { 0.5 } else { 0.1 };
         let tolerance = (share * self.point.gap).max(0.5 * self.rules.tolerance);
         let budget = (self.rules.max_steps - self.point.steps).min(20 * members.len() as u64);
         self.point.steps += self.subproblem.improve(self.matrix, tolerance, budget).max(1);

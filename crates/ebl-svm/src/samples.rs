@@ -9,6 +9,12 @@ pub struct Samples {
     pub(crate) masks: Option<Vectors>,
 }
 
+/// A sample x as v, the features that matter, and the rest.
+pub(crate) struct Explained {
+    pub kept: Row,
+    pub rest: Row,
+}
+
 impl Samples {
     /// The most classes that can be trained.
     pub const MAX_CLASSES: usize = 1000;
@@ -47,14 +53,17 @@ impl Samples {
         Ok(Self { masks: Some(masks), ..self })
     }
 
-    /// v: `row` with only the features in this sample's explanation, if that leaves any out.
-    pub(crate) fn explained(&self, sample: usize, row: &Row) -> Option<Row> {
-        let mut mask = self.masks.as_ref()?.rows()[sample].entries().iter().peekable();
-        mask.peek()?;
-        let kept = row.masked(|feature| {
-            while mask.next_if(|entry| entry.0 < feature).is_some() {}
-            mask.peek().is_some_and(|entry| entry.0 == feature)
+    /// `row` cut in two by this sample's explanation, if that leaves any feature out.
+    pub(crate) fn explained(&self, sample: usize, row: &Row) -> Option<Explained> {
+        let mask = self.masks.as_ref()?.rows()[sample].entries();
+        mask.first()?;
+        let [kept, rest] = [true, false].map(|matters| {
+            let mut mask = mask.iter().peekable();
+            row.masked(|feature| {
+                while mask.next_if(|entry| entry.0 < feature).is_some() {}
+                mask.peek().is_some_and(|entry| entry.0 == feature) == matters
+            })
         });
-        (kept.entries().len() < row.entries().len()).then_some(kept)
+        (!rest.entries().is_empty()).then_some(Explained { kept, rest })
     }
 }

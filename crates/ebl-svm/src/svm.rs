@@ -135,7 +135,11 @@ impl Svm {
         let groups: Vec<_> = classes.into_par_iter().map(Group::new).collect();
         let (mut parts, used) = training.train(kernel, &groups, penalties)?;
         let row = |(sample, is_v): (usize, bool)| {
-            explained[sample].as_ref().filter(|_| is_v).unwrap_or(&rows[sample]).clone()
+            explained[sample]
+                .as_ref()
+                .filter(|_| is_v)
+                .map_or(&rows[sample], |parts| &parts.kept)
+                .clone()
         };
         (parts.support, parts.scaling) = (used.into_iter().map(row).collect(), scaling);
         Ok(Model(parts))
