@@ -15,8 +15,9 @@ const SAMPLES: usize = 1500;
 const PAIRS: usize = 200;
 /// In units of one over the mean k(x, x), so that the kernel's scale does not matter.
 const COSTS: [f64; 5] = [0.1, 1.0, 10.0, 100.0, 1000.0];
-const CONFIDENCES: [f64; 5] = [0.0, 0.01, 0.1, 1.0, 10.0];
-const USUAL: f64 = 10.0;
+const CONFIDENCES: [f64; 5] = [0.0, 0.1, 1.0, 10.0, 100.0];
+/// Without and with explanations. Each v is shorter than its x, so it needs a larger factor.
+const USUAL: [f64; 2] = [10.0, 100.0];
 /// In units of one over the summed variances of the features.
 const GAMMAS: [f64; 4] = [1.0, 0.25, 4.0, 16.0];
 
@@ -63,10 +64,11 @@ impl Training<'_> {
                 let pooled: Vec<_> =
                     margins.iter().flat_map(|pair| &pair[index]).copied().collect();
                 // Among scores that the samples cannot tell apart, keep the usual C and trust the explanations.
-                let decades = |value: f64| (value / unit / USUAL).log10().abs().min(3.0);
-                let oddness = decades(penalties.cost) + decades(penalties.confidence);
+                let usual = unit * USUAL[usize::from(is_explained)];
+                let decades = |value: f64| (value / usual).log10().abs().min(3.0);
+                let oddness = decades(penalties.cost) + decades(penalties.confidence).min(1.0);
                 (
-                    brier_score(&pooled) + 0.2 * oddness / (pooled.len() + 1) as f64,
+                    brier_score(&pooled) + 0.5 * oddness / (pooled.len() + 1) as f64,
                     kernel,
                     penalties,
                 )

@@ -3,9 +3,12 @@
 
 use ebl_hough::draw;
 use ebl_svm::{Row, Vectors};
+use image::{ImageBuffer, Luma};
+use imageproc::filter::gaussian_blur_f32;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::contrast::drawing;
 use super::{Contrast, Shape, inks};
 use crate::frame::{SIDE, between};
 use crate::glyph::best_explanation;
@@ -13,8 +16,31 @@ use crate::{Class, Error, Trainer};
 
 /// The width of the band round a distinctive stroke, in pixels.
 const WIDTH: f32 = 9.5;
+/// The weight of the difference between the drawings, beside that of the bands.
+const DIFFERENCE: f32 = 1.5;
+/// The number of pixels in an explanation.
+const KEPT: usize = SIDE * SIDE * 3 / 10;
 /// Corruption turns an explanation round in squares of this many pixels.
 const PATCH: usize = 5;
+
+/// A map over the frame, blurred and scaled to length 1.
+fn softened(map: impl Iterator<Item = f32>, blur: f32) -> Vec<f32> {
+    let map = ImageBuffer::<Luma<f32>, _>::from_raw(SIDE as u32, SIDE as u32, Vec::from_iter(map));
+    let map = gaussian_blur_f32(&map.expect("there is a value for each pixel"), blur);
+    let length = map.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-9);
+    map.iter().map(|value| value / length).collect()
+}
+
+/// Where the drawings of the two classes differ.
+fn difference(contrast: &Contrast) -> Vec<f32> {
+    let [first, second] = contrast.prototypes.each_ref().map(|prototypes| {
+        let drawings: Vec<_> = prototypes.iter().map(drawing).collect();
+        let ink =
+            |pixel: usize| drawings.iter().map(|drawing| f32::from(drawing.as_raw()[pixel])).sum();
+        softened((0..SIDE * SIDE).map(ink), 2.0)
+    });
+    softened(first.iter().zip(second).map(|(a, b)| (a - b).powi(2)), 1.0)
+}
 
 pub(super) fn explanations(
     contrast: &Contrast,
@@ -22,7 +48,7 @@ pub(super) fn explanations(
     trainer: &Trainer,
 ) -> Result<Vectors, Error> {
     let mut random = ChaCha8Rng::seed_from_u64(trainer.seed);
-    let mut masks = Vec::new();
+    let (difference, mut masks) = (difference(contrast), Vec::new());
     for ink in pair.iter().flat_map(|class| inks(&class.samples)) {
         let mut lines = Vec::new();
         for (side, prototypes) in contrast.prototypes.iter().enumerate() {
@@ -44,12 +70,18 @@ pub(super) fn explanations(
                 .map(|feature| segments[feature.segments[0]]);
             lines.extend(strokes.map(|segment| vec![segment.start, segment.end]));
         }
-        let mask = draw(&lines, SIDE as u32, WIDTH);
+        let bands = softened(draw(&lines, SIDE as u32, WIDTH).iter().copied().map(f32::from), 2.0);
+        let weights: Vec<_> = bands
+            .iter()
+            .zip(&difference)
+            .map(|(band, difference)| band + DIFFERENCE * difference)
+            .collect();
+        let cut = *weights.clone().select_nth_unstable_by(KEPT, |a, b| b.total_cmp(a)).1;
         let is_wrong: Vec<_> = (0..(SIDE / PATCH).pow(2))
             .map(|_| random.random::<f64>() < trainer.corruption)
             .collect();
         let matters = |pixel: &usize| {
-            (mask.as_raw()[*pixel] > 127)
+            (weights[*pixel] > cut)
                 != is_wrong[pixel / SIDE / PATCH * (SIDE / PATCH) + pixel % SIDE / PATCH]
         };
         masks.push(Row::sparse((0..SIDE * SIDE).filter(matters).map(|pixel| (pixel as u32, 1.0)))?);
