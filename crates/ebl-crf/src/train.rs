@@ -32,12 +32,12 @@ pub struct HiddenCrf<'a> {
 }
 
 impl<'a> HiddenCrf<'a> {
-    /// The paper's MULSC, with σ = 3 for every weight and at most 500 iterations.
+    /// The paper's MULSC, with the [`sigmas`](Self::sigmas) 2, 3 and 1, and at most 500 iterations.
     pub fn new(knowledge: &'a Knowledge) -> Self {
         Self {
             knowledge,
             constraints: Constraints::Numerator,
-            sigmas: [3.0; 3],
+            sigmas: [2.0, 3.0, 1.0],
             iterations: 500,
             start: None,
         }
