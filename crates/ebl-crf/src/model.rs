@@ -99,6 +99,7 @@ impl Model {
         let (dimension, status) = (layout.dimension, Status::Converged);
         Parts { knowledge, dimension, weights, constrained: true, status }.try_into()
     }
+
     /// Names the scene and labels the regions, in O(scenes × regions × labels²) time on a forest.
     pub fn predict(&self, regions: &Regions) -> Result<Prediction, Error> {
         self.predict_given(regions, &Evidence::default())

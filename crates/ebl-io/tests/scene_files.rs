@@ -75,6 +75,14 @@ fn faults_in_knowledge_name_their_line_and_the_nearest_name() {
 }
 
 #[test]
+fn a_scene_spelt_in_two_ways_is_not_taken_for_two() {
+    for other in ["Street", "street.", "ｓｔｒｅｅｔ"] {
+        let error = with_file(format!("{CAPTIONS}{other},A bus\n"), captions).unwrap_err();
+        assert!(error.line() == Some(4) && error.to_string().contains("one way"), "{error}");
+    }
+}
+
+#[test]
 fn faults_in_regions_name_their_line() {
     let faults = [
         ("2e3", "NaN", "column"),
@@ -191,7 +199,7 @@ proptest! {
     ) {
         let saved: SceneModel = ebl_io::load_model(&fixture("models/scene.ebl")).unwrap();
         let bytes = damaged(&postcard::to_stdvec(&saved).unwrap(), &changes, None);
-        let (_, description) = Describer::default().read(&fixture("scenes/test/beach/beach-08.jpg")).unwrap();
+        let (_, description) = Describer::default().read(&fixture("scenes/test/beach/beach-08.jpg"), saved.model.detail()).unwrap();
         if let Ok(Ok(prediction)) = postcard::from_bytes(&bytes).map(|altered: SceneModel| altered.model.predict(&description)) {
             prop_assert!((prediction.probabilities().iter().sum::<f64>() - 1.0).abs() < 1e-5);
         }

@@ -11,9 +11,8 @@ use crate::error::{check_length, check_limit};
 use crate::segmentation::Segmentation;
 use crate::{Error, Mask, Patches, painting};
 
-/// A histogram needs some hundreds of pixels. A network's features allow smaller regions.
+/// A histogram needs some hundreds of pixels.
 const PHOTO_REGIONS: usize = 100;
-const PATCH_REGIONS: usize = 400;
 
 /// Larger features would overflow when squared.
 const MAX_FEATURE: f32 = 1e15;
@@ -38,6 +37,16 @@ impl Display for Source {
             Self::Regions => "ready-made regions",
         })
     }
+}
+
+/// How finely a photo is cut when a backbone describes it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// About 400 regions, for training: more would cost memory and teach nothing more.
+    Coarse,
+    /// About 1,600 regions, whose borders lie closer to those of things.
+    Fine,
 }
 
 /// The regions of one image: their features, their places and which of them touch.
@@ -68,14 +77,19 @@ impl Description {
         })
     }
 
-    /// Cuts a photo into about 400 regions, and describes each by the patches that cover it.
-    pub fn of_patches(photo: &RgbImage, patches: &Patches) -> Result<Self, Error> {
+    /// Cuts a photo into regions, and describes each by the patches that cover it. Train on
+    /// [`Detail::Coarse`], and label at the [`Model::detail`](crate::Model::detail).
+    pub fn of_patches(photo: &RgbImage, patches: &Patches, detail: Detail) -> Result<Self, Error> {
+        let regions = match detail {
+            Detail::Coarse => 400,
+            Detail::Fine => 1600,
+        };
         check_limit("features", patches.whole().len(), Self::FEATURE_LIMIT)?;
         let pool =
             |_: &Canvas, segmentation: &Segmentation, _: &[Moments]| patches.pool(segmentation);
         Ok(Self {
             whole: patches.whole().to_vec(),
-            ..Self::segment(photo, Source::Patches, PATCH_REGIONS, pool)?
+            ..Self::segment(photo, Source::Patches, regions, pool)?
         })
     }
 

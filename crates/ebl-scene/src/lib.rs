@@ -45,7 +45,7 @@ mod segmentation;
 mod slic;
 mod texture;
 
-pub use description::{Description, Source};
+pub use description::{Description, Detail, Source};
 pub use ebl_crf::{Knowledge, Status};
 pub use error::Error;
 pub use example::Example;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::auto::Auto;
 use crate::error::check_index;
 use crate::scaler::Scaler;
-use crate::{Description, Error, Knowledge, Method, Source, paper};
+use crate::{Description, Detail, Error, Knowledge, Method, Source, paper};
 
 /// A trained labeller.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -117,6 +117,15 @@ impl Model {
     /// The kind of [`Description`] that the model takes.
     pub fn source(&self) -> Source {
         self.0.source
+    }
+
+    /// The detail at which the model labels best. The paper's methods score a scene by a sum over
+    /// regions, so they need as many as in training.
+    pub fn detail(&self) -> Detail {
+        match self.0.engine {
+            Engine::Auto(_) => Detail::Fine,
+            Engine::Paper(_) => Detail::Coarse,
+        }
     }
 
     /// The [`Description::dimension`] that the model takes.

@@ -192,7 +192,7 @@ fn score_photos(
     let describer =
         arguments.cache.attach(photos::describer(saved, arguments.backbone.as_deref(), console)?);
     let score = |(tagged, truth): &(TaggedPhoto, usize)| -> Result<_> {
-        let (photo, description) = describer.read(&tagged.path)?;
+        let (photo, description) = describer.read(&tagged.path, saved.model.detail())?;
         let (scene, labels) =
             answer(&saved.model, &description, arguments.true_scene.then_some(*truth))?;
         let counts = match ebl_io::scene::read_mask(tagged, photo.dimensions(), &saved.palette)? {

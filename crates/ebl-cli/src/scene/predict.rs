@@ -111,7 +111,7 @@ fn label_photo(
     describer: &Describer,
     overlay: bool,
 ) -> Result<Answers> {
-    let (photo, description) = describer.read(file)?;
+    let (photo, description) = describer.read(file, saved.model.detail())?;
     let prediction =
         (!photos::is_blank(&photo)).then(|| saved.model.predict(&description)).transpose()?;
     let mask = match &prediction {

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ebl_io::scene::{BackboneId, Describer, KnowledgeFile, SceneModel, TaggedPhoto};
-use ebl_scene::{Conflict, Description, Example, Knowledge, Labeller, Method, Review, Status};
+use ebl_scene::{
+    Conflict, Description, Detail, Example, Knowledge, Labeller, Method, Review, Status,
+};
 
 use super::photos::{self, Cache};
 use crate::console::{Console, WrongCall, listed};
@@ -124,7 +126,7 @@ fn read_photos(
         None => Describer::default(),
     };
     let read = |tagged: &TaggedPhoto| -> Result<_> {
-        let (photo, description) = describer.read(&tagged.path)?;
+        let (photo, description) = describer.read(&tagged.path, Detail::Coarse)?;
         let labels = match ebl_io::scene::read_mask(tagged, photo.dimensions(), file.palette())? {
             Some(mask) => description.labels(&mask)?,
             None => vec![None; description.count()],

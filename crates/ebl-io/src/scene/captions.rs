@@ -1,7 +1,8 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use toml_writer::{ToTomlKey, ToTomlValue};
+use unicode_normalization::UnicodeNormalization;
 
 use super::mentions::Vocabulary;
 use super::palette::{code, distinct_colours, hex};
@@ -125,7 +126,7 @@ fn tally(path: &Path, vocabulary: &Vocabulary) -> Result<BTreeMap<String, Tally>
         })
     };
     let (scene, caption) = (column("scene")?, column("caption")?);
-    let mut scenes = BTreeMap::<String, Tally>::new();
+    let (mut scenes, mut spellings) = (BTreeMap::<String, Tally>::new(), HashMap::new());
     for row in rows {
         let row = row?;
         let fault = |message: &str| Err(Error::invalid(path, message).at_line(row.line));
@@ -142,7 +143,13 @@ fn tally(path: &Path, vocabulary: &Vocabulary) -> Result<BTreeMap<String, Tally>
         if row.cells == header.cells || caption.is_empty() {
             continue;
         }
-        let tally = scenes.entry(composed(scene)).or_default();
+        let scene = composed(scene);
+        let plain = scene.nfkc().collect::<String>().trim_end_matches('.').to_lowercase();
+        let first = spellings.entry(plain).or_insert_with(|| scene.clone());
+        if *first != scene {
+            return fault(&format!("the scene {scene:?} is {first:?} above: spell it one way"));
+        }
+        let tally = scenes.entry(scene).or_default();
         tally.captions += 1;
         vocabulary
             .mentions(caption)

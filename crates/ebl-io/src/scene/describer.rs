@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use ebl_scene::{Description, Patches};
+use ebl_scene::{Description, Detail, Patches};
 use image::RgbImage;
 
 use super::cache::FeatureCache;
@@ -72,11 +72,11 @@ impl Describer {
         self.cache_failure.get()
     }
 
-    /// The upright photo and its regions.
-    pub fn read(&self, path: &Path) -> Result<(RgbImage, Description), Error> {
+    /// The upright photo and its regions. The detail matters only with a backbone.
+    pub fn read(&self, path: &Path, detail: Detail) -> Result<(RgbImage, Description), Error> {
         let photo = read_photo(path)?;
         let description = match self.patches(&photo).map_err(|error| Error::invalid(path, error))? {
-            Some(patches) => Description::of_patches(&photo, &patches),
+            Some(patches) => Description::of_patches(&photo, &patches, detail),
             None => Description::of_photo(&photo),
         };
         Ok((photo, description.map_err(|error| Error::invalid(path, error))?))

@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use ebl_io::scene::{Describer, KnowledgeFile, TaggedPhoto, read_mask, tagged_photos};
 use ebl_report::Confusion;
-use ebl_scene::{Description, Example, Knowledge, Labeller, Mask, Method, Model, Prediction};
+use ebl_scene::{
+    Description, Detail, Example, Knowledge, Labeller, Mask, Method, Model, Prediction,
+};
 use image::RgbImage;
 use rayon::prelude::*;
 
@@ -49,16 +51,22 @@ impl Data {
         let (training, test) = (list("train")?, list("test")?);
         let knowledge =
             file.for_scenes(training.iter().chain(&test).map(|photo| photo.scene.as_str()))?;
-        let read = |tagged: &TaggedPhoto| {
-            let (picture, description) = describer.read(&tagged.path)?;
+        let read = |tagged: &TaggedPhoto, detail| {
+            let (picture, description) = describer.read(&tagged.path, detail)?;
             let mask = read_mask(tagged, picture.dimensions(), file.palette())?;
             let mask = mask
                 .unwrap_or_else(|| Mask::from_fn(picture.width(), picture.height(), |_, _| None));
             let scene = knowledge.scenes().partition_point(|name| *name < tagged.scene);
             Ok(Photo { scene, picture, description, mask })
         };
-        let read_all = |photos: &[TaggedPhoto]| photos.par_iter().map(read).collect::<Result<_>>();
-        Ok(Self { training: read_all(&training)?, test: read_all(&test)?, knowledge })
+        let read_all = |photos: &[TaggedPhoto], detail| {
+            photos.par_iter().map(|photo| read(photo, detail)).collect::<Result<_>>()
+        };
+        Ok(Self {
+            training: read_all(&training, Detail::Coarse)?,
+            test: read_all(&test, Detail::Fine)?,
+            knowledge,
+        })
     }
 
     /// The [`FIGURES`] over three draws. Draw d takes the masks of each scene's photos from
