@@ -8,7 +8,9 @@ use common::Sandbox;
 fn an_explanation_undoes_a_misleading_column() {
     let sandbox = Sandbox::new();
     let error = |more: &str| {
-        sandbox.succeeds(&format!("svm train fixtures/tables/train.csv {more} --out m"));
+        sandbox.succeeds(&format!(
+            "svm train fixtures/tables/train.csv --kernel linear {more} --out m"
+        ));
         sandbox.json("svm eval m fixtures/tables/test.csv --json")["error"].as_f64().unwrap()
     };
     assert!(error("") > 0.3);

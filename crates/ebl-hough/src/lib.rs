@@ -16,7 +16,8 @@
 //! ])?;
 //! let no_bar = draw(&[vec![[30.0, 5.0], [11.0, 6.0], [10.0, 35.0], [29.0, 34.0]]], 40, 2.5);
 //!
-//! let explanation = letter_e.explain(&Ink::new(&no_bar));
+//! let ink = Ink::new(&no_bar);
+//! let explanation = letter_e.explain(&ink);
 //! assert_eq!(explanation.missing_strokes(), [1]);
 //! # Ok::<(), ebl_hough::Error>(())
 //! ```
