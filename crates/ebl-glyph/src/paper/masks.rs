@@ -1,7 +1,7 @@
 //! EA-SVM's explanations: the pixels of a sample's distinctive strokes, and the places where the
 //! other class would have its own.
 
-use ebl_hough::draw;
+use ebl_hough::{Explanation, draw};
 use ebl_svm::{Row, Vectors};
 use image::{ImageBuffer, Luma};
 use imageproc::filter::gaussian_blur_f32;
@@ -17,7 +17,7 @@ use crate::{Class, Error, Trainer};
 /// The width of the band round a distinctive stroke, in pixels.
 const WIDTH: f32 = 9.5;
 /// The weight of the difference between the drawings, beside that of the bands.
-const DIFFERENCE: f32 = 1.5;
+const DIFFERENCE: f32 = 2.2;
 /// The number of pixels in an explanation.
 const KEPT: usize = SIDE * SIDE * 3 / 10;
 /// Corruption turns an explanation round in squares of this many pixels.
@@ -42,6 +42,17 @@ fn difference(contrast: &Contrast) -> Vec<f32> {
     softened(first.iter().zip(second).map(|(a, b)| (a - b).powi(2)), 1.0)
 }
 
+/// A map over the prototype's frame, moved halfway to where the explanation puts each place.
+fn followed(map: &[f32], explanation: &Explanation) -> Vec<f32> {
+    let places: Vec<_> =
+        (0..SIDE * SIDE).map(|pixel| [pixel % SIDE, pixel / SIDE].map(|at| at as f32)).collect();
+    let value = |(home, &place)| {
+        let [x, y] = between(place, home, 0.5).map(|at| (at.round() as usize).min(SIDE - 1));
+        map[y * SIDE + x]
+    };
+    explanation.to_prototype(&places).into_iter().zip(&places).map(value).collect()
+}
+
 pub(super) fn explanations(
     contrast: &Contrast,
     pair: [&Class; 2],
@@ -49,12 +60,16 @@ pub(super) fn explanations(
 ) -> Result<Vectors, Error> {
     let mut random = ChaCha8Rng::seed_from_u64(trainer.seed);
     let (difference, mut masks) = (difference(contrast), Vec::new());
-    for ink in pair.iter().flat_map(|class| inks(&class.samples)) {
-        let mut lines = Vec::new();
+    let samples = |side: usize| inks(&pair[side].samples).into_iter().map(move |ink| (side, ink));
+    for (label, ink) in samples(0).chain(samples(1)) {
+        let (mut lines, mut difference) = (Vec::new(), difference.clone());
         for (side, prototypes) in contrast.prototypes.iter().enumerate() {
             let Some((prototype, explanation)) = best_explanation(prototypes, &ink) else {
                 continue;
             };
+            if side == label {
+                difference = followed(&difference, &explanation);
+            }
             let mut segments = explanation.expected_segments();
             // The fit of the wrong class strays, so each stroke is taken part of the way back to its place.
             for (segment, rest) in segments.iter_mut().zip(prototypes[prototype].segments()) {
