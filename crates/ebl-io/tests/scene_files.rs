@@ -86,7 +86,7 @@ fn a_scene_spelt_in_two_ways_is_not_taken_for_two() {
 fn faults_in_regions_name_their_line() {
     let faults = [
         ("2e3", "NaN", "column"),
-        ("2e3", "1e99", "finite"),
+        ("2e3", "1e99", "out of range"),
         (", 2e3", "", "1 features"),
         ("\"sky\"", "\"skye\"", "did you mean"),
         ("label", "Label", "misspelt"),

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ebl_scene::{Description, Error, Mask};
+use ebl_scene::{Description, Detail, Error, Example, Knowledge, Labeller, Mask, Patches};
+use image::imageops::thumbnail;
 use image::{Rgb, RgbImage};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -30,6 +31,31 @@ fn painted_edges_follow_the_photo_even_far_above_the_working_size() {
         // The disc's edge is 2.1 × height long, so this is half a pixel along it.
         assert!(wrong < height as usize, "{wrong} pixels are wrong at {width} × {height}");
     }
+}
+
+#[test]
+fn predicted_edges_follow_the_photo_and_not_the_grid_of_patches() {
+    // A stand-in for a network: the mean colour of each square of 14 pixels.
+    let describe = |photo: &RgbImage, detail| {
+        let values = thumbnail(photo, 20, 15).iter().map(|&level| f32::from(level)).collect();
+        let patches = Patches::new(20, 15, values, vec![0.0; 3]).unwrap();
+        Description::of_patches(photo, &patches, detail).unwrap()
+    };
+    let (photo, mask) = disc(280, 210);
+    let coarse = [&photo, &RgbImage::from_pixel(280, 210, photo[(0, 0)])]
+        .map(|photo| describe(photo, Detail::Coarse));
+    let knowledge =
+        Knowledge::new([("sunset", vec!["sky", "sun"]), ("night", vec!["sky"])]).unwrap();
+    let examples = [
+        Example::new(&coarse[0], 0).with_labels(coarse[0].labels(&mask).unwrap()).unwrap(),
+        Example::new(&coarse[1], 1),
+    ];
+    let model = Labeller::new(&knowledge).fit(&examples).unwrap();
+    let fine = describe(&photo, model.detail());
+    assert!(fine.count() > 3 * coarse[0].count());
+    let painted = fine.mask(&photo, model.predict(&fine).unwrap().labels()).unwrap();
+    let wrong = mask.labels().zip(painted.labels()).filter(|(truth, label)| truth != label).count();
+    assert!(wrong < 210, "{wrong} pixels are wrong");
 }
 
 #[test]

@@ -42,6 +42,7 @@ const PARTS: &[(&str, Part)] = &[
     ("glyph-default", glyph::default),
     ("decoy", decoy::run),
     ("scene-synthetic", scene::synthetic),
+    ("scene-paper", scene::paper),
     ("scene-photos", scene::photos),
     ("scene-backbone", scene::backbone),
 ];

@@ -161,8 +161,7 @@ fn advise(knowledge: &Knowledge, review: &Review, method: Method, console: &Cons
             )
         };
         console.warn(format_args!(
-            "{} regions have a label that their scene does not allow, and count as unlabelled: {}",
-            review.conflicts.iter().map(|conflict| conflict.regions).sum::<usize>(),
+            "regions with a label that their scene does not allow count as unlabelled: {}",
             listed(review.conflicts.iter().map(case))
         ));
     }

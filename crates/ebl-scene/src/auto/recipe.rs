@@ -41,7 +41,7 @@ const PATCHES: Recipe = Recipe {
     prior_masks: 2.0,
     balancing: 4,
     share_weight: 0.0,
-    edge_weight: 3.0,
+    edge_weight: 5.0,
 };
 
 const REGIONS: Recipe = Recipe { sharpness: 3.0, prior_masks: 2.0, edge_weight: 0.5, ..PHOTO };

@@ -17,6 +17,8 @@ pub(super) struct Image<'a> {
     pub known: Vec<Option<usize>>,
     pub batch: Batch<'a>,
     areas: &'a [f32],
+    /// The weight of a labelled region's area.
+    boost: f32,
 }
 
 impl<'a> Image<'a> {
@@ -39,7 +41,7 @@ impl<'a> Image<'a> {
             f32::from(known[region] == Some(label))
         });
         let shares = DVector::from_element(labels, f32::NEG_INFINITY);
-        Self { number, known, areas, batch: Batch { design, weights, targets, shares } }
+        Self { number, known, areas, boost, batch: Batch { design, weights, targets, shares } }
     }
 
     fn area(&self, label: usize) -> f32 {
@@ -58,7 +60,10 @@ impl<'a> Scene<'a> {
     /// Starts each unlabelled region with the scene's shares.
     pub(super) fn new(allowed: &'a [usize], mut images: Vec<Image<'a>>, recipe: Recipe) -> Self {
         let equal = recipe.prior_masks / allowed.len() as f32;
-        let goal = normalised(areas(&images, allowed).map(|area| area + equal).collect());
+        let shown = |&label: &usize| {
+            images.iter().map(|image| image.boost * image.area(label)).sum::<f32>()
+        };
+        let goal = normalised(allowed.iter().map(|label| equal + shown(label)).collect());
         for image in &mut images {
             allowed
                 .iter()
@@ -71,7 +76,8 @@ impl<'a> Scene<'a> {
 
     /// The share of the area that each allowed label has now.
     pub(super) fn shares(&self) -> Vec<f32> {
-        normalised(areas(&self.images, self.allowed).collect())
+        let area = |&label: &usize| self.images.iter().map(|image| image.area(label)).sum();
+        normalised(self.allowed.iter().map(area).collect())
     }
 
     pub(super) fn relabel(&mut self, weights: &DMatrix<f32>, balancing: usize) {
@@ -94,10 +100,6 @@ impl<'a> Scene<'a> {
     }
 }
 
-fn areas(images: &[Image], labels: &[usize]) -> impl Iterator<Item = f32> {
-    labels.iter().map(|&label| images.iter().map(|image| image.area(label)).sum())
-}
-
 /// Changes each unlabelled region's probabilities of the allowed labels, given its image and itself.
 fn update(images: &mut [Image], allowed: &[usize], change: impl Fn(usize, usize, &mut [f32])) {
     let mut soft = vec![0.0; allowed.len()];
@@ -115,4 +117,26 @@ fn update(images: &mut [Image], allowed: &[usize], change: impl Fn(usize, usize,
 pub(super) fn normalised(values: Vec<f32>) -> Vec<f32> {
     let sum: f32 = values.iter().sum();
     values.into_iter().map(|value| value / sum).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use approx::assert_abs_diff_eq;
+
+    use super::*;
+    use crate::{Description, Source};
+
+    #[test]
+    fn scribbles_pull_the_shares_as_far_as_a_whole_mask() {
+        let knowledge = Knowledge::new([("field", ["grass", "cow"])]).unwrap();
+        let description = Description::of_regions(&[[0.0]; 8], &[[0.0; 2]; 8]).unwrap();
+        let recipe = Recipe { prior_masks: 1.0, ..Recipe::of(Source::Regions) };
+        for painted in [1, 8] {
+            let labels = (0..8).map(|region| (region < painted).then_some(0)).collect();
+            let example = Example::new(&description, 0).with_labels(labels).unwrap();
+            let image = Image::new(0, &example, &description.features, &knowledge, recipe);
+            let scene = Scene::new(knowledge.allowed(0), vec![image], recipe);
+            assert_abs_diff_eq!(&scene.goal[..], &[0.75, 0.25][..]);
+        }
+    }
 }

@@ -4,7 +4,7 @@ mod msrc;
 mod photos;
 mod synthetic;
 
-pub(super) use photos::{backbone, photos};
+pub(super) use photos::{backbone, paper, photos};
 pub(super) use synthetic::synthetic;
 
 use crate::table::Spread;

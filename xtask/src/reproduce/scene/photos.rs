@@ -35,23 +35,30 @@ fn scene_error(finding: Finding, figure: Spread, ceiling: f64) -> Finding {
     )
 }
 
-pub(crate) fn photos(options: &Options) -> Result<Vec<Finding>> {
+/// `auto`'s table, and its rows: no mask, one, five and all.
+fn by_masks(data: &Data) -> Result<(Table, Vec<[Spread; 4]>)> {
+    let (mut table, mut rows) = (table("masks a scene"), Vec::new());
+    for masks in [0, 1, 5, ALL] {
+        let figures = data.measure(Method::Auto, masks, Without::Nothing)?;
+        table.row(amount(masks), figures);
+        rows.push(figures);
+    }
+    Ok((table, rows))
+}
+
+pub(crate) fn paper(options: &Options) -> Result<Vec<Finding>> {
     let Some(folder) = &options.data else { return Ok(Vec::new()) };
     let data = Data::read(&folder.join("msrc21"), &Describer::default())?;
     let (mut table, mut rows) = (table("masks a scene, method"), Vec::new());
-    table.row("0, auto", data.measure(Method::Auto, 0, Without::Nothing)?);
     for masks in [1, 5, ALL] {
-        let mut row = Vec::new();
-        for method in [Method::Ml, Method::Mul, Method::Mulsc, Method::Auto] {
+        for method in [Method::Ml, Method::Mul, Method::Mulsc] {
             let figures = data.measure(method, masks, Without::Nothing)?;
             table.row(format!("{}, {method}", amount(masks)), figures);
-            row.push(figures);
+            rows.push(figures.map(|figure| figure.mean));
         }
-        rows.push(row);
     }
-    let (one, five) = (rows[0][3], rows[1][3]);
-    let [ml, mul, mulsc] = [0, 1, 2].map(|method| rows[0][method].map(|figure| figure.mean));
-    let finding = Finding::new("Scenes in photographs: MSRC-21 by colour and texture", PROTOCOL)
+    let [ml, mul, mulsc] = [rows[0], rows[1], rows[2]];
+    let finding = Finding::new("The paper's models on photographs: MSRC-21 by colour and texture", PROTOCOL)
         .table(table)
         .claim(
             "With one mask a scene, tags lower the scene error, as in the paper",
@@ -64,14 +71,17 @@ pub(crate) fn photos(options: &Options) -> Result<Vec<Finding>> {
             format!("{:.1} %, {:.1} %, {:.1} %", ml[2], mul[2], mulsc[2]),
             ml[2] < mul[2] && mul[2] < mulsc[2],
         );
-    let finding = at_least(
-        scene_error(finding, one[0], 41.0),
-        "With auto and one mask a scene",
-        one[1],
-        62.0,
-    );
-    let finding = at_least(finding, "With auto, one mask and the true scene", one[2], 72.0);
-    Ok(vec![at_least(finding, "With auto and five masks a scene", five[1], 69.0)])
+    Ok(vec![finding])
+}
+
+pub(crate) fn photos(options: &Options) -> Result<Vec<Finding>> {
+    let Some(folder) = &options.data else { return Ok(Vec::new()) };
+    let (table, rows) = by_masks(&Data::read(&folder.join("msrc21"), &Describer::default())?)?;
+    let finding = Finding::new("The default method: MSRC-21 by colour and texture", PROTOCOL);
+    let finding = scene_error(finding.table(table), rows[1][0], 41.0);
+    let finding = at_least(finding, "With one mask a scene", rows[1][1], 62.0);
+    let finding = at_least(finding, "With one mask and the true scene", rows[1][2], 72.0);
+    Ok(vec![at_least(finding, "With five masks a scene", rows[2][1], 69.0)])
 }
 
 pub(crate) fn backbone(options: &Options) -> Result<Vec<Finding>> {
@@ -81,12 +91,7 @@ pub(crate) fn backbone(options: &Options) -> Result<Vec<Finding>> {
     let describer =
         Describer::with_backbone(name, |_, _| {})?.cached_in(&crate::in_project("target/features"));
     let data = Data::read(&folder.join("msrc21"), &describer)?;
-    let (mut sizes, mut rows) = (table("masks a scene"), Vec::new());
-    for masks in [0, 1, 5, ALL] {
-        let figures = data.measure(Method::Auto, masks, Without::Nothing)?;
-        sizes.row(amount(masks), figures);
-        rows.push(figures);
-    }
+    let (sizes, rows) = by_masks(&data)?;
     let mut ablation = table("one mask a scene");
     ablation.row("everything", rows[1]);
     let parts = [
@@ -97,10 +102,7 @@ pub(crate) fn backbone(options: &Options) -> Result<Vec<Finding>> {
     for (name, without) in parts {
         ablation.row(name, data.measure(Method::Auto, 1, without)?);
     }
-    let finding = Finding::new(
-        format!("Scenes in photographs: MSRC-21 by {name}"),
-        format!("The method is auto. {PROTOCOL}"),
-    );
+    let finding = Finding::new(format!("The default method: MSRC-21 by {name}"), PROTOCOL);
     let finding = scene_error(finding.table(sizes).table(ablation), rows[1][0], 8.5);
     let finding = at_least(finding, "With no mask", rows[0][1], 85.0);
     let finding = at_least(finding, "With one mask a scene", rows[1][1], 90.6);
