@@ -31,6 +31,16 @@ fn libsvm_s_flags_are_kept_and_the_labels_are_the_user_s_own() {
 }
 
 #[test]
+fn totals_and_other_spellings_of_a_label_do_not_pass_in_silence() {
+    let sandbox = Sandbox::new();
+    sandbox.write("train", "kind,x\noak,1\noak,2\noak,3\nelm,8\nelm,9\nElm,8\nElm,9\nTotal,40\n");
+    sandbox.fails("svm train train --out m", 0, &["label \"Total\"", "\"elm\" and \"Elm\""]);
+    sandbox.write("test", "kind,x\nOAK,2\nELM,9\n");
+    let scores = sandbox.json("svm eval m test --json");
+    assert_eq!((&scores["count"], &scores["error"]), (&1.into(), &0.0.into()));
+}
+
+#[test]
 fn hard_problems_end_and_say_how() {
     let sandbox = Sandbox::new();
     sandbox.write("train", "a,1000000,3\nb,1000000,3\na,-20,5000\nb,7,0.001\n");

@@ -1,5 +1,7 @@
 use std::sync::OnceLock;
 
+use fearless_simd::{Level, dispatch};
+
 use crate::Row;
 use crate::panels::Panels;
 
@@ -38,18 +40,18 @@ impl<'a> Packed<'a> {
         let pack = || Panels::new(&self.rows).map_or_else(|| lists(&self.rows), Layout::Panels);
         match self.layout.get_or_init(pack) {
             Layout::Panels(panels) => panels.multiply(left, &mut out),
-            Layout::Lists(features, lists) => {
+            // Without the dispatch, each fused step is a call to the system's library.
+            Layout::Lists(features, lists) => dispatch!(Level::new(), _ => {
                 for (row, out) in left.iter().zip(out.chunks_mut(self.rows.len().max(1))) {
                     for (feature, value) in row.entries() {
-                        for &(column, other) in
-                            features.binary_search(feature).map_or(&[][..], |at| &lists[at])
-                        {
+                        let Ok(at) = features.binary_search(feature) else { continue };
+                        for &(column, other) in &lists[at] {
                             // Fused, as in the panels, so that the layout does not show in the result.
                             out[column as usize] = value.mul_add(other, out[column as usize]);
                         }
                     }
                 }
-            }
+            }),
         }
         out
     }

@@ -1,10 +1,11 @@
 //! `ebl svm train`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use bytesize::ByteSize;
-use ebl_io::table::{Classifier, Table};
+use ebl_io::table::{Classifier, Schema, Table};
 use ebl_svm::{Kernel, Status, Svm};
 
 use crate::console::{Console, WrongCall, listed};
@@ -95,10 +96,47 @@ fn size(text: &str) -> Parsed<usize> {
         .map_err(|_| "give a size such as 500M or 2G")
 }
 
+/// A slip of the keys, or a row of totals, makes a class of its own.
+fn warn_of_stray_labels(schema: &Schema, counts: &BTreeMap<String, usize>, console: &Console) {
+    let mut rows = vec![0; schema.classes().len()];
+    for (label, count) in counts {
+        schema.class(label).into_iter().for_each(|class| rows[class] += count);
+    }
+    let lone = schema.classes().iter().zip(&rows).filter(|(_, rows)| **rows == 1);
+    let lone: Vec<_> = lone.map(|(label, _)| format!("{label:?}")).collect();
+    if !lone.is_empty() && rows.iter().any(|&rows| rows > 2) {
+        console.warn(format_args!(
+            "only one row has the label {}; if it is a total or a slip, mend the file",
+            listed(lone)
+        ));
+    }
+    let mut spellings = BTreeMap::<_, Vec<_>>::new();
+    for label in schema.classes() {
+        spellings
+            .entry(label.trim_end_matches('.').to_lowercase())
+            .or_default()
+            .push(format!("{label:?}"));
+    }
+    let alike: Vec<_> = spellings
+        .values()
+        .filter(|alike| alike.len() > 1)
+        .map(|alike| alike.join(" and "))
+        .collect();
+    if !alike.is_empty() {
+        console.warn(format_args!(
+            "these labels look alike, but are learnt as different classes: {}",
+            listed(alike)
+        ));
+    }
+}
+
 pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
     ebl_io::check_writable(&arguments.out)?;
     let table = Table::read(&arguments.file, arguments.target.as_deref())?;
+    let mut counts = BTreeMap::<_, usize>::new();
+    table.labels()?.iter().for_each(|label| *counts.entry(label.clone()).or_default() += 1);
     let (samples, schema) = table.into_samples(arguments.explanations.as_deref())?;
+    warn_of_stray_labels(&schema, &counts, console);
     let kernel = match arguments.kernel {
         KernelName::Linear => Kernel::linear(),
         KernelName::Poly => Kernel::polynomial(arguments.degree).coef0(arguments.coef0),

@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::header::{Columns, columns};
-use super::numbers::{feature, may_group_thousands};
+use super::numbers::{feature, may_group_thousands, number};
 use super::{Layout, Record, Role};
 use crate::Error;
 use crate::sheet::{Row, Sheet};
@@ -42,8 +42,10 @@ pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<(Layout, Vec<R
                         String::new()
                     };
                     let is_label = matches!(role, Role::Training(None))
-                        && cell.chars().any(char::is_alphabetic)
-                        && row.line == rows[0].line;
+                        && rows
+                            .iter()
+                            .take(5)
+                            .all(|row| row.cells.get(column).and_then(number).is_none());
                     fault(format!("column {}{name}: {cause}", column + 1)).with_hint(is_label.then(
                         || "if this column holds the label, name it with --target".to_owned(),
                     ))

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::classifier::Classifier;
 use self::numbers::Label;
+use crate::names::composed;
 use crate::text::read_text;
 use crate::{Error, limits};
 
@@ -95,7 +96,7 @@ impl Table {
         let (mut classes, mut numbers) = (Vec::new(), std::collections::HashMap::new());
         let number = |label: &String| {
             *numbers.entry(Label::of(label)).or_insert_with(|| {
-                classes.push(label.clone());
+                classes.push(composed(label));
                 classes.len() - 1
             })
         };
@@ -129,10 +130,14 @@ impl Schema {
         &self.classes
     }
 
-    /// The class of a label, where `+1`, `1` and `1.0` are the same.
+    /// The class of a label, where `+1`, `1` and `1.0` are the same. Letter case counts only where
+    /// it tells classes apart.
     pub fn class(&self, label: &str) -> Option<usize> {
-        let label = Label::of(label);
-        self.classes.iter().position(|known| Label::of(known) == label)
+        let (exact, lower) = (Label::of(label), composed(label).to_lowercase());
+        let mut alike =
+            (0..self.classes.len()).filter(|&class| self.classes[class].to_lowercase() == lower);
+        let same = self.classes.iter().position(|known| Label::of(known) == exact);
+        same.or_else(|| alike.next().filter(|_| alike.next().is_none()))
     }
 
     /// The number of features.
