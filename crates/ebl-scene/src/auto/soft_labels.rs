@@ -32,7 +32,7 @@ impl<'a> Image<'a> {
         let (areas, known) = (&example.description.areas, example.allowed_labels(knowledge));
         let regions = || areas.iter().zip(&known);
         let labelled: f32 = regions().filter_map(|(area, label)| label.and(Some(area))).sum();
-        let boost = labelled.recip().min(MAX_BOOST);
+        let boost = labelled.max(MAX_BOOST.recip()).recip();
         let weights = regions()
             .map(|(area, label)| area * label.map_or(recipe.unlabelled, |_| boost))
             .collect();
