@@ -16,8 +16,10 @@ const PAIRS: usize = 200;
 /// In units of one over the mean k(x, x), so that the kernel's scale does not matter.
 const COSTS: [f64; 5] = [0.1, 1.0, 10.0, 100.0, 1000.0];
 const CONFIDENCES: [f64; 5] = [0.0, 0.1, 1.0, 10.0, 100.0];
-/// Without and with explanations. Each v is shorter than its x, so it needs a larger factor.
-const USUAL: [f64; 2] = [10.0, 100.0];
+/// The C and Q that win near ties, in the same units.
+const USUAL: f64 = 10.0;
+/// With fewer samples a class than this, explanations need ten times the usual C and Q to tell.
+const FEW: usize = 10;
 /// In units of one over the summed variances of the features.
 const GAMMAS: [f64; 4] = [1.0, 0.25, 4.0, 16.0];
 
@@ -43,6 +45,7 @@ impl Training<'_> {
         let groups: Vec<_> = subsets.par_iter().map(|points| Group::new(points.to_vec())).collect();
         let pairs: Vec<_> = pairs(groups.len()).collect();
         let pairs: Vec<_> = pairs.iter().copied().step_by(pairs.len().div_ceil(PAIRS)).collect();
+        let usual = if is_explained && total < FEW * classes.len() { 10.0 * USUAL } else { USUAL };
         let mut scored = Vec::new();
         for (done, kernel) in kernels.iter().enumerate() {
             (self.progress)("cross-validating", done, kernels.len());
@@ -64,9 +67,9 @@ impl Training<'_> {
                 let pooled: Vec<_> =
                     margins.iter().flat_map(|pair| &pair[index]).copied().collect();
                 // Among scores that the samples cannot tell apart, keep the usual C and trust the explanations.
-                let usual = unit * USUAL[usize::from(is_explained)];
-                let decades = |value: f64| (value / usual).log10().abs().min(3.0);
-                let oddness = decades(penalties.cost) + decades(penalties.confidence).min(1.0);
+                let decades = |value: f64| (value / (unit * usual)).log10().abs().min(3.0);
+                let oddness =
+                    decades(penalties.cost) + 2.0 * decades(penalties.confidence).min(1.0);
                 (
                     brier_score(&pooled) + 0.5 * oddness / (pooled.len() + 1) as f64,
                     kernel,
