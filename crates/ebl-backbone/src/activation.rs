@@ -3,7 +3,7 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
-use fearless_simd::{Level, dispatch};
+use pulp::Arch;
 
 use crate::tensors::Tensors;
 
@@ -30,51 +30,77 @@ impl Norm {
     pub(crate) fn apply(&self, x: &[f32], y: &mut Vec<f32>) {
         x.clone_into(y);
         let width = self.weight.len();
-        dispatch!(Level::new(), _ => for row in y.chunks_exact_mut(width) {
-            let mean = fold(row, 0.0, |value| value, |a, b| a + b) / width as f32;
-            let variance = fold(row, 0.0, |value| (value - mean) * (value - mean), |a, b| a + b) / width as f32;
-            let scale = (variance + self.epsilon).sqrt().recip();
-            for ((value, weight), bias) in row.iter_mut().zip(&self.weight).zip(&self.bias) {
-                *value = (*value - mean) * scale * weight + bias;
-            }
-        });
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for row in y.chunks_exact_mut(width) {
+                    let mean = fold(row, 0.0, |value| value, |a, b| a + b) / width as f32;
+                    let variance =
+                        fold(row, 0.0, |value| (value - mean) * (value - mean), |a, b| a + b)
+                            / width as f32;
+                    let scale = (variance + self.epsilon).sqrt().recip();
+                    for ((value, weight), bias) in row.iter_mut().zip(&self.weight).zip(&self.bias)
+                    {
+                        *value = (*value - mean) * scale * weight + bias;
+                    }
+                }
+            },
+        );
     }
 }
 
 /// The softmax of each row.
 pub(crate) fn softmax(values: &mut [f32], width: usize) {
-    dispatch!(Level::new(), _ => for row in values.chunks_exact_mut(width) {
-        let top = fold(row, f32::MIN, |value| value, |a, b| if a > b { a } else { b });
-        for value in row.iter_mut() {
-            *value = exp(*value - top);
-        }
-        let scale = fold(row, 0.0, |value| value, |a, b| a + b).recip();
-        for value in row {
-            *value *= scale;
-        }
-    });
+    Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            for row in values.chunks_exact_mut(width) {
+                let top = fold(row, f32::MIN, |value| value, |a, b| if a > b { a } else { b });
+                for value in row.iter_mut() {
+                    *value = exp(*value - top);
+                }
+                let scale = fold(row, 0.0, |value| value, |a, b| a + b).recip();
+                for value in row {
+                    *value *= scale;
+                }
+            }
+        },
+    );
 }
 
 /// x·Φ(x), with erfc from Abramowitz and Stegun 7.1.26, whose error is under 1.5e-7.
 pub(crate) fn gelu(values: &mut [f32]) {
-    dispatch!(Level::new(), _ => for value in values {
-        let z = value.abs() * FRAC_1_SQRT_2;
-        let t = 1.0 / (1.0 + 0.327_591_1 * z);
-        let series = t * (0.254_829_6 + t * (-0.284_496_72 + t * (1.421_413_8 + t * (-1.453_152_1 + t * 1.061_405_4))));
-        let tail = 0.5 * series * exp(-z * z);
-        *value *= if *value < 0.0 { tail } else { 1.0 - tail };
-    });
+    Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            for value in values {
+                let z = value.abs() * FRAC_1_SQRT_2;
+                let t = 1.0 / (1.0 + 0.327_591_1 * z);
+                let series = t
+                    * (0.254_829_6
+                        + t * (-0.284_496_72
+                            + t * (1.421_413_8 + t * (-1.453_152_1 + t * 1.061_405_4))));
+                let tail = 0.5 * series * exp(-z * z);
+                *value *= if *value < 0.0 { tail } else { 1.0 - tail };
+            }
+        },
+    );
 }
 
 /// Halves each row: silu(first half) × second half.
 pub(crate) fn swiglu(values: &[f32], half: usize) -> Vec<f32> {
     let mut gated = vec![0.0; values.len() / 2];
-    dispatch!(Level::new(), _ => for (out, row) in gated.chunks_exact_mut(half).zip(values.chunks_exact(2 * half)) {
-        for ((out, &gate), value) in out.iter_mut().zip(row).zip(&row[half..]) {
-            let small = exp(-gate.abs());
-            *out = value * gate * if gate < 0.0 { small } else { 1.0 } / (1.0 + small);
-        }
-    });
+    Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            for (out, row) in gated.chunks_exact_mut(half).zip(values.chunks_exact(2 * half)) {
+                for ((out, &gate), value) in out.iter_mut().zip(row).zip(&row[half..]) {
+                    let small = exp(-gate.abs());
+                    *out = value * gate * if gate < 0.0 { small } else { 1.0 } / (1.0 + small);
+                }
+            }
+        },
+    );
     gated
 }
 

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use pulp::Arch;
 
 use crate::geometry::{advance, length, minus};
 use crate::ink::inked;
@@ -126,15 +126,21 @@ impl Explanation<'_> {
         }
         let (near, mut weights) = ((SWAY * self.ink.radius).powi(-2), vec![0.0; found.x.len()]);
         let mut moved = Vec::with_capacity(places.len());
-        dispatch!(Level::new(), _ => for &[px, py] in places {
-            // Heavy tails, so that a place far from every stroke still follows the nearest.
-            for ((out, x), y) in weights.iter_mut().zip(&found.x).zip(&found.y) {
-                let falloff = 1.0 / (1.0 + near * ((x - px) * (x - px) + (y - py) * (y - py)));
-                *out = (falloff * falloff) * (falloff * falloff);
-            }
-            let [total, dx, dy] = dots(&weights, [&found.mass, &shifts[0], &shifts[1]]);
-            moved.push(advance([scale * px, scale * py], [dx, dy], 1.0 / total.max(1e-30)));
-        });
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for &[px, py] in places {
+                    // Heavy tails, so that a place far from every stroke still follows the nearest.
+                    for ((out, x), y) in weights.iter_mut().zip(&found.x).zip(&found.y) {
+                        let falloff =
+                            1.0 / (1.0 + near * ((x - px) * (x - px) + (y - py) * (y - py)));
+                        *out = (falloff * falloff) * (falloff * falloff);
+                    }
+                    let [total, dx, dy] = dots(&weights, [&found.mass, &shifts[0], &shifts[1]]);
+                    moved.push(advance([scale * px, scale * py], [dx, dy], 1.0 / total.max(1e-30)));
+                }
+            },
+        );
         moved
     }
 }

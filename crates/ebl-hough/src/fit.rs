@@ -1,6 +1,6 @@
 //! Bending a prototype onto ink, coarse to fine: smoothly over the glyph, and more so along a stroke.
 
-use fearless_simd::{Level, dispatch};
+use pulp::Arch;
 
 use crate::geometry::{advance, heading, minus, orientation};
 use crate::matching::{Cloud, bell, dots, share_out};
@@ -56,19 +56,23 @@ impl Template {
         let mut points: Vec<_> =
             self.points.iter().map(|[x, y]| [x * stretch[0], y * stretch[1]]).collect();
         let rest = self.cloud(&points);
-        dispatch!(Level::new(), _ => {
-            for ((reach, stiffness), biases) in ROUNDS.into_iter().zip(&self.biases) {
-                let matching = share_out(&self.cloud(&points), &ink.cloud, reach);
-                let mut weighted = [(); 3].map(|()| vec![0.0; rest.x.len()]);
-                for (index, (pull, bias)) in matching.pulls.iter().zip(biases).enumerate() {
-                    let (pull, weight) = (minus(*pull, *bias), matching.shares[index].min(2.0));
-                    [weighted[0][index], weighted[1][index], weighted[2][index]] = [weight, weight * pull[0], weight * pull[1]];
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for ((reach, stiffness), biases) in ROUNDS.into_iter().zip(&self.biases) {
+                    let matching = share_out(&self.cloud(&points), &ink.cloud, reach);
+                    let mut weighted = [(); 3].map(|()| vec![0.0; rest.x.len()]);
+                    for (index, (pull, bias)) in matching.pulls.iter().zip(biases).enumerate() {
+                        let (pull, weight) = (minus(*pull, *bias), matching.shares[index].min(2.0));
+                        [weighted[0][index], weighted[1][index], weighted[2][index]] =
+                            [weight, weight * pull[0], weight * pull[1]];
+                    }
+                    self.follow(&mut points, &rest, &weighted, stiffness);
                 }
-                self.follow(&mut points, &rest, &weighted, stiffness);
-            }
-            let shares = share_out(&self.cloud(&points), &ink.cloud, LAST_REACH).shares;
-            (points, shares)
-        })
+                let shares = share_out(&self.cloud(&points), &ink.cloud, LAST_REACH).shares;
+                (points, shares)
+            },
+        )
     }
 
     /// Moves each point by the mean pull on its neighbours, in which its own stroke counts most.

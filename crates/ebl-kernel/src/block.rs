@@ -1,6 +1,6 @@
 //! Many kernel values at once: a matrix product, then the kernel's function of each entry.
 
-use fearless_simd::{Level, dispatch};
+use pulp::Arch;
 
 use crate::kernel::Form;
 use crate::{Kernel, Packed, Row, Vectors};
@@ -97,11 +97,14 @@ fn radial(gamma: f64, row: &Row, right: &Packed, values: &mut [f32]) {
     let own = row.squared_norm() as f32;
     if is_safe(largest) {
         let gamma = gamma as f32;
-        return dispatch!(Level::new(), _ => {
-            for (value, other) in values.iter_mut().zip(&right.squared_norms) {
-                *value = decay(gamma * (own + other - 2.0 * *value));
-            }
-        });
+        return Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (value, other) in values.iter_mut().zip(&right.squared_norms) {
+                    *value = decay(gamma * (own + other - 2.0 * *value));
+                }
+            },
+        );
     }
     for (value, other) in values.iter_mut().zip(&right.rows) {
         let norms = row.squared_norm() + other.squared_norm();

@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use fearless_simd::{Level, dispatch};
+use pulp::Arch;
 
 use crate::Row;
 use crate::panels::Panels;
@@ -41,17 +41,20 @@ impl<'a> Packed<'a> {
         match self.layout.get_or_init(pack) {
             Layout::Panels(panels) => panels.multiply(left, &mut out),
             // Without the dispatch, each fused step is a call to the system's library.
-            Layout::Lists(features, lists) => dispatch!(Level::new(), _ => {
-                for (row, out) in left.iter().zip(out.chunks_mut(self.rows.len().max(1))) {
-                    for (feature, value) in row.entries() {
-                        let Ok(at) = features.binary_search(feature) else { continue };
-                        for &(column, other) in &lists[at] {
-                            // Fused, as in the panels, so that the layout does not show in the result.
-                            out[column as usize] = value.mul_add(other, out[column as usize]);
+            Layout::Lists(features, lists) => Arch::new().dispatch(
+                #[inline(always)]
+                || {
+                    for (row, out) in left.iter().zip(out.chunks_mut(self.rows.len().max(1))) {
+                        for (feature, value) in row.entries() {
+                            let Ok(at) = features.binary_search(feature) else { continue };
+                            for &(column, other) in &lists[at] {
+                                // Fused, as in the panels, so that the layout does not show in the result.
+                                out[column as usize] = value.mul_add(other, out[column as usize]);
+                            }
                         }
                     }
-                }
-            }),
+                },
+            ),
         }
         out
     }

@@ -5,15 +5,14 @@
 //! band of rows lacks are skipped. Each sum runs over the features in order, so a value does not
 //! depend on its place in a block.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use pulp::{Arch, Simd, WithSimd};
 
 use crate::Row;
 
 /// Below this share of values other than zero, among the features in use, panels do not pay.
 const SPARSE: f64 = 0.06;
-/// Vectors in one panel, and in half of one.
+/// Vectors in one panel.
 const LANES: usize = 32;
-const HALF: usize = 16;
 /// Rows that share one pass over a panel. Their sums fill twelve registers: of 512 bits for a whole
 /// panel, or of 256 for half.
 const BAND: usize = 6;
@@ -21,7 +20,7 @@ const BAND: usize = 6;
 /// One feature of all the vectors in a panel.
 #[derive(Debug, Clone, Copy)]
 #[repr(align(64))]
-struct Line([[f32; HALF]; 2]);
+struct Line([f32; LANES]);
 
 /// The lines for which any row of a band has a value, with each row's value.
 type Band = Vec<(u32, [f32; BAND])>;
@@ -55,7 +54,7 @@ impl Panels {
         for (index, row) in rows.iter().enumerate() {
             let panel = &mut lines[index / LANES * width..];
             for &(feature, value) in row.entries() {
-                panel[slots[feature as usize] as usize].0.as_flattened_mut()[index % LANES] = value;
+                panel[slots[feature as usize] as usize].0[index % LANES] = value;
             }
         }
         Some(Self { lines, slots, width, count: rows.len() })
@@ -63,7 +62,7 @@ impl Panels {
 
     pub(crate) fn multiply(&self, left: &[&Row], out: &mut [f32]) {
         let bands: Vec<_> = left.chunks(BAND).map(|rows| self.band(rows)).collect();
-        dispatch!(Level::new(), simd => self.times(simd, &bands, out));
+        Arch::new().dispatch(Product { panels: self, bands: &bands, out });
     }
 
     fn band(&self, rows: &[&Row]) -> Band {
@@ -86,22 +85,30 @@ impl Panels {
         band.truncate(kept);
         band
     }
+}
+
+struct Product<'a> {
+    panels: &'a Panels,
+    bands: &'a [Band],
+    out: &'a mut [f32],
+}
+
+impl WithSimd for Product<'_> {
+    type Output = ();
 
     #[inline(always)]
-    fn times<S: Simd>(&self, simd: S, bands: &[Band], out: &mut [f32]) {
-        for (panel, lines) in self.lines.chunks(self.width).enumerate() {
-            for (band, out) in bands.iter().zip(out.chunks_mut(BAND * self.count)) {
-                let mut sums = [[[0.0; HALF]; 2]; BAND];
-                if S::f32s::LEN >= HALF {
-                    pass::<S, 2>(simd, band, lines, 0, &mut sums);
-                } else {
-                    pass::<S, 1>(simd, band, lines, 0, &mut sums);
-                    pass::<S, 1>(simd, band, lines, 1, &mut sums);
-                }
-                for (sums, out) in sums.iter().zip(out.chunks_mut(self.count)) {
-                    let (sums, out) = (sums.as_flattened(), &mut out[panel * LANES..]);
-                    match out.first_chunk_mut::<LANES>() {
-                        Some(whole) => whole.copy_from_slice(sums),
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Panels { lines, width, count, .. } = self.panels;
+        for (panel, lines) in lines.chunks(*width).enumerate() {
+            for (band, out) in self.bands.iter().zip(self.out.chunks_mut(BAND * count)) {
+                let sums = match S::F32_LANES {
+                    8.. => products::<S, 2>(simd, band, lines),
+                    _ => products::<S, 4>(simd, band, lines),
+                };
+                for (sums, out) in sums.iter().zip(out.chunks_mut(*count)) {
+                    let out = &mut out[panel * LANES..];
+                    match out.first_chunk_mut() {
+                        Some(whole) => *whole = *sums,
                         None => out.copy_from_slice(&sums[..out.len()]),
                     }
                 }
@@ -110,28 +117,52 @@ impl Panels {
     }
 }
 
-/// A band's products with `HALVES` halves of a panel, from the `first` on.
+/// A band's products with a panel, `N` registers of a line in each pass.
 #[inline(always)]
-fn pass<S: Simd, const HALVES: usize>(
-    simd: S,
-    band: &Band,
-    lines: &[Line],
-    first: usize,
-    out: &mut [[[f32; HALF]; 2]; BAND],
-) {
-    let mut sums = [[f32x16::splat(simd, 0.0); HALVES]; BAND];
-    for (feature, values) in band {
-        let halves = &lines[*feature as usize].0[first..];
-        for (sums, &value) in sums.iter_mut().zip(values) {
-            let value = f32x16::splat(simd, value);
-            for (sum, half) in sums.iter_mut().zip(halves) {
-                *sum = value.mul_add(f32x16::load_array_ref(simd, half), *sum);
+fn products<S: Simd, const N: usize>(simd: S, band: &Band, lines: &[Line]) -> [[f32; LANES]; BAND] {
+    let mut out = [[0.0; LANES]; BAND];
+    for pass in 0..LANES / S::F32_LANES / N {
+        let mut sums = [[simd.splat_f32s(0.0); N]; BAND];
+        for (feature, values) in band {
+            let parts = &S::as_simd_f32s(&lines[*feature as usize].0).0[pass * N..][..N];
+            for (sums, &value) in sums.iter_mut().zip(values) {
+                let value = simd.splat_f32s(value);
+                for (sum, &part) in sums.iter_mut().zip(parts) {
+                    *sum = simd.mul_add_e_f32s(value, part, *sum);
+                }
             }
         }
+        for (sums, out) in sums.iter().zip(&mut out) {
+            S::as_mut_simd_f32s(out).0[pass * N..][..N].copy_from_slice(sums);
+        }
     }
-    for (sums, out) in sums.into_iter().zip(out) {
-        for (sum, out) in sums.into_iter().zip(&mut out[first..]) {
-            *out = sum.to_array();
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_register_width_gives_the_plain_product() {
+        let value = |row: usize, feature: u32| (row as u32 * 7 + feature * 3) as f32 % 11.0;
+        let row = |row| Row::sparse((0..5).map(|feature| (feature, value(row, feature)))).unwrap();
+        let rows: Vec<_> = (0..41).map(row).collect();
+        let rows = Vec::from_iter(&rows);
+        let panels = Panels::new(&rows).unwrap();
+        let bands: Vec<_> = rows[..8].chunks(BAND).map(|rows| panels.band(rows)).collect();
+        let dot = |at: usize| (0..5).map(|k| value(at / 41, k) * value(at % 41, k)).sum();
+        let expected: Vec<f32> = (0..8 * 41).map(dot).collect();
+        let products: [fn(Product); 4] = [
+            |product| product.with_simd(pulp::Scalar),
+            |product| product.with_simd(pulp::Scalar128b),
+            |product| product.with_simd(pulp::Scalar256b),
+            |product| product.with_simd(pulp::Scalar512b),
+        ];
+        for multiply in products {
+            let mut out = vec![0.0; expected.len()];
+            multiply(Product { panels: &panels, bands: &bands, out: &mut out });
+            assert_eq!(out, expected);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The problem shrunk to a working set: pair steps on the margin variables, chosen by their
 //! second-order gain (Fan, Chen and Lin 2005), and clipped single steps on the others.
 
-use fearless_simd::{Level, dispatch};
+use pulp::Arch;
 
 use crate::{Columns, Solution, Variable};
 
@@ -118,9 +118,14 @@ impl Subproblem {
         let change = value - std::mem::replace(&mut self.values[member], value);
         let column = self.fetch(matrix, member);
         let (pulls, column) = (&mut self.pulls[..], &self.block[column]);
-        dispatch!(Level::new(), _ => for (pull, &entry) in pulls.iter_mut().zip(column) {
-            *pull -= change * f64::from(entry);
-        });
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (pull, &entry) in pulls.iter_mut().zip(column) {
+                    *pull -= change * f64::from(entry);
+                }
+            },
+        );
     }
 
     fn fetch(&mut self, matrix: &impl Columns, member: usize) -> std::ops::Range<usize> {

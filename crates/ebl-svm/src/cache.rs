@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use ebl_qp::Columns;
-use fearless_simd::{Level, dispatch};
+use pulp::Arch;
 use rayon::prelude::*;
 
 use crate::Kernel;
@@ -198,7 +198,10 @@ impl Columns for PairMatrix<'_> {
                 .iter()
                 .map(|&(variable, factor)| (self.column(variable, target), factor))
                 .collect();
-            dispatch!(Level::new(), _ => add_scaled(&columns, out));
+            Arch::new().dispatch(
+                #[inline(always)]
+                || add_scaled(&columns, out),
+            );
         };
         let (first, second) = out.split_at_mut(self.groups[0].variables());
         if self.cache.splits_pairs && terms.len() * first.len() > 100_000 {

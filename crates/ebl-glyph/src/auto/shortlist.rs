@@ -1,7 +1,7 @@
 //! Linear discriminant analysis of the plain gradients: one dot product for each way of writing.
 
-use fearless_simd::{Level, dispatch};
 use nalgebra::DMatrix;
+use pulp::Arch;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -65,15 +65,22 @@ impl Shortlist {
     /// Each way's score.
     pub(super) fn scores(&self, gradients: &[f32]) -> Vec<f32> {
         let mut scores = self.biases.clone();
-        dispatch!(Level::new(), _ => for (score, weights) in scores.iter_mut().zip(self.weights.chunks(LENGTH)) {
-            let mut sums = [0.0; 32];
-            for (a, b) in weights.as_chunks::<32>().0.iter().zip(gradients.as_chunks::<32>().0) {
-                for lane in 0..32 {
-                    sums[lane] += a[lane] * b[lane];
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (score, weights) in scores.iter_mut().zip(self.weights.chunks(LENGTH)) {
+                    let mut sums = [0.0; 32];
+                    for (a, b) in
+                        weights.as_chunks::<32>().0.iter().zip(gradients.as_chunks::<32>().0)
+                    {
+                        for lane in 0..32 {
+                            sums[lane] += a[lane] * b[lane];
+                        }
+                    }
+                    *score += sums.iter().sum::<f32>();
                 }
-            }
-            *score += sums.iter().sum::<f32>();
-        });
+            },
+        );
         scores
     }
 }

@@ -1,7 +1,7 @@
 //! The SVM that says whether a description is of one way of writing.
 
 use ebl_svm::{Kernel, Row, Samples, Svm};
-use fearless_simd::{Level, dispatch};
+use pulp::Arch;
 use serde::{Deserialize, Serialize};
 
 use super::description::UNIT;
@@ -93,11 +93,19 @@ impl Verifier {
     /// About 1 for this way, and −1 for another class.
     pub(super) fn decide(&self, description: &[u8]) -> f32 {
         let (mut sum, description) = (self.bias, &weighted(description, &self.emphasis));
-        dispatch!(Level::new(), _ => for (factor, vector) in &self.terms {
-            let gaps = vector.iter().zip(description).map(|(&a, &b)| i32::from(i16::from(a) - i16::from(b)));
-            let squared = gaps.fold(0_i32, |sum, gap| sum.wrapping_add(gap * gap));
-            sum += factor * (-self.gamma * squared as f32).exp();
-        });
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (factor, vector) in &self.terms {
+                    let gaps = vector
+                        .iter()
+                        .zip(description)
+                        .map(|(&a, &b)| i32::from(i16::from(a) - i16::from(b)));
+                    let squared = gaps.fold(0_i32, |sum, gap| sum.wrapping_add(gap * gap));
+                    sum += factor * (-self.gamma * squared as f32).exp();
+                }
+            },
+        );
         sum
     }
 }
