@@ -47,13 +47,15 @@ pub(super) fn from_font(mnist: Handwriting, font: &Path) -> Result<Finding> {
     let drawn = read_prototypes(font, Some(&names))?.into_iter();
     let classes = drawn.map(|(name, drawn)| Class::new(name).with_prototypes(drawn)).collect();
     let set = Handwriting { classes, ..mnist };
+    let error = set.errors(&Trainer::new(), &set.all(), 0, 3)?;
     let mut table = Table::new(["font", "error, %"]);
-    table.row(
-        font.file_stem().unwrap_or_default().display(),
-        [set.errors(&Trainer::new(), &set.all(), 0, 3)?],
-    );
+    table.row(font.file_stem().unwrap_or_default().display(), [error]);
     let method = "The ten digits of one font are traced, and no handwriting is seen before the test; three seeds.";
-    Ok(Finding::new("MNIST from a font alone", method).table(table))
+    Ok(Finding::new("MNIST from a font alone", method).table(table).claim(
+        "A font alone reads three digits in four",
+        format!("the error is {error} %"),
+        error.mean <= 25.0,
+    ))
 }
 
 pub(super) fn against_peers(hanzi: &Handwriting, mnist: &Handwriting) -> Result<Finding> {

@@ -120,7 +120,7 @@ impl Handwriting {
         let reach = self
             .classes
             .iter()
-            .map(|class| class.samples().len() / n.max(1))
+            .filter_map(|class| class.samples().len().checked_div(n))
             .fold(draws, usize::min);
         let error = |draw| {
             let errors = tasks
