@@ -57,7 +57,6 @@ struct Way {
 pub(crate) struct Auto {
     ways: Vec<Way>,
     shortlist: Shortlist,
-
     /// Turns scores into log-odds.
     sharpness: f32,
 }

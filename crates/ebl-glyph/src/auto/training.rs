@@ -19,6 +19,11 @@ use crate::{Class, Error, Glyph, Prototype, Trainer};
 /// Variations are shared among the ways, each of which gets a number within these bounds.
 const VARIATIONS: usize = 7000;
 const EACH: [usize; 2] = [50, 1000];
+/// A way with many samples gets this many for each, and up to [`RICHEST`] times its even share.
+const PER_SAMPLE: f32 = 40.0;
+const RICHEST: f32 = 2.5;
+/// The ways of a class share its variations as they do its samples, with this many added to each.
+const PRIOR_SAMPLES: f32 = 5.0;
 /// Real ink looks more like any class that has real samples. This is added for a class without.
 const ALLOWANCE: f32 = 0.5;
 /// Log-odds for each unit of score among many classes. Between two, it is half as much.
@@ -50,6 +55,14 @@ fn sources((index, class): (usize, &Class)) -> Vec<Source<'_>> {
 }
 
 impl Source<'_> {
+    /// The number of its variations, where `even` is an even share of them all.
+    fn count(&self, class: &Class, even: usize) -> usize {
+        let (real, even) = (self.samples.len() as f32, even as f32);
+        let mean = class.samples.len() as f32 / class.prototypes.len().max(1) as f32;
+        let share = even * (real + PRIOR_SAMPLES) / (mean + PRIOR_SAMPLES);
+        (share.max(PER_SAMPLE * real).min(RICHEST * even) as usize).clamp(EACH[0], EACH[1])
+    }
+
     /// The samples, and about `count` variations.
     fn examples(&self, trainer: &Trainer, count: usize, random: &mut impl Rng) -> Vec<Glyph> {
         let real = self.samples.len() as f32;
@@ -81,11 +94,12 @@ impl Auto {
         progress: Progress,
     ) -> Result<Self, Error> {
         let sources: Vec<_> = classes.par_iter().enumerate().flat_map_iter(sources).collect();
-        let count = (VARIATIONS / sources.len()).clamp(EACH[0], EACH[1]);
+        let even = (VARIATIONS / sources.len()).clamp(EACH[0], EACH[1]);
         let (examples, gradients): (Vec<_>, Vec<_>) =
             each("imagining samples", sources.len(), progress, |way| {
                 let mut random = ChaCha8Rng::seed_from_u64(trainer.seed);
                 random.set_stream(way as u64);
+                let count = sources[way].count(&classes[sources[way].class], even);
                 let examples = sources[way].examples(trainer, count, &mut random);
                 let gradients = DMatrix::from_iterator(
                     gradients::LENGTH,

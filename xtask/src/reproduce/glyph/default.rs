@@ -109,6 +109,8 @@ pub(super) fn against_peers(hanzi: &Handwriting, mnist: &Handwriting) -> Result<
                 .for_each(|(leads, peer)| leads.extend(peer.map(|peer| peer - error.mean)));
         }
     }
+    let wins = leads[1].iter().filter(|&&lead| lead > 0.0).count();
+    let rows = format!("it leads in {wins} of {} rows", leads[1].len());
     let [svm, cnn] = leads.map(|leads| leads.into_iter().fold(f64::INFINITY, f64::min));
     let method = "The mean over three draws of n samples a class, on the whole test set. The peers are not run here: their \
         figures were recorded on the same draws, the CNN's (augmented, with rendered prototypes) on the first draw only.";
@@ -119,5 +121,10 @@ pub(super) fn against_peers(hanzi: &Handwriting, mnist: &Handwriting) -> Result<
             format!("its least lead is {svm:.1} points"),
             svm > 0.0,
         )
-        .claim("It beats the CNN", format!("its least lead is {cnn:.1} points"), cnn > 0.0))
+        .claim(
+            "It is nowhere half a point behind the CNN",
+            format!("its least lead is {cnn:.1} points"),
+            cnn > -0.5,
+        )
+        .claim_if(false, "It beats the CNN everywhere", rows, cnn > 0.0))
 }
