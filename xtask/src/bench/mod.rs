@@ -98,7 +98,22 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         .ignore_stderr()
         .read()
         .context("GNU time is missing: apt-get install time")?;
-    cmd!(shell, "cargo build --release --manifest-path {manifest} --workspace --bin ebl").run()?;
+    // Build scripts watch the variables that `cargo run` sets, and would run again on every call.
+    std::env::vars_os()
+        .map(|(name, _)| name)
+        .filter(|name| {
+            ["CARGO_PKG_", "CARGO_MANIFEST_"]
+                .iter()
+                .any(|start| name.to_string_lossy().starts_with(start))
+        })
+        .fold(
+            cmd!(
+                shell,
+                "cargo build --release --manifest-path {manifest} -p xtask -p ebl-cli --bin ebl"
+            ),
+            |build, name| build.env_remove(name),
+        )
+        .run()?;
     let folder = tempfile::tempdir()?;
     for (name, target) in
         [("data", Some(&options.data)), ("characters", options.characters.as_ref())]
