@@ -11,7 +11,7 @@ use crate::table::{Spread, Table};
 pub(super) fn run(set: &Handwriting, quick: bool) -> Result<Finding> {
     let sizes: &[usize] = match (set.is_chinese, quick) {
         (true, _) => &[5, 20, 100],
-        (false, false) => &[2, 5, 10, 20],
+        (false, false) => &[2, 5, 20],
         (false, true) => &[2, 10],
     };
     let mut table = Table::new(
@@ -20,7 +20,7 @@ pub(super) fn run(set: &Handwriting, quick: bool) -> Result<Finding> {
     let (mut plot, mut curves) =
         (Plot::new("samples of each class", "error, %", sizes), Vec::new());
     for method in [Method::Svm, Method::FeatureKernel, Method::EaSvm, Method::Auto] {
-        let draws = if quick && method == Method::Auto { 1 } else { 3 };
+        let draws = if !set.is_chinese && method == Method::Auto { 1 } else { 3 };
         let errors =
             sizes.iter().map(|&n| set.errors(&Trainer::new().method(method), &set.pairs, n, draws));
         let curve: Vec<Spread> = errors.collect::<Result<_>>()?;

@@ -12,7 +12,7 @@ use crate::table::{Cell, Table};
 
 pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
     const SAMPLES: usize = 5;
-    const DRAWS: usize = 3;
+    let draws = if set.is_chinese { 3 } else { 1 };
     let parts = [
         ("samples rendered from prototypes", Part::RenderedSamples),
         ("distorted copies of the samples", Part::DistortedSamples),
@@ -20,16 +20,16 @@ pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
         ("emphasis on what tells rivals apart", Part::Emphasis),
         ("the second stage", Part::Verifiers),
     ];
-    let whole = set.errors(&Trainer::new(), &set.all(), SAMPLES, DRAWS)?;
+    let whole = set.errors(&Trainer::new(), &set.all(), SAMPLES, draws)?;
     let (mut table, mut least) = (Table::new(["the default", "error, %"]), f64::INFINITY);
     table.row("whole", [whole]);
     for (name, part) in parts {
-        let error = set.errors(&Trainer::new().without(part), &set.all(), SAMPLES, DRAWS)?;
+        let error = set.errors(&Trainer::new().without(part), &set.all(), SAMPLES, draws)?;
         table.row(format!("without {name}"), [error]);
         least = least.min(error.mean - whole.mean);
     }
     let method = format!(
-        "All {} classes from {SAMPLES} samples each, with one part left out at a time; draws: {DRAWS}.",
+        "All {} classes from {SAMPLES} samples each, with one part left out at a time; draws: {draws}.",
         set.classes.len()
     );
     Ok(Finding::new(format!("What each part of the default is worth: {}", set.name), method)
