@@ -68,8 +68,7 @@ impl Training<'_> {
                     margins.iter().flat_map(|pair| &pair[index]).copied().collect();
                 // Among scores that the samples cannot tell apart, keep the usual C and trust the explanations.
                 let decades = |value: f64| (value / (unit * usual)).log10().abs().min(3.0);
-                let oddness =
-                    decades(penalties.cost) + 2.0 * decades(penalties.confidence).min(1.0);
+                let oddness = decades(penalties.cost) + decades(penalties.confidence).min(1.0);
                 (
                     brier_score(&pooled) + 0.5 * oddness / (pooled.len() + 1) as f64,
                     kernel,
