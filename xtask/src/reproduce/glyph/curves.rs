@@ -14,6 +14,7 @@ pub(super) fn run(set: &Handwriting, quick: bool) -> Result<Finding> {
         (false, false) => &[2, 5, 20],
         (false, true) => &[2, 10],
     };
+    let pairs = if quick { &set.pairs[..2] } else { &set.pairs[..] };
     let mut table = Table::new(
         ["error, %".to_owned()].into_iter().chain(sizes.iter().map(|n| format!("n = {n}"))),
     );
@@ -22,7 +23,7 @@ pub(super) fn run(set: &Handwriting, quick: bool) -> Result<Finding> {
     for method in [Method::Svm, Method::FeatureKernel, Method::EaSvm, Method::Auto] {
         let draws = if !set.is_chinese && method == Method::Auto { 1 } else { 3 };
         let errors =
-            sizes.iter().map(|&n| set.errors(&Trainer::new().method(method), &set.pairs, n, draws));
+            sizes.iter().map(|&n| set.errors(&Trainer::new().method(method), pairs, n, draws));
         let curve: Vec<Spread> = errors.collect::<Result<_>>()?;
         plot.curve(&method.to_string(), curve.iter().map(|error| (error.mean, error.deviation)));
         table.row(method, curve.clone());
@@ -40,7 +41,7 @@ pub(super) fn run(set: &Handwriting, quick: bool) -> Result<Finding> {
     let method = format!(
         "The mean error over the pairs {}, each trained alone, on up to three draws of n samples. In the paper's Figure 4 \
          the feature kernel lies below the polynomial kernel throughout.",
-        set.pair_names()
+        set.names(pairs)
     );
     Ok(Finding::new(format!("Learning curves: {}", set.name), method)
         .figures([plot.figure("The bands reach one standard deviation over the draws.")?])

@@ -131,10 +131,10 @@ impl Handwriting {
         Ok(Spread::of((0..reach).map(error).collect::<Result<Vec<_>>>()?))
     }
 
-    pub(super) fn pair_names(&self) -> String {
+    pub(super) fn names(&self, pairs: &[Vec<usize>]) -> String {
         let name = |pair: &Vec<usize>| {
             format!("{}/{}", self.classes[pair[0]].name(), self.classes[pair[1]].name())
         };
-        self.pairs.iter().map(name).collect::<Vec<_>>().join(", ")
+        pairs.iter().map(name).collect::<Vec<_>>().join(", ")
     }
 }

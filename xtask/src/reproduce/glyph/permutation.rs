@@ -28,6 +28,7 @@ pub(super) fn run(digits: &Handwriting, quick: bool) -> Result<Finding> {
     let (task, draws) = ([vec![3, 6]], if quick { 3 } else { 10 });
     let (mut table, mut errors) = (Table::new(["error, %", "as written", "permuted"]), Vec::new());
     for method in [Method::Svm, Method::FeatureKernel, Method::EaSvm, Method::Auto] {
+        let draws = if quick && method == Method::Auto { 1 } else { draws };
         let [plain, mixed] = [digits, &permuted]
             .map(|set| set.errors(&Trainer::new().method(method), &task, SAMPLES, draws));
         let both = [plain?, mixed?];
@@ -47,7 +48,7 @@ pub(super) fn run(digits: &Handwriting, quick: bool) -> Result<Finding> {
         }
     }
     let method = format!(
-        "3 against 6, from {SAMPLES} samples of each, over {draws} draws. One fixed permutation is applied to the pixels of \
+        "3 against 6, from {SAMPLES} samples of each, over up to {draws} draws. One fixed permutation is applied to the pixels of \
          every image. The paper (Figure 1) says that the two problems are the same to a polynomial SVM."
     );
     Ok(Finding::new("Permuted pixels", method)
