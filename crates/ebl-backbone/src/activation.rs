@@ -1,13 +1,12 @@
 //! The functions between the matrix products, written without branches or calls so that they
 //! compile to the vector instructions of the processor in use.
 
-use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
+use std::f32::consts::FRAC_1_SQRT_2;
 
+use ebl_kernel::numeric::{decay, fold, softmax};
 use pulp::Arch;
 
 use crate::tensors::Tensors;
-
-const LANES: usize = 16;
 
 /// Layer normalisation.
 pub(crate) struct Norm {
@@ -49,20 +48,13 @@ impl Norm {
     }
 }
 
-/// The softmax of each row.
-pub(crate) fn softmax(values: &mut [f32], width: usize) {
+/// Turns each row of scores into weights that sum to one.
+pub(crate) fn attention_weights(scores: &mut [f32], width: usize) {
     Arch::new().dispatch(
         #[inline(always)]
         || {
-            for row in values.chunks_exact_mut(width) {
-                let top = fold(row, f32::MIN, |value| value, |a, b| if a > b { a } else { b });
-                for value in row.iter_mut() {
-                    *value = exp(*value - top);
-                }
-                let scale = fold(row, 0.0, |value| value, |a, b| a + b).recip();
-                for value in row {
-                    *value *= scale;
-                }
+            for row in scores.chunks_exact_mut(width) {
+                softmax(row, |score| decay(-score));
             }
         },
     );
@@ -80,7 +72,7 @@ pub(crate) fn gelu(values: &mut [f32]) {
                     * (0.254_829_6
                         + t * (-0.284_496_72
                             + t * (1.421_413_8 + t * (-1.453_152_1 + t * 1.061_405_4))));
-                let tail = 0.5 * series * exp(-z * z);
+                let tail = 0.5 * series * decay(z * z);
                 *value *= if *value < 0.0 { tail } else { 1.0 - tail };
             }
         },
@@ -95,44 +87,11 @@ pub(crate) fn swiglu(values: &[f32], half: usize) -> Vec<f32> {
         || {
             for (out, row) in gated.chunks_exact_mut(half).zip(values.chunks_exact(2 * half)) {
                 for ((out, &gate), value) in out.iter_mut().zip(row).zip(&row[half..]) {
-                    let small = exp(-gate.abs());
+                    let small = decay(gate.abs());
                     *out = value * gate * if gate < 0.0 { small } else { 1.0 } / (1.0 + small);
                 }
             }
         },
     );
     gated
-}
-
-/// eˣ for x ≤ 0, as 2ⁿ·eʳ with |r| ≤ ½ ln 2. It stops at e⁻⁶⁰, short of the slow subnormals.
-#[inline(always)]
-fn exp(x: f32) -> f32 {
-    // Adding 1.5·2²³ rounds to an integer, and leaves that in the low bits.
-    const ROUND: f32 = 12_582_912.0;
-    let x = if x > -60.0 { x } else { -60.0 };
-    let shifted = x * LOG2_E + ROUND;
-    let r = x - (shifted - ROUND) * LN_2;
-    let series = 1.0
-        + r * (1.0
-            + r * (0.5
-                + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
-    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
-}
-
-/// Folds in lanes, since the compiler may not reorder one chain of floating-point operations.
-#[inline(always)]
-fn fold(
-    values: &[f32],
-    start: f32,
-    map: impl Fn(f32) -> f32,
-    join: impl Fn(f32, f32) -> f32,
-) -> f32 {
-    let (chunks, rest) = values.as_chunks::<LANES>();
-    let mut lanes = [start; LANES];
-    for chunk in chunks {
-        for (lane, &value) in lanes.iter_mut().zip(chunk) {
-            *lane = join(*lane, map(value));
-        }
-    }
-    lanes.into_iter().chain(rest.iter().map(|&value| map(value))).fold(start, join)
 }

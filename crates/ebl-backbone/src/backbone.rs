@@ -12,6 +12,9 @@ use crate::{Error, Files, files};
 /// Attention's time grows with the square of this.
 const MAX_PATCHES: usize = 16_384;
 
+/// ImageNet's mean and deviation of each channel, with which DINOv2 was trained.
+const IMAGENET: [[f32; 3]; 2] = [[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]];
+
 /// A loaded DINOv2 network. A pass uses one thread, and threads may share the network.
 pub struct Backbone {
     config: Config,
@@ -19,6 +22,7 @@ pub struct Backbone {
     layers: Vec<Layer>,
     norm: Norm,
     checksum: String,
+    normalisation: [[f32; 3]; 2],
 }
 
 /// The last hidden state for one photo.
@@ -52,6 +56,7 @@ impl Backbone {
             layers: layers.collect::<Result<_, _>>()?,
             norm: Norm::load(&tensors, "layernorm", config.hidden_size, config.layer_norm_eps)?,
             checksum: format!("{:x}", Sha256::digest(bytes)),
+            normalisation: IMAGENET,
             config,
         })
     }
@@ -59,6 +64,16 @@ impl Backbone {
     /// The SHA-256 of `model.safetensors` in hexadecimal, as the model hub shows it.
     pub fn checksum(&self) -> &str {
         &self.checksum
+    }
+
+    /// The mean and the deviation by which red, green and blue are standardised, on a scale up to 1.
+    pub fn normalisation(&self) -> [[f32; 3]; 2] {
+        self.normalisation
+    }
+
+    /// The same network with another [`normalisation`](Self::normalisation), such as a saved model's.
+    pub fn with_normalisation(self, normalisation: [[f32; 3]; 2]) -> Self {
+        Self { normalisation, ..self }
     }
 
     /// Scales the whole photo to a grid of about `patches` patches, and runs the network on it.
@@ -74,7 +89,7 @@ impl Backbone {
             .map(|ratio| ((patches as f64 * ratio).sqrt().round() as usize).clamp(1, patches));
         let [width, height] = [columns, rows].map(|count| (count * self.config.patch_size) as u32);
         let mut tokens =
-            self.embedding.tokens(&resize(photo, width, height, FilterType::CatmullRom));
+            self.embedding.tokens(&resize(photo, width, height, FilterType::CatmullRom), self.normalisation);
 
         let mut workspace = Workspace::default();
         for layer in &self.layers {

@@ -1,17 +1,13 @@
+use ebl_kernel::numeric::Panels;
 use image::RgbImage;
 
 use crate::config::Config;
-use crate::linear::Linear;
 use crate::tensors::Tensors;
-
-/// ImageNet's channel statistics, with which DINOv2 was trained.
-const MEAN: [f32; 3] = [0.485, 0.456, 0.406];
-const DEVIATION: [f32; 3] = [0.229, 0.224, 0.225];
 
 /// Turns a photo into tokens: the class token, then one for each patch.
 pub(crate) struct Embedding {
     patch: usize,
-    projection: Linear,
+    projection: Panels,
     /// With its position added.
     class: Vec<f32>,
     /// A square grid of `side` × `side` vectors.
@@ -25,7 +21,7 @@ impl Embedding {
             (config.hidden_size, config.patch_size, config.image_size / config.patch_size);
         let shape = [width, 3, patch, patch];
         let projection =
-            Linear::load(tensors, "embeddings.patch_embeddings.projection", &shape, true)?;
+            tensors.linear("embeddings.patch_embeddings.projection", &shape, true)?;
         let mut class = tensors.get("embeddings.cls_token", &[1, 1, width])?;
         let mut positions =
             tensors.get("embeddings.position_embeddings", &[1, side * side + 1, width])?;
@@ -37,7 +33,7 @@ impl Embedding {
     }
 
     /// The photo's sides are multiples of the patch size.
-    pub(crate) fn tokens(&self, photo: &RgbImage) -> Vec<f32> {
+    pub(crate) fn tokens(&self, photo: &RgbImage, [mean, deviation]: [[f32; 3]; 2]) -> Vec<f32> {
         let (patch, width) = (self.patch, self.class.len());
         let (columns, rows) = (photo.width() as usize / patch, photo.height() as usize / patch);
         let mut pixels = vec![0.0; photo.len()];
@@ -46,11 +42,11 @@ impl Embedding {
             for channel in 0..3 {
                 let plane = (y / patch * columns + x / patch) * 3 + channel;
                 pixels[(plane * patch + y % patch) * patch + x % patch] =
-                    (f32::from(colour[channel]) / 255.0 - MEAN[channel]) / DEVIATION[channel];
+                    (f32::from(colour[channel]) / 255.0 - mean[channel]) / deviation[channel];
             }
         }
         let mut patches = Vec::new();
-        self.projection.apply(&pixels, &mut patches);
+        self.projection.multiply(&pixels, &mut patches);
         for (index, token) in patches.chunks_exact_mut(width).enumerate() {
             for (y, vertical) in bicubic(index / columns, rows, self.side) {
                 for (x, horizontal) in bicubic(index % columns, columns, self.side) {

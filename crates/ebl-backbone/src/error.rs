@@ -27,4 +27,6 @@ pub enum Error {
     EmptyPhoto,
     #[error("the number of patches must be from 1 to {limit}, not {found}")]
     Patches { found: usize, limit: usize },
+    #[error("the work was cancelled")]
+    Cancelled,
 }

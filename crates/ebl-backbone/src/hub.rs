@@ -7,20 +7,60 @@ use std::env;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use ebl_progress::UNOBSERVED;
 use hf_hub::{Cache, Repo};
 use ureq::{Agent, AgentBuilder, RedirectAuthHeaders, Response};
 
-use crate::Error;
-use crate::files::CONFIG;
+use crate::config::Config;
+use crate::files::{CONFIG, WEIGHTS};
+use crate::{Error, Files};
 
-const PATIENCE: Duration = Duration::from_secs(300);
+const TIMEOUT: Duration = Duration::from_secs(300);
 const STEP: u64 = 1 << 20;
 
+impl Files {
+    /// The files of a model that is in the Hugging Face cache already.
+    pub fn cached(name: &str) -> Option<Self> {
+        let repository = cache().model(name.to_owned());
+        Some(Self { config: repository.get(CONFIG)?, weights: repository.get(WEIGHTS)? })
+    }
+
+    /// The files of a model on the Hugging Face hub, downloaded unless they are in its cache.
+    ///
+    /// `HF_HOME`, `HF_HUB_CACHE`, `HF_ENDPOINT`, `HF_TOKEN` and `HF_HUB_OFFLINE` have their usual
+    /// meanings. The observer is told the bytes of the weights.
+    pub fn download(name: &str, observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>) -> Result<Self, Error> {
+        let is_word = |part: &str| {
+            part.starts_with(char::is_alphanumeric)
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        };
+        if !name.split_once('/').is_some_and(|(owner, model)| is_word(owner) && is_word(model)) {
+            return Err(Error::BadName(name.to_owned()));
+        }
+        if let Some(files) = Self::cached(name) {
+            return Ok(files);
+        }
+        let hub = Hub::connect(name, &cache())?;
+        let files = Self::in_folder(&hub.snapshot());
+        hub.download(CONFIG, UNOBSERVED)?;
+        // Another architecture is refused before its weights are downloaded.
+        Config::read(&files.config)?;
+        hub.download(WEIGHTS, observer)?;
+        hub.finish()?;
+        Ok(files)
+    }
+}
+
+fn cache() -> Cache {
+    env::var_os("HF_HUB_CACHE").map_or_else(Cache::from_env, |folder| Cache::new(folder.into()))
+}
+
 /// One model's main branch.
-pub(crate) struct Hub {
+struct Hub {
     name: String,
     cache: Cache,
     agent: Agent,
@@ -28,9 +68,9 @@ pub(crate) struct Hub {
 }
 
 impl Hub {
-    pub(crate) fn connect(name: &str, cache: &Cache) -> Result<Self, Error> {
+    fn connect(name: &str, cache: &Cache) -> Result<Self, Error> {
         let agent = AgentBuilder::new()
-            .timeout_read(PATIENCE)
+            .timeout_read(TIMEOUT)
             .redirect_auth_headers(RedirectAuthHeaders::SameHost)
             .build();
         let hub =
@@ -50,38 +90,40 @@ impl Hub {
     }
 
     /// The folder that the files go to.
-    pub(crate) fn snapshot(&self) -> PathBuf {
+    fn snapshot(&self) -> PathBuf {
         let model = Repo::model(self.name.clone()).folder_name();
         self.cache.path().join(model).join("snapshots").join(&self.commit)
     }
 
     /// The file appears whole or not at all.
-    pub(crate) fn download(
+    fn download(
         &self,
         file: &'static str,
-        mut progress: impl FnMut(u64, u64),
+        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let response = self.request("GET", file)?;
         let total = response.header("content-length").and_then(|text| text.parse().ok());
         let (folder, mut body) = (self.snapshot(), response.into_reader());
-        let mut save = || -> io::Result<()> {
+        let mut save = || -> io::Result<Result<(), Error>> {
             fs::create_dir_all(&folder)?;
             let mut part =
                 tempfile::Builder::new().make_in(&folder, |path| File::create_new(path))?;
             let mut done = 0;
             while let size @ 1.. = io::copy(&mut body.by_ref().take(STEP), &mut part)? {
                 done += size;
-                progress(done, total.unwrap_or(done));
+                if observer("downloading the backbone", done as usize, total.unwrap_or(done) as usize).is_break() {
+return Ok(Err(Error::Cancelled));
+}
             }
             part.as_file().sync_all()?;
             part.persist(folder.join(file))?;
-            Ok(())
+            Ok(Ok(()))
         };
-        save().map_err(|error| self.failure(format!("{error} (saving to {})", folder.display())))
+        save().map_err(|error| self.failure(format!("{error} (saving to {})", folder.display())))?
     }
 
     /// Records the commit, after which the cache finds the files.
-    pub(crate) fn finish(&self) -> Result<(), Error> {
+    fn finish(&self) -> Result<(), Error> {
         self.cache
             .model(self.name.clone())
             .create_ref(&self.commit)

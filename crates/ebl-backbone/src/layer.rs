@@ -1,6 +1,7 @@
-use crate::activation::{Norm, gelu, softmax, swiglu};
+use ebl_kernel::numeric::Panels;
+
+use crate::activation::{Norm, attention_weights, gelu, swiglu};
 use crate::config::Config;
-use crate::linear::Linear;
 use crate::tensors::Tensors;
 
 /// Attention takes this many queries at a time, so that their scores stay in the cache.
@@ -10,10 +11,10 @@ const QUERIES: usize = 48;
 pub(crate) struct Layer {
     norms: [Norm; 2],
     scales: [Vec<f32>; 2],
-    query_key_value: [Linear; 3],
-    projection: Linear,
-    expansion: Linear,
-    contraction: Linear,
+    query_key_value: [Panels; 3],
+    projection: Panels,
+    expansion: Panels,
+    contraction: Panels,
 }
 
 /// Buffers that the layers of one pass share.
@@ -32,7 +33,7 @@ impl Layer {
         let norm = |part| Norm::load(tensors, &name(part), width, config.layer_norm_eps);
         let scale = |part| tensors.get(&name(part), &[width]);
         let linear = |part: &str, shape: [usize; 2], biased| {
-            Linear::load(tensors, &name(part), &shape, biased)
+            tensors.linear(&name(part), &shape, biased)
         };
         let attention =
             |part| linear(&format!("attention.attention.{part}"), [width; 2], config.qkv_bias);
@@ -54,20 +55,20 @@ impl Layer {
         let Workspace { input, inner, output, query_key_value } = workspace;
         self.norms[0].apply(tokens, input);
         for (linear, result) in self.query_key_value.iter().zip(query_key_value.iter_mut()) {
-            linear.apply(input, result);
+            linear.multiply(input, result);
         }
         attend(config, query_key_value, input);
-        self.projection.apply(input, output);
+        self.projection.multiply(input, output);
         add_scaled(tokens, output, &self.scales[0]);
 
         self.norms[1].apply(tokens, input);
-        self.expansion.apply(input, inner);
+        self.expansion.multiply(input, inner);
         if config.use_swiglu_ffn {
             *inner = swiglu(inner, config.inner_size());
         } else {
             gelu(inner);
         }
-        self.contraction.apply(inner, output);
+        self.contraction.multiply(inner, output);
         add_scaled(tokens, output, &self.scales[1]);
     }
 }
@@ -79,16 +80,16 @@ fn attend(config: &Config, [query, key, value]: &[Vec<f32>; 3], mixed: &mut [f32
     let scale = (depth as f32).sqrt().recip();
     let (mut queries, mut scores, mut result) = (Vec::new(), Vec::new(), Vec::new());
     for head in (0..width).step_by(depth) {
-        let keys = Linear::new(count, depth, |token, d| key[token * width + head + d] * scale);
-        let values = Linear::new(depth, count, |d, token| value[token * width + head + d]);
+        let keys = Panels::from_fn(count, depth, |token, d| key[token * width + head + d] * scale);
+        let values = Panels::from_fn(depth, count, |d, token| value[token * width + head + d]);
         for (query, mixed) in query.chunks(QUERIES * width).zip(mixed.chunks_mut(QUERIES * width)) {
             queries.clear();
             query
                 .chunks_exact(width)
                 .for_each(|row| queries.extend_from_slice(&row[head..][..depth]));
-            keys.apply(&queries, &mut scores);
-            softmax(&mut scores, count);
-            values.apply(&scores, &mut result);
+            keys.multiply(&queries, &mut scores);
+            attention_weights(&mut scores, count);
+            values.multiply(&scores, &mut result);
             for (row, part) in mixed.chunks_exact_mut(width).zip(result.chunks_exact(depth)) {
                 row[head..][..depth].copy_from_slice(part);
             }

@@ -1,3 +1,4 @@
+use ebl_kernel::numeric::Panels;
 use half::{bf16, f16};
 use safetensors::{Dtype, SafeTensors};
 
@@ -30,6 +31,14 @@ impl<'a> Tensors<'a> {
         } else {
             Err(format!("{name} holds a value that is not finite"))
         }
+    }
+
+    /// Packs `name.weight`, whose first axis is the outputs, and `name.bias`.
+    pub(crate) fn linear(&self, name: &str, shape: &[usize], biased: bool) -> Result<Panels, String> {
+        let weights = self.get(&format!("{name}.weight"), shape)?;
+        let biases = if biased { self.get(&format!("{name}.bias"), &shape[..1])? } else { Vec::new() };
+        let inputs = weights.len() / shape[0];
+        Ok(Panels::from_fn(shape[0], inputs, |output, input| weights[output * inputs + input]).with_biases(&biases))
     }
 }
 

@@ -25,8 +25,7 @@ fn main() -> Result<(), Error> {
     println!("training: {:?}", model.status());
 
     let prediction = model.predict(&image([blue, green, [0.8, 0.2, 0.1]])?)?;
-    let scene = prediction.scene;
-    println!("{} ({:.2})", knowledge.scenes()[scene], prediction.scene_probabilities[scene]);
+    println!("{} ({:.2})", prediction.scene_name(), prediction.probability());
     for (&label, marginals) in prediction.labels.iter().zip(&prediction.marginals) {
         println!("  {} ({:.2})", knowledge.labels()[label], marginals[label]);
     }

@@ -31,6 +31,8 @@ pub enum Error {
     OtherKnowledge,
     #[error("training overflowed: scale the features down")]
     Overflow,
+    #[error("the work was cancelled")]
+    Cancelled,
 }
 
 impl Error {

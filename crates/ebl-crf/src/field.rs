@@ -30,10 +30,11 @@ pub(crate) struct Posterior {
 impl Field<'_> {
     /// ln Σᵣ exp Ψ, and whether propagation converged. O(nodes × states²) on a forest.
     pub(crate) fn log_partition(&self) -> (f64, bool) {
-        fn run<S: Semiring>(field: &Field) -> (f64, bool) {
-            Propagation::<S>::new(field).log_partition()
-        }
-        if self.is_moderate() { run::<f64>(self) } else { run::<LogSum>(self) }
+        if self.is_moderate() { self.propagation::<f64>().log_partition() } else { self.propagation::<LogSum>().log_partition() }
+    }
+
+    fn propagation<S: Semiring>(&self) -> Propagation<'_, S> {
+        Propagation::new(self.graph, self.labels.len(), &self.unary, &self.pairwise)
     }
 
     pub(crate) fn posterior(&self, with_pairs: bool) -> Posterior {
@@ -45,7 +46,7 @@ impl Field<'_> {
     }
 
     fn posterior_in<S: Semiring>(&self, with_pairs: bool) -> Posterior {
-        let mut propagation = Propagation::<S>::new(self);
+        let mut propagation = self.propagation::<S>();
         let (log_partition, converged) = propagation.log_partition();
         propagation.outward();
         let pairs = if with_pairs { propagation.pairs() } else { Vec::new() };
@@ -54,7 +55,7 @@ impl Field<'_> {
 
     /// The most probable labelling, and whether propagation converged.
     pub(crate) fn best_labelling(&self) -> (Vec<usize>, bool) {
-        let mut propagation = Propagation::<LogMax>::new(self);
+        let mut propagation = self.propagation::<LogMax>();
         let converged = propagation.log_partition().1;
         (propagation.decode().into_iter().map(|state| self.labels[state]).collect(), converged)
     }

@@ -1,6 +1,8 @@
 use std::collections::HashSet;
 
-use crate::{Error, Regions};
+use crate::Error;
+
+pub(crate) const MAX_REGIONS: usize = 50_000;
 
 /// Which regions are neighbours. Inference is exact on a forest and approximate otherwise.
 #[derive(Debug, Clone, PartialEq)]
@@ -11,6 +13,8 @@ pub struct Graph {
     /// The first node of each connected component.
     pub(crate) roots: Vec<usize>,
     pub(crate) max_degree: usize,
+    pub(crate) sweeps: usize,
+    pub(crate) tolerance: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,7 +38,7 @@ impl Graph {
         regions: usize,
         edges: impl IntoIterator<Item = (usize, usize, f32)>,
     ) -> Result<Self, Error> {
-        Error::check_limit("regions", regions, Regions::LIMIT)?;
+        Error::check_limit("regions", regions, MAX_REGIONS)?;
         let mut neighbours = vec![Vec::new(); regions];
         let mut seen = HashSet::new();
         for (j, k, affinity) in edges {
@@ -77,7 +81,13 @@ impl Graph {
             }
         }
         let max_degree = neighbours.iter().map(Vec::len).max().unwrap_or(0);
-        Self { nodes, edges, roots, max_degree }
+        Self { nodes, edges, roots, max_degree, sweeps: 100, tolerance: 1e-6 }
+    }
+
+    /// When propagation stops if the graph has cycles: after so many sweeps, or once no message
+    /// changes by `tolerance`. They are 100 and 10⁻⁶ at first.
+    pub fn stopping(self, sweeps: usize, tolerance: f64) -> Self {
+        Self { sweeps, tolerance, ..self }
     }
 
     /// The pairs of neighbours.

@@ -1,4 +1,5 @@
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,9 +12,9 @@ use crate::Error;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Names", into = "Names")]
 pub struct Knowledge {
-    labels: Vec<String>,
-    scenes: Vec<String>,
-    allowed: Vec<Vec<usize>>,
+    labels: Arc<[String]>,
+    scenes: Arc<[String]>,
+    allowed: Arc<[Vec<usize>]>,
 }
 
 impl Knowledge {
@@ -60,7 +61,7 @@ impl Knowledge {
         if numbered("scene", &names)?.is_empty() {
             return Err(Error::Empty("scene"));
         }
-        Ok(Self { labels, scenes: names, allowed })
+        Ok(Self { labels: labels.into(), scenes: names.into(), allowed: allowed.into() })
     }
 
     /// The names of the region labels.
@@ -71,6 +72,16 @@ impl Knowledge {
     /// The names of the scenes.
     pub fn scenes(&self) -> &[String] {
         &self.scenes
+    }
+
+    /// The index of the scene of this name.
+    pub fn scene(&self, name: &str) -> Option<usize> {
+        self.scenes.iter().position(|scene| scene == name)
+    }
+
+    /// The index of the label of this name.
+    pub fn label(&self, name: &str) -> Option<usize> {
+        self.labels.iter().position(|label| label == name)
     }
 
     /// The labels that a scene allows, in rising order; none for a scene that does not exist.
@@ -116,7 +127,7 @@ struct Names {
 impl From<Knowledge> for Names {
     fn from(Knowledge { labels, scenes, allowed }: Knowledge) -> Self {
         let lists = allowed.iter().map(|list| owned(list.iter().map(|&label| &labels[label])));
-        Self { scenes: scenes.into_iter().zip(lists).collect(), labels }
+        Self { scenes: scenes.iter().cloned().zip(lists).collect(), labels: labels.to_vec() }
     }
 }
 

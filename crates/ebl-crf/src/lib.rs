@@ -26,11 +26,12 @@
 //! let model = HiddenCrf::new(&knowledge).fit(&examples)?;
 //!
 //! let prediction = model.predict(&Regions::new(&[car, sun], &places)?)?;
-//! assert_eq!(knowledge.scenes()[prediction.scene], "street");
-//! assert_eq!(knowledge.labels()[prediction.labels[0]], "car");
+//! assert_eq!(prediction.scene_name(), "street");
+//! assert_eq!(prediction.label_names(), ["car", "sun"]);
 //! # Ok::<(), ebl_crf::Error>(())
 //! ```
 
+mod deprecated;
 mod error;
 mod field;
 mod graph;
@@ -38,6 +39,7 @@ mod knowledge;
 mod minimise;
 mod model;
 mod objective;
+mod prediction;
 mod propagation;
 mod regions;
 mod semiring;
@@ -47,10 +49,14 @@ mod specification;
 mod train;
 mod weights;
 
+#[allow(deprecated)]
+pub use deprecated::Progress;
 pub use error::Error;
 pub use graph::Graph;
 pub use knowledge::Knowledge;
-pub use minimise::{Progress, Status};
-pub use model::{Evidence, Model, Prediction};
+pub use minimise::Status;
+pub use model::{Evidence, Model};
+pub use objective::Constraints;
+pub use prediction::Prediction;
 pub use regions::{Example, Regions};
-pub use train::{Constraints, HiddenCrf};
+pub use train::HiddenCrf;

@@ -26,15 +26,10 @@ pub enum Status {
     Stalled,
 }
 
-/// What an observer is told after each pass over the examples.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The number of passes so far.
-    pub passes: usize,
-    /// The value that is being minimised.
-    pub objective: f64,
-}
+/// Gives the value and the gradient at a point, or nothing to end the search.
+pub(crate) trait Function: FnMut(&[f64]) -> Option<(f64, Vec<f64>)> {}
+
+impl<F: FnMut(&[f64]) -> Option<(f64, Vec<f64>)>> Function for F {}
 
 struct Problem<F> {
     function: RefCell<F>,
@@ -43,11 +38,11 @@ struct Problem<F> {
     budget: Cell<usize>,
 }
 
-impl<F: FnMut(&[f64]) -> (f64, Vec<f64>)> Problem<F> {
+impl<F: Function> Problem<F> {
     fn visit(&self, point: &[f64]) -> Result<(), Error> {
         if self.last.borrow().0 != point {
             self.budget.set(self.budget.get().checked_sub(1).ok_or(Error::Overflow)?);
-            let (value, gradient) = self.function.borrow_mut()(point);
+            let (value, gradient) = self.function.borrow_mut()(point).ok_or(Error::Cancelled)?;
             // A NaN would make the line search spin for ever.
             if !(value + gradient.iter().map(|slope| slope * slope).sum::<f64>()).is_finite() {
                 return Err(Error::Overflow);
@@ -58,7 +53,7 @@ impl<F: FnMut(&[f64]) -> (f64, Vec<f64>)> Problem<F> {
     }
 }
 
-impl<F: FnMut(&[f64]) -> (f64, Vec<f64>)> CostFunction for Problem<F> {
+impl<F: Function> CostFunction for Problem<F> {
     type Param = Vec<f64>;
     type Output = f64;
 
@@ -68,7 +63,7 @@ impl<F: FnMut(&[f64]) -> (f64, Vec<f64>)> CostFunction for Problem<F> {
     }
 }
 
-impl<F: FnMut(&[f64]) -> (f64, Vec<f64>)> Gradient for Problem<F> {
+impl<F: Function> Gradient for Problem<F> {
     type Param = Vec<f64>;
     type Gradient = Vec<f64>;
 
@@ -80,7 +75,7 @@ impl<F: FnMut(&[f64]) -> (f64, Vec<f64>)> Gradient for Problem<F> {
 
 /// Stops when an iteration gains less than `tolerance`, or after `iterations`.
 pub(crate) fn minimise(
-    function: impl FnMut(&[f64]) -> (f64, Vec<f64>),
+    function: impl Function,
     start: Vec<f64>,
     iterations: usize,
     tolerance: f64,

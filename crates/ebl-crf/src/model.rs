@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use crate::semiring::{largest, softmax};
+use crate::semiring::{largest, scene_shares};
 use crate::weights::Layout;
-use crate::{Error, Knowledge, Regions, Status};
+use crate::{Error, Knowledge, Prediction, Regions, Status};
 
 /// Below this size, no sum of weights times `f32` features can overflow.
 const MAX_WEIGHT: f64 = 1e100;
@@ -53,24 +53,6 @@ impl Evidence {
     }
 }
 
-/// What a [`Model`] says about an image.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Prediction {
-    /// The most probable scene, summing over labellings.
-    pub scene: usize,
-    /// The probability of each scene.
-    pub scene_probabilities: Vec<f64>,
-    /// The most probable labelling, given `scene`.
-    pub labels: Vec<usize>,
-    /// For each region, the probability of each label, given `scene`.
-    pub marginals: Vec<Vec<f64>>,
-    /// The logarithm of exp Ψ summed over the scenes and labellings that fit the evidence.
-    pub log_partition: f64,
-    /// Whether belief propagation converged, as it always does on a forest.
-    pub converged: bool,
-}
-
 impl Model {
     /// A model with weights that were found some other way. It predicts allowed labels only.
     ///
@@ -100,6 +82,17 @@ impl Model {
         Parts { knowledge, dimension, weights, constrained: true, status }.try_into()
     }
 
+    /// A model from the [`weights`](Self::weights) and the other properties of one that was trained.
+    pub fn from_parts(
+        knowledge: Knowledge,
+        dimension: usize,
+        weights: Vec<f64>,
+        constrained: bool,
+        status: Status,
+    ) -> Result<Self, Error> {
+        Parts { knowledge, dimension, weights, constrained, status }.try_into()
+    }
+
     /// Names the scene and labels the regions, in O(scenes × regions × labels²) time on a forest.
     pub fn predict(&self, regions: &Regions) -> Result<Prediction, Error> {
         self.predict_given(regions, &Evidence::default())
@@ -121,16 +114,16 @@ impl Model {
             layout.field(weights, &scores, regions.graph(), (scene, labels), known)
         };
 
-        let mut scene_probabilities = vec![f64::NEG_INFINITY; layout.scenes];
+        let mut scores_of_scenes = vec![f64::NEG_INFINITY; layout.scenes];
         let mut converged = true;
         for &scene in &possible {
             // A lone candidate needs no score.
             let (score, done) =
                 if possible.len() > 1 { field(scene).log_partition() } else { (0.0, true) };
-            scene_probabilities[scene] = score;
+            scores_of_scenes[scene] = score;
             converged &= done;
         }
-        softmax(&mut scene_probabilities);
+        let (scene_probabilities, _) = scene_shares(scores_of_scenes.into_iter());
         let (scene, probability) = largest(&scene_probabilities);
 
         let field = field(scene);
@@ -147,6 +140,7 @@ impl Model {
             marginals: posterior.marginals.chunks_exact(field.labels.len()).map(spread).collect(),
             log_partition: posterior.log_partition - probability.ln(),
             converged: converged && posterior.converged && decoded,
+            knowledge: knowledge.clone(),
         })
     }
 
@@ -184,6 +178,17 @@ impl Model {
     /// The number of features that each region must have.
     pub fn dimension(&self) -> usize {
         self.0.dimension
+    }
+
+    /// θ(r) for each feature and then each label; θ(y, r) for each scene and then each label; and
+    /// θ(y, r, r′) for each scene, each label r, and each r′ up to r.
+    pub fn weights(&self) -> &[f64] {
+        &self.0.weights
+    }
+
+    /// Whether the model predicts only the labels that each scene allows.
+    pub fn is_constrained(&self) -> bool {
+        self.0.constrained
     }
 
     /// How training ended.

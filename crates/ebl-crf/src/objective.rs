@@ -7,9 +7,9 @@ use nalgebra::{DMatrix, DMatrixViewMut};
 use rayon::prelude::*;
 
 use crate::field::Field;
-use crate::semiring::softmax;
+use crate::semiring::scene_shares;
 use crate::weights::Layout;
-use crate::{Constraints, Example, Knowledge};
+use crate::{Example, Knowledge};
 
 /// A scene less probable than this is left out of the gradient, which saves most outward sweeps.
 const NEGLIGIBLE: f64 = 1e-8;
@@ -34,6 +34,18 @@ pub(crate) fn sum_over<T: Sync>(
     })
 }
 
+/// Where the allowed labels enter the likelihood.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Constraints {
+    /// Nowhere: the paper's models ML and MUL.
+    Ignored,
+    /// In the numerator alone, as equation 7 is printed: the paper's model MULSC.
+    Numerator,
+    /// In the denominator too, which normalises over the allowed labellings only.
+    Everywhere,
+}
+
 pub(crate) struct Likelihood<'a> {
     pub knowledge: &'a Knowledge,
     pub layout: Layout,
@@ -56,9 +68,7 @@ impl Likelihood<'_> {
         let rivals: Vec<Field> = (0..layout.scenes)
             .map(|scene| field(scene, self.constraints == Constraints::Everywhere, &[]))
             .collect();
-        let mut probabilities: Vec<f64> =
-            rivals.iter().map(|field| field.log_partition().0).collect();
-        let denominator = softmax(&mut probabilities);
+        let (probabilities, denominator) = scene_shares(rivals.iter().map(|field| field.log_partition().0));
 
         let mut residuals = DMatrix::zeros(layout.labels, regions.count());
         let mut count = |scene: usize, field: &Field, factor: f64| {

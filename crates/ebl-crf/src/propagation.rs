@@ -4,12 +4,8 @@
 //! one. On a forest, a sweep inward gives the partition function and a sweep outward the
 //! marginals. On other graphs the sweeps repeat, and the partition function is Bethe's estimate.
 
-use crate::field::Field;
 use crate::graph::{Edge, Graph};
-use crate::semiring::{Semiring, largest};
-
-const MAX_SWEEPS: usize = 100;
-const TOLERANCE: f64 = 1e-6;
+use crate::semiring::{Semiring, add_shares, largest};
 
 pub(crate) struct Propagation<'a, S> {
     graph: &'a Graph,
@@ -27,15 +23,15 @@ pub(crate) struct Propagation<'a, S> {
 }
 
 impl<'a, S: Semiring> Propagation<'a, S> {
-    pub(crate) fn new(field: &Field<'a>) -> Self {
-        let (graph, states) = (field.graph, field.labels.len());
-        let (mut beliefs, mut offset) = (Vec::with_capacity(field.unary.len()), 0.0);
-        for row in field.unary.chunks_exact(states) {
+    /// Takes log-potentials: a row of `states` for each node, and a table of states by states.
+    pub(crate) fn new(graph: &'a Graph, states: usize, unary: &[f64], pairwise: &[f64]) -> Self {
+        let (mut beliefs, mut offset) = (Vec::with_capacity(unary.len()), 0.0);
+        for row in unary.chunks_exact(states) {
             let top = largest(row).1;
             beliefs.extend(row.iter().map(|value| S::exp(value - top)));
             offset += top;
         }
-        let table: Vec<S> = field.pairwise.iter().copied().map(S::exp).collect();
+        let table: Vec<S> = pairwise.iter().copied().map(S::exp).collect();
         Self {
             graph,
             states,
@@ -57,7 +53,7 @@ impl<'a, S: Semiring> Propagation<'a, S> {
             let roots: f64 = self.graph.roots.iter().map(|&root| self.mass(root)).sum();
             return (self.offset + scales + roots, true);
         }
-        let converged = (0..MAX_SWEEPS).any(|_| {
+        let converged = (0..self.graph.sweeps).any(|_| {
             let before = self.messages.clone();
             for edge in edges.clone().rev() {
                 self.send(edge, 0);
@@ -66,7 +62,7 @@ impl<'a, S: Semiring> Propagation<'a, S> {
             before
                 .iter()
                 .zip(&self.messages)
-                .all(|(old, new)| (old.get() - new.get()).abs() < TOLERANCE)
+                .all(|(old, new)| (old.get() - new.get()).abs() < self.graph.tolerance)
         });
         let masses: Vec<f64> = (0..self.graph.nodes()).map(|node| self.mass(node)).collect();
         let mut log_partition = self.offset + masses.iter().sum::<f64>();
@@ -89,7 +85,7 @@ impl<'a, S: Semiring> Propagation<'a, S> {
         for (row, belief) in
             marginals.chunks_exact_mut(self.states).zip(self.beliefs.chunks_exact(self.states))
         {
-            add_normalised(row, belief);
+            add_shares(row, belief);
         }
         marginals
     }
@@ -98,7 +94,7 @@ impl<'a, S: Semiring> Propagation<'a, S> {
         let (mut pairs, mut joint) = (vec![0.0; self.table.len()], self.table.clone());
         for edge in 0..self.graph.edges.len() {
             self.joint(edge, &mut joint);
-            add_normalised(&mut pairs, &joint);
+            add_shares(&mut pairs, &joint);
         }
         pairs
     }
@@ -173,11 +169,3 @@ impl<'a, S: Semiring> Propagation<'a, S> {
     }
 }
 
-/// Divides by the maximum first: beside a huge logarithm, the sum's own would be rounded away.
-fn add_normalised<S: Semiring>(totals: &mut [f64], values: &[S]) {
-    let shrink = largest(values).1.inverse();
-    let share = values.iter().map(|value| value.mul(shrink).get()).sum::<f64>().recip();
-    for (total, value) in totals.iter_mut().zip(values) {
-        *total += value.mul(shrink).get() * share;
-    }
-}

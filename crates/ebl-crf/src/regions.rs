@@ -15,7 +15,7 @@ pub struct Regions {
 
 impl Regions {
     /// The most regions that one image may have.
-    pub const LIMIT: usize = 50_000;
+    pub const LIMIT: usize = crate::graph::MAX_REGIONS;
 
     /// Joins the regions by the minimum spanning tree of their positions, in O(n²) time.
     ///

@@ -82,11 +82,25 @@ pub(crate) fn largest<T: Copy + PartialOrd>(values: &[T]) -> (usize, T) {
     values.iter().enumerate().fold((0, values[0]), pick)
 }
 
-/// Turns logarithms into probabilities, and returns the logarithm of their former sum.
-pub(crate) fn softmax(values: &mut [f64]) -> f64 {
+/// Adds each value's share of their sum to `totals`, and gives that sum as the largest value
+/// and a factor.
+///
+/// Divides by the maximum first: beside a huge logarithm, the sum's own would be rounded away.
+pub(crate) fn add_shares<S: Semiring>(totals: &mut [f64], values: &[S]) -> (S, f64) {
     let top = largest(values).1;
-    values.iter_mut().for_each(|value| *value = (*value - top).exp());
-    let sum: f64 = values.iter().sum();
-    values.iter_mut().for_each(|value| *value /= sum);
-    top + sum.ln()
+    let scaled = |value: &S| value.mul(top.inverse()).get();
+    let sum: f64 = values.iter().map(scaled).sum();
+    let share = sum.recip();
+    for (total, value) in totals.iter_mut().zip(values) {
+        *total += scaled(value) * share;
+    }
+    (top, sum)
+}
+
+/// Each scene's probability from its log partition function, and the logarithm of their sum.
+pub(crate) fn scene_shares(log_partitions: impl Iterator<Item = f64>) -> (Vec<f64>, f64) {
+    let masses: Vec<_> = log_partitions.map(LogSum::exp).collect();
+    let mut shares = vec![0.0; masses.len()];
+    let (top, sum) = add_shares(&mut shares, &masses);
+    (shares, top.ln() + sum.ln())
 }

@@ -1,23 +1,13 @@
+use std::ops::ControlFlow;
+
 use crate::minimise::minimise;
 use crate::model::Parts;
-use crate::objective::Likelihood;
+use crate::objective::{Constraints, Likelihood};
 use crate::weights::Layout;
-use crate::{Error, Example, Knowledge, Model, Progress};
+use crate::{Error, Example, Knowledge, Model};
 
 /// Training has converged when an iteration gains less than this many nats an example.
 const TOLERANCE: f64 = 1e-6;
-
-/// Where the allowed labels enter the likelihood.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Constraints {
-    /// Nowhere: the paper's models ML and MUL.
-    Ignored,
-    /// In the numerator alone, as equation 7 is printed: the paper's model MULSC.
-    Numerator,
-    /// In the denominator too, which normalises over the allowed labellings only.
-    Everywhere,
-}
 
 /// Trains a [`Model`] for the greatest likelihood under a Gaussian prior, by L-BFGS.
 ///
@@ -65,14 +55,26 @@ impl<'a> HiddenCrf<'a> {
 
     /// Trains on the examples.
     pub fn fit(&self, examples: &[Example]) -> Result<Model, Error> {
-        self.fit_observed(examples, |_| {})
+        self.train(examples, |_, _| ControlFlow::Continue(()))
     }
 
-    /// Trains on the examples, and calls `observer` after each pass over them.
-    pub fn fit_observed(
+    /// Trains on the examples. After each pass over them, `observer` is told the stage, the passes
+    /// made and about how many there may be, and may cancel.
+    pub fn fit_with(
         &self,
         examples: &[Example],
-        mut observer: impl FnMut(Progress),
+        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
+    ) -> Result<Model, Error> {
+        let total = self.iterations.max(1);
+        let model = self.train(examples, |passes, _| observer("training", passes.min(total - 1), total))?;
+        observer("training", total, total).continue_value().map(|()| model).ok_or(Error::Cancelled)
+    }
+
+    /// `after_pass` is told the number of passes and the objective.
+    pub(crate) fn train(
+        &self,
+        examples: &[Example],
+        mut after_pass: impl FnMut(usize, f64) -> ControlFlow<()>,
     ) -> Result<Model, Error> {
         let Self { knowledge, constraints, .. } = *self;
         self.sigmas.iter().try_for_each(|&sigma| Error::check_positive("σ", sigma))?;
@@ -99,7 +101,7 @@ impl<'a> HiddenCrf<'a> {
         };
 
         let likelihood = Likelihood { knowledge, layout, constraints };
-        let mut passes = 0;
+        let (mut passes, mut is_cancelled) = (0, false);
         let function = |u: &[f64]| {
             let (mut objective, mut gradient) = likelihood.evaluate(&to_weights(u), examples);
             for ((slope, u), sigma) in gradient.iter_mut().zip(u).zip(&sigmas) {
@@ -107,11 +109,12 @@ impl<'a> HiddenCrf<'a> {
                 *slope = *slope * sigma + u;
             }
             passes += 1;
-            observer(Progress { passes, objective });
-            (objective, gradient)
+            is_cancelled |= after_pass(passes, objective).is_break();
+            (!is_cancelled).then_some((objective, gradient))
         };
-        let (u, status) =
-            minimise(function, start, self.iterations, TOLERANCE * examples.len() as f64)?;
+        let ended = minimise(function, start, self.iterations, TOLERANCE * examples.len() as f64);
+        // argmin passes off an error in its line search as a search that stalled.
+        let (u, status) = if is_cancelled { Err(Error::Cancelled) } else { ended }?;
         let weights = to_weights(&u);
         Parts { knowledge: knowledge.clone(), dimension, weights, constrained, status }.try_into()
     }

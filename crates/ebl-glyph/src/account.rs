@@ -4,12 +4,12 @@ use ebl_hough::{Ink, Point};
 use rayon::prelude::*;
 
 use crate::frame::{SIDE, distance};
-use crate::glyph::best_explanation;
-use crate::recogniser::Learnt;
+use crate::prototypes::best_explanation;
+use crate::recogniser::Classifier;
 use crate::{Glyph, Recogniser};
 
 /// Ink is rubbed out in discs of this radius, this far apart, in pixels.
-const RUBBER: f32 = 4.0;
+const RADIUS: f32 = 4.0;
 const STRIDE: usize = 3;
 
 /// A glyph, read as one class.
@@ -43,24 +43,25 @@ impl Recogniser {
     /// Accounts for the answer by running the model again with each part of the ink rubbed out.
     /// Takes as long as about a hundred predictions.
     pub fn explain(&self, glyph: &Glyph) -> Account {
+        let glyph = &Glyph { ink: None, ..glyph.in_frame(self.frame).into_owned() };
         let prediction = self.predict(std::slice::from_ref(glyph)).remove(0);
         let ranking = prediction.ranking();
         let pair = [ranking[0], ranking[1]];
         let grid = || (1..SIDE).step_by(STRIDE).map(|at| at as f32);
         let places = grid().flat_map(|y| grid().map(move |x| [x, y]));
         let (places, mut copies): (Vec<_>, Vec<_>) = places
-            .map(|place| (place, rubbed(glyph, place)))
+            .map(|place| (place, occluded(glyph, place)))
             .filter(|(_, copy)| copy != glyph)
             .unzip();
         copies.push(glyph.clone());
-        let (log_odds, ways): (Vec<f32>, _) = match &self.0.learnt {
-            Learnt::Auto(auto) => {
-                let ways = pair.map(|class| auto.best_way(&self.0.prototypes, glyph, class));
+        let (log_odds, subclasses): (Vec<f32>, _) = match &self.classifier {
+            Classifier::Auto(auto) => {
+                let subclasses = pair.map(|class| auto.best_subclass(&self.prototypes, glyph, class));
                 let log_odds =
-                    copies.par_iter().map(|copy| auto.log_odds(&self.0.prototypes, copy, ways));
-                (log_odds.collect(), ways.map(|way| auto.prototype_of(way)))
+                    copies.par_iter().map(|copy| auto.log_odds(&self.prototypes, copy, subclasses));
+                (log_odds.collect(), subclasses.map(|subclass| auto.prototype_of(subclass)))
             }
-            Learnt::Paper(_) => {
+            Classifier::Paper(_) => {
                 let odds = |probabilities: &[f64]| {
                     (probabilities[pair[0]] / probabilities[pair[1]]).ln() as f32
                 };
@@ -70,10 +71,10 @@ impl Recogniser {
                 )
             }
         };
-        let ink = Ink::new(&glyph.image);
+        let ink = Ink::with_elasticity(&glyph.image, &self.prototypes.elasticity);
         let [answer, runner_up] = [0, 1].map(|rank| {
-            let (class, all) = (pair[rank], &self.0.prototypes[pair[rank]]);
-            let found = best_explanation(ways[rank].map_or(all, |way| &all[way..=way]), &ink);
+            let (class, all) = (pair[rank], &self.prototypes.classes[pair[rank]]);
+            let found = best_explanation(subclasses[rank].map_or(all, |subclass| &all[subclass..=subclass]), &ink);
             let (strokes, shares) = found
                 .map(|(_, found)| (found.strokes(), found.shares().to_vec()))
                 .unwrap_or_default();
@@ -86,10 +87,10 @@ impl Recogniser {
     }
 }
 
-fn rubbed(glyph: &Glyph, place: Point) -> Glyph {
+fn occluded(glyph: &Glyph, place: Point) -> Glyph {
     let mut copy = glyph.clone();
     for (x, y, pixel) in copy.image.enumerate_pixels_mut() {
-        let kept = (0.5 * (distance([x as f32, y as f32], place) - RUBBER) + 0.5).clamp(0.0, 1.0);
+        let kept = (0.5 * (distance([x as f32, y as f32], place) - RADIUS) + 0.5).clamp(0.0, 1.0);
         pixel[0] = (kept * f32::from(pixel[0])) as u8;
     }
     copy

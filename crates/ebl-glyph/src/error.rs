@@ -1,6 +1,6 @@
 use crate::Method;
 
-/// Why a recogniser could not be trained.
+/// Why a recogniser could not be trained or evaluated.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -19,16 +19,34 @@ pub enum Error {
     /// The method needs a prototype of this class.
     #[error("the method {0} needs a prototype of each class, and {1:?} has none")]
     NoPrototype(Method, String),
+    /// The recogniser has no class of this name.
+    #[error("the model has no class {0:?}")]
+    UnknownClass(String),
+    /// The observer ended the training.
+    #[error("the work was cancelled")]
+    Cancelled,
     /// Strokes do not make a prototype.
     #[error(transparent)]
     Prototype(#[from] ebl_hough::Error),
     /// A machine could not be trained.
     #[error(transparent)]
-    Svm(#[from] ebl_svm::Error),
+    Svm(ebl_svm::Error),
 }
 
 impl From<ebl_kernel::Error> for Error {
     fn from(error: ebl_kernel::Error) -> Self {
         Self::Svm(error.into())
+    }
+}
+
+impl From<ebl_svm::Error> for Error {
+    fn from(error: ebl_svm::Error) -> Self {
+        if error == ebl_svm::Error::Cancelled { Self::Cancelled } else { Self::Svm(error) }
+    }
+}
+
+impl From<ebl_progress::Cancelled> for Error {
+    fn from(_: ebl_progress::Cancelled) -> Self {
+        Self::Cancelled
     }
 }

@@ -2,14 +2,49 @@
 
 use ebl_hough::{Point, Prototype, draw};
 use image::{GrayImage, Luma};
+use serde::{Deserialize, Serialize};
 
 pub(crate) const SIDE: usize = 40;
 pub(crate) const MIDDLE: f32 = (SIDE as f32 - 1.0) / 2.0;
 
-/// The standard deviation of a glyph's ink along its longer axis.
-const SPREAD: f32 = 9.3;
-/// The share of the slant that is taken out. Much of it belongs to the character, not to the hand.
-const UPRIGHT: f32 = 0.2;
+/// How ink is moved into the square.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Frame {
+    /// The standard deviation of a glyph's ink along its longer axis.
+    pub spread: f32,
+    /// The share of the slant that is taken out. Much of it belongs to the character, not to the hand.
+    upright: f32,
+    max_slant: f32,
+    /// A narrow glyph is widened, but stays the narrower (Liu et al. 2004). At 0, all become square.
+    widening: f32,
+}
+
+impl Frame {
+    pub(crate) const DEFAULT: Self = Self { spread: 9.3, upright: 0.2, max_slant: 0.6, widening: 0.6 };
+
+    pub(crate) fn is_sound(self) -> bool {
+        (1.0..=SIDE as f32).contains(&self.spread)
+            && [self.upright, self.max_slant, self.widening].iter().all(|value| (0.0..=1.0).contains(value))
+    }
+
+/// Ink of up to 128 pixels a side, moved into the frame.
+pub(crate) fn normalise(self, ink: &GrayImage) -> GrayImage {
+    let placement = Placement::of(ink, self);
+    // Shrinking takes several samples for each pixel, so that no fine line slips between them.
+    let [across, down] = placement.scale.map(|scale| (0.7 / scale).ceil().clamp(1.0, 4.0));
+    let offsets =
+        |count: f32| (0..count as u8).map(move |index| (f32::from(index) + 0.5) / count - 0.5);
+    let offsets: Vec<_> =
+        offsets(down).flat_map(|dy| offsets(across).map(move |dx| (dx, dy))).collect();
+    GrayImage::from_fn(SIDE as u32, SIDE as u32, |x, y| {
+        let values = offsets
+            .iter()
+            .map(|(dx, dy)| sample(ink, placement.backward([x as f32 + dx, y as f32 + dy])));
+        Luma([(values.sum::<f32>() / offsets.len() as f32 + 0.5) as u8])
+    })
+}
+
+}
 
 /// An affine map that centres ink, takes out part of its slant, and gives it a standard spread.
 struct Placement {
@@ -19,7 +54,7 @@ struct Placement {
 }
 
 impl Placement {
-    fn of(ink: &GrayImage) -> Self {
+    fn of(ink: &GrayImage, frame: Frame) -> Self {
         let mut sums = [0.0_f64; 6];
         for (y, row) in ink.chunks(ink.width() as usize).enumerate() {
             let (mut mass, mut first, mut second) = (0, 0, 0);
@@ -35,12 +70,11 @@ impl Placement {
         let [xx, xy, yy] =
             [xx - x * x + 0.1, xy - x * y, yy - y * y + 0.1].map(|moment| moment as f32);
         // A flat glyph has no slant to speak of.
-        let slant = (UPRIGHT * xy / yy.max(xx)).clamp(-0.6, 0.6);
+        let slant = (frame.upright * xy / yy.max(xx)).clamp(-frame.max_slant, frame.max_slant);
         let spread = [(xx - 2.0 * slant * xy + slant * slant * yy).sqrt(), yy.sqrt()];
         let longer = spread[0].max(spread[1]);
-        // A narrow glyph is widened, but stays the narrower (Liu et al. 2004).
         let target =
-            |spread: f32| SPREAD * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(0.6);
+            |spread: f32| frame.spread * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(frame.widening);
         Self {
             centre: [x as f32, y as f32],
             slant,
@@ -71,23 +105,6 @@ pub(crate) fn sample(image: &GrayImage, [x, y]: Point) -> f32 {
     (1.0 - down) * row(below.wrapping_sub(1)) + down * row(below)
 }
 
-/// Ink of up to 128 pixels a side, moved into the frame.
-pub(crate) fn normalise(ink: &GrayImage) -> GrayImage {
-    let placement = Placement::of(ink);
-    // Shrinking takes several samples for each pixel, so that no fine line slips between them.
-    let [across, down] = placement.scale.map(|scale| (0.7 / scale).ceil().clamp(1.0, 4.0));
-    let offsets =
-        |count: f32| (0..count as u8).map(move |index| (f32::from(index) + 0.5) / count - 0.5);
-    let offsets: Vec<_> =
-        offsets(down).flat_map(|dy| offsets(across).map(move |dx| (dx, dy))).collect();
-    GrayImage::from_fn(SIDE as u32, SIDE as u32, |x, y| {
-        let values = offsets
-            .iter()
-            .map(|(dx, dy)| sample(ink, placement.backward([x as f32 + dx, y as f32 + dy])));
-        Luma([(values.sum::<f32>() / offsets.len() as f32 + 0.5) as u8])
-    })
-}
-
 pub(crate) fn map_points(strokes: &[Vec<Point>], f: impl Fn(Point) -> Point) -> Vec<Vec<Point>> {
     strokes.iter().map(|stroke| stroke.iter().map(|&point| f(point)).collect()).collect()
 }
@@ -106,7 +123,7 @@ pub(crate) fn boxed(strokes: &[Vec<Point>], side: f32, margin: f32) -> Vec<Vec<P
 /// The prototype where its drawing would lie in the frame.
 pub(crate) fn place(prototype: &Prototype) -> Result<Prototype, ebl_hough::Error> {
     let strokes = boxed(prototype.strokes(), 96.0, 8.0);
-    let placement = Placement::of(&draw(&strokes, 96, 7.0));
+    let placement = Placement::of(&draw(&strokes, 96, 7.0), Frame::DEFAULT);
     Prototype::new(map_points(&strokes, |point| placement.forward(point)))
 }
 

@@ -14,30 +14,35 @@
 //!
 //! let scrawl = ebl_hough::draw(&[vec![[22.0, 8.0], [15.0, 50.0], [48.0, 47.0]]], 64, 4.0);
 //! let glyph = Glyph::new(&scrawl.into()).expect("the image is not blank");
-//! let prediction = &recogniser.predict(&[glyph])[0];
-//! assert_eq!(recogniser.classes()[prediction.class], "L");
+//! assert_eq!(recogniser.predict(&[glyph])[0].class_name(), "L");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod account;
 mod auto;
 mod class;
+mod deprecated;
 mod error;
+pub mod experiment;
 mod frame;
 mod glyph;
 mod paper;
-mod progress;
+mod plan;
+mod prediction;
+mod prototypes;
 mod recogniser;
+mod saved;
 mod separation;
 mod trainer;
 
 pub use account::{Account, Reading};
-pub use auto::Part;
 pub use class::Class;
 pub use ebl_hough::{Point, Prototype};
 pub use ebl_kernel::Alignment;
 pub use error::Error;
 pub use glyph::{Glyph, trace};
 pub use paper::{Contrast, Feature, Shape};
-pub use recogniser::{Prediction, Recogniser};
-pub use trainer::{Method, Trainer};
+pub use plan::{Method, Part};
+pub use prediction::Prediction;
+pub use recogniser::Recogniser;
+pub use trainer::Trainer;

@@ -1,113 +1,92 @@
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+use ebl_metrics::{Scores, arg_max};
 
 use crate::auto::Auto;
+use crate::frame::Frame;
 use crate::paper::Paper;
-use crate::{Glyph, Method, Prototype};
+use crate::prototypes::Prototypes;
+use crate::{Class, Error, Glyph, Method, Prediction, Prototype};
 
 /// A trained model.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(transparent)]
-pub struct Recogniser(pub(crate) Parts);
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Parts {
-    pub method: Method,
-    pub names: Vec<String>,
-    /// Each class's prototypes, placed in the frame.
-    pub prototypes: Vec<Vec<Prototype>>,
-    pub samples: u64,
-    pub learnt: Learnt,
+#[derive(Debug, Clone, PartialEq)]
+pub struct Recogniser {
+    pub(crate) method: Method,
+    pub(crate) names: Arc<[String]>,
+    pub(crate) samples: u64,
+    pub(crate) frame: Frame,
+    pub(crate) prototypes: Prototypes,
+    pub(crate) classifier: Classifier,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Learnt {
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Classifier {
     Auto(Auto),
     Paper(Paper),
-}
-
-impl<'de> Deserialize<'de> for Recogniser {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let parts = Parts::deserialize(deserializer)?;
-        let is_whole = parts.names.len() >= 2
-            && parts.names.len() == parts.prototypes.len()
-            && match &parts.learnt {
-                Learnt::Auto(auto) => auto.fits(&parts.prototypes),
-                Learnt::Paper(paper) => paper.fits(parts.names.len()),
-            };
-        is_whole
-            .then_some(Self(parts))
-            .ok_or_else(|| serde::de::Error::custom("the parts do not match the classes"))
-    }
-}
-
-/// The answer for one glyph.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Prediction {
-    /// The index of the most probable class.
-    pub class: usize,
-    /// Each class's probability.
-    pub probabilities: Vec<f64>,
-}
-
-impl Prediction {
-    /// The indices of all classes, the most probable first.
-    pub fn ranking(&self) -> Vec<usize> {
-        let mut classes = Vec::from_iter(0..self.probabilities.len());
-        classes.sort_by(|&a, &b| self.probabilities[b].total_cmp(&self.probabilities[a]));
-        classes
-    }
 }
 
 impl Recogniser {
     /// Classifies each glyph, on rayon's current thread pool.
     pub fn predict(&self, glyphs: &[Glyph]) -> Vec<Prediction> {
-        let probabilities = match &self.0.learnt {
-            Learnt::Auto(auto) => auto.probabilities(&self.0.prototypes, glyphs),
-            Learnt::Paper(paper) => paper.probabilities(glyphs),
+        let glyphs: Vec<_> = glyphs.iter().map(|glyph| glyph.in_frame(self.frame)).collect();
+        let probabilities = match &self.classifier {
+            Classifier::Auto(auto) => auto.probabilities(&self.prototypes, &glyphs),
+            Classifier::Paper(paper) => paper.probabilities(&glyphs),
         };
-        let prediction = |probabilities: Vec<f64>| {
-            let better = |best: usize, class: usize| {
-                if probabilities[class] > probabilities[best] { class } else { best }
-            };
-            Prediction { class: (0..probabilities.len()).fold(0, better), probabilities }
-        };
+        let prediction = |probabilities: Vec<f64>| Prediction { class: arg_max(&probabilities), probabilities, names: self.names.clone() };
         probabilities.into_iter().map(prediction).collect()
+    }
+
+    /// Scores the answers for the samples of some of the model's classes.
+    pub fn evaluate<'a>(&self, classes: impl IntoIterator<Item = &'a Class>) -> Result<Scores, Error> {
+        let mut scores = Scores::new(self.classes());
+        for class in classes {
+            let truth = self.class(&class.name).ok_or_else(|| Error::UnknownClass(class.name.clone()))?;
+            for prediction in self.predict(&class.samples) {
+                scores.add(truth, Some((prediction.class, prediction.probability())));
+            }
+        }
+        Ok(scores)
+    }
+
+    /// The index of the class of this name.
+    pub fn class(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|known| known == name)
     }
 
     /// The names of the classes.
     pub fn classes(&self) -> &[String] {
-        &self.0.names
+        &self.names
     }
 
     /// The method that it was trained by.
     pub fn method(&self) -> Method {
-        self.0.method
+        self.method
     }
 
     /// The number of samples that it was trained on.
     pub fn samples(&self) -> u64 {
-        self.0.samples
+        self.samples
     }
 
     /// Each class's prototypes, placed as a [`Glyph`] is.
     pub fn prototypes(&self) -> &[Vec<Prototype>] {
-        &self.0.prototypes
+        &self.prototypes.classes
     }
 
     /// The Q that cross-validation chose, or its median over the pairs of classes; 0 but for EA-SVM.
     pub fn confidence(&self) -> f64 {
-        match &self.0.learnt {
-            Learnt::Auto(_) => 0.0,
-            Learnt::Paper(paper) => paper.median(ebl_svm::Model::confidence),
+        match &self.classifier {
+            Classifier::Auto(_) => 0.0,
+            Classifier::Paper(paper) => paper.median(ebl_svm::Model::confidence),
         }
     }
 
     /// What training chose, in words that may change between releases.
     pub fn choices(&self) -> String {
-        match &self.0.learnt {
-            Learnt::Auto(auto) => auto.choices(),
-            Learnt::Paper(paper) => paper.choices(),
+        match &self.classifier {
+            Classifier::Auto(auto) => auto.choices(),
+            Classifier::Paper(paper) => paper.choices(),
         }
     }
 }

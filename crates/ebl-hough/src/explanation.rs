@@ -10,17 +10,28 @@ use crate::{Ink, Point, Prototype, Rectangle};
 
 /// A stroke or segment with less support than this is missing.
 const FOUND: f32 = 0.4;
-/// How far a stroke's move carries the places round it, in units of the ink's radius.
-const SWAY: f32 = 0.4;
 
 /// Why an image may show a prototype: where its strokes lie in the ink, and how well.
 /// Places are in the image's pixels.
 #[derive(Debug, Clone)]
 pub struct Explanation<'a> {
-    pub(crate) prototype: &'a Prototype,
-    pub(crate) ink: &'a Ink,
-    pub(crate) points: Vec<Point>,
-    pub(crate) shares: Vec<f32>,
+    prototype: &'a Prototype,
+    ink: &'a Ink,
+    points: Vec<Point>,
+    shares: Vec<f32>,
+}
+
+impl Prototype {
+    /// Finds this prototype's strokes in the ink.
+    ///
+    /// Takes time in proportion to the length of the strokes times the area of the ink, both
+    /// relative to the symbol's size: about 0.1 ms for a Chinese character.
+    pub fn explain<'a>(&'a self, ink: &'a Ink) -> Explanation<'a> {
+        let (points, shares) = self.template.fit(ink);
+        let points =
+            points.into_iter().map(|point| advance(ink.centre, point, ink.radius)).collect();
+        Explanation { prototype: self, ink, points, shares }
+    }
 }
 
 impl Explanation<'_> {
@@ -124,7 +135,8 @@ impl Explanation<'_> {
             let shift = minus(self.prototype.point(index), point.map(|part| scale * part));
             [shifts[0][index], shifts[1][index]] = shift.map(|part| part * found.mass[index]);
         }
-        let (near, mut weights) = ((SWAY * self.ink.radius).powi(-2), vec![0.0; found.x.len()]);
+        let warp_radius = self.prototype.template.elasticity.warp_radius;
+        let (near, mut weights) = ((warp_radius * self.ink.radius).powi(-2), vec![0.0; found.x.len()]);
         let mut moved = Vec::with_capacity(places.len());
         Arch::new().dispatch(
             #[inline(always)]

@@ -4,16 +4,7 @@ use pulp::Arch;
 
 use crate::geometry::{advance, heading, minus, orientation};
 use crate::matching::{Cloud, bell, dots, share_out};
-use crate::{Ink, Point};
-
-/// For each round: how far a point looks for ink, and over what distance points move together.
-const ROUNDS: [(f32, f32); 4] = [(0.26, 0.95), (0.195, 0.65), (0.145, 0.44), (0.11, 0.3)];
-/// How far a point looks for ink once it has come to rest.
-const LAST_REACH: f32 = 0.12;
-/// How much more a point follows its own stroke than another.
-const LOYALTY: f32 = 3.0;
-/// Each move overshoots the mean pull, which saves rounds.
-const STEP: f32 = 1.65;
+use crate::{Elasticity, Ink, Point};
 
 /// Points along a prototype's strokes, about its centre and in units of its radius.
 #[derive(Debug, Clone)]
@@ -21,6 +12,7 @@ pub(crate) struct Template {
     pub points: Vec<Point>,
     /// The points of each stroke.
     pub strokes: Vec<std::ops::Range<usize>>,
+    pub elasticity: Elasticity,
     spread: Point,
     /// Each round's pulls when the ink is the prototype itself. Blurred matching draws the ends of
     /// strokes inwards; taking these off undoes that.
@@ -28,15 +20,15 @@ pub(crate) struct Template {
 }
 
 impl Template {
-    pub(crate) fn new(lines: Vec<Vec<Point>>, spread: Point) -> Self {
+    pub(crate) fn new(lines: Vec<Vec<Point>>, spread: Point, elasticity: Elasticity) -> Self {
         let mut template =
-            Self { points: Vec::new(), strokes: Vec::new(), spread, biases: Vec::new() };
+            Self { points: Vec::new(), strokes: Vec::new(), elasticity, spread, biases: Vec::new() };
         for line in lines {
             template.strokes.push(template.points.len()..template.points.len() + line.len());
             template.points.extend(line);
         }
         let own = template.cloud(&template.points);
-        template.biases = ROUNDS.map(|(reach, _)| share_out(&own, &own, reach).pulls).into();
+        template.biases = elasticity.reaches.map(|reach| share_out(&own, &own, reach, &elasticity).pulls).into();
         template
     }
 
@@ -55,12 +47,13 @@ impl Template {
         let stretch = [0, 1].map(|axis| (ink.spread[axis] + 0.1) / (self.spread[axis] + 0.1));
         let mut points: Vec<_> =
             self.points.iter().map(|[x, y]| [x * stretch[0], y * stretch[1]]).collect();
-        let rest = self.cloud(&points);
+        let (rest, elasticity) = (self.cloud(&points), &self.elasticity);
+        let rounds = elasticity.reaches.into_iter().zip(elasticity.stiffnesses);
         Arch::new().dispatch(
             #[inline(always)]
             || {
-                for ((reach, stiffness), biases) in ROUNDS.into_iter().zip(&self.biases) {
-                    let matching = share_out(&self.cloud(&points), &ink.cloud, reach);
+                for ((reach, stiffness), biases) in rounds.zip(&self.biases) {
+                    let matching = share_out(&self.cloud(&points), &ink.cloud, reach, elasticity);
                     let mut weighted = [(); 3].map(|()| vec![0.0; rest.x.len()]);
                     for (index, (pull, bias)) in matching.pulls.iter().zip(biases).enumerate() {
                         let (pull, weight) = (minus(*pull, *bias), matching.shares[index].min(2.0));
@@ -69,7 +62,7 @@ impl Template {
                     }
                     self.follow(&mut points, &rest, &weighted, stiffness);
                 }
-                let shares = share_out(&self.cloud(&points), &ink.cloud, LAST_REACH).shares;
+                let shares = share_out(&self.cloud(&points), &ink.cloud, elasticity.last_reach, elasticity).shares;
                 (points, shares)
             },
         )
@@ -85,15 +78,16 @@ impl Template {
         stiffness: f32,
     ) {
         let (near, mut closeness) = (stiffness.powi(-2), vec![0.0; rest.x.len()]);
+        let Elasticity { own_stroke_weight, over_relaxation, .. } = self.elasticity;
         for stroke in &self.strokes {
             for index in stroke.clone() {
                 let [px, py] = rest.place(index);
                 for ((out, x), y) in closeness.iter_mut().zip(&rest.x).zip(&rest.y) {
                     *out = bell(near * ((x - px) * (x - px) + (y - py) * (y - py)));
                 }
-                closeness[stroke.clone()].iter_mut().for_each(|closeness| *closeness *= LOYALTY);
+                closeness[stroke.clone()].iter_mut().for_each(|closeness| *closeness *= own_stroke_weight);
                 let [total, dx, dy] = dots(&closeness, [weights, x, y]);
-                points[index] = advance(points[index], [dx, dy], STEP / (total + 1.0));
+                points[index] = advance(points[index], [dx, dy], over_relaxation / (total + 1.0));
             }
         }
     }

@@ -1,11 +1,8 @@
 use image::GrayImage;
 
-use crate::Point;
 use crate::geometry::moments;
 use crate::matching::Cloud;
-
-/// Cells of ink to the ink's radius.
-const CELLS: f32 = 5.5;
+use crate::{Elasticity, Point};
 
 /// The ink of an image, summed in small cells that each know which way their stroke runs.
 /// Make it once, and explain it by many prototypes.
@@ -37,10 +34,15 @@ pub(crate) fn inked(image: &GrayImage) -> Vec<(Point, f32)> {
 impl Ink {
     /// Takes O(pixels) time.
     pub fn new(image: &GrayImage) -> Self {
+        Self::with_elasticity(image, &Elasticity::default())
+    }
+
+    /// The ink for prototypes that have these settings.
+    pub fn with_elasticity(image: &GrayImage, elasticity: &Elasticity) -> Self {
         let pixels = inked(image);
         let (centre, spread) = moments(pixels.iter().copied());
         let radius = spread[0].hypot(spread[1]).max(1.0);
-        let size = (radius / CELLS).round().max(1.0) as usize;
+        let size = (radius / elasticity.ink_cells).round().max(1.0) as usize;
         // One empty cell lies round the image, so that every cell with ink has eight neighbours.
         let columns = image.width() as usize / size + 3;
         let mut cells = vec![Cell::default(); columns * (image.height() as usize / size + 3)];
@@ -60,7 +62,7 @@ impl Ink {
             cell.tensor =
                 [cos + gy * gy - gx * gx, sin - 2.0 * gx * gy, energy + gx * gx + gy * gy];
         }
-        let least = 0.12 * cells.iter().map(|cell| cell.mass).fold(0.0, f32::max);
+        let least = elasticity.min_cell_ink * cells.iter().map(|cell| cell.mass).fold(0.0, f32::max);
         let spots =
             cells.iter().enumerate().filter(|(_, cell)| cell.mass > least).map(|(index, cell)| {
                 let mut tensor = cell.tensor;

@@ -23,6 +23,7 @@
 //! ```
 
 mod draw;
+mod elasticity;
 mod explanation;
 mod extract;
 mod fit;
@@ -36,6 +37,7 @@ mod trace;
 mod vote;
 
 pub use draw::draw;
+pub use elasticity::Elasticity;
 pub use explanation::Explanation;
 pub use extract::find_strokes;
 pub use ink::Ink;
@@ -58,4 +60,7 @@ pub enum Error {
     /// There are this many strokes, which is past the limit.
     #[error("{0} strokes are past the limit of {limit}", limit = Prototype::MAX_STROKES)]
     TooManyStrokes(usize),
+    /// A setting of an [`Elasticity`] is out of its range.
+    #[error("a setting of the elastic matching is out of its range")]
+    Elasticity,
 }

@@ -1,13 +1,9 @@
 //! Soft matching of two sets of oriented points: unbalanced optimal transport by Sinkhorn's scaling,
 //! as in robust point matching (Chui and Rangarajan 2003).
 
-use crate::Point;
+use crate::{Elasticity, Point};
 
 const LANES: usize = 8;
-/// The price of running another way, against that of lying apart.
-const TURN: f32 = 2.0;
-/// Rounds of Sinkhorn's scaling.
-const SCALINGS: usize = 2;
 
 /// Oriented points, one array for each coordinate, padded with massless points to whole vectors.
 #[derive(Debug, Clone, Default)]
@@ -74,7 +70,8 @@ pub(crate) struct Matching {
 
 /// Shares the ink among the points, matching those within about `reach` that run the same way.
 #[inline(always)]
-pub(crate) fn share_out(points: &Cloud, ink: &Cloud, reach: f32) -> Matching {
+pub(crate) fn share_out(points: &Cloud, ink: &Cloud, reach: f32, elasticity: &Elasticity) -> Matching {
+    let Elasticity { spacing, orientation_cost, point_slack, ink_slack, .. } = *elasticity;
     let (width, near) = (ink.x.len(), reach.powi(-2));
     let mut affinities = vec![0.0; points.len * width];
     for (i, row) in affinities.chunks_mut(width).enumerate() {
@@ -84,15 +81,14 @@ pub(crate) fn share_out(points: &Cloud, ink: &Cloud, reach: f32) -> Matching {
         {
             *out = bell(
                 near * ((x - ix) * (x - ix) + (y - iy) * (y - iy))
-                    + TURN * (1.0 - cos * icos - sin * isin),
+                    + orientation_cost * (1.0 - cos * icos - sin * isin),
             );
         }
     }
-    // The slack lets a point go without ink, and ink without a point.
-    let typical = 2.5 * reach * points.mass[0] / crate::prototype::SPACING;
-    let (point_slack, ink_slack) = (0.2 * typical, 0.1);
+    let typical = 2.5 * reach * points.mass[0] / spacing;
+    let point_slack = point_slack * typical;
     let (mut given, mut claims) = (ink.mass.clone(), vec![0.0; points.len]);
-    for _ in 0..SCALINGS {
+    for _ in 0..elasticity.sinkhorn_steps {
         let mut claimed = vec![ink_slack; width];
         for ((row, claim), mass) in affinities.chunks(width).zip(&mut claims).zip(&points.mass) {
             *claim = 1.0 / (dots(row, [&given])[0] + point_slack);

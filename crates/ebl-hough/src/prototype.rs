@@ -4,13 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::fit::Template;
 use crate::geometry::{advance, corners, distance, length, minus, moments, resample};
-use crate::{Error, Explanation, Ink, Point, Rectangle};
+use crate::{Elasticity, Error, Point, Rectangle};
 
-/// Between the points of a stroke, in units of the prototype's radius.
-pub(crate) const SPACING: f32 = 0.2;
-/// Longer drawings get their points further apart, since a fit takes time for each pair of points.
-const POINTS: f32 = 250.0;
-/// How far a curve may stray from the straight segments that stand for it, in the same units.
+/// How far a curve may stray from the straight segments that stand for it, in units of the
+/// prototype's radius.
 const STRAIGHT: f32 = 0.13;
 
 /// How a symbol is drawn: the centre line of each stroke, in any units.
@@ -31,6 +28,14 @@ impl Prototype {
 
     /// Each stroke is a chain of points; a curve is a chain of many, and a dot has one.
     pub fn new(strokes: impl IntoIterator<Item = Vec<Point>>) -> Result<Self, Error> {
+        Self::with_elasticity(strokes, &Elasticity::default())
+    }
+
+    /// A prototype that explains ink with these settings. Its serialised form holds the strokes alone.
+    pub fn with_elasticity(strokes: impl IntoIterator<Item = Vec<Point>>, elasticity: &Elasticity) -> Result<Self, Error> {
+        if !elasticity.is_sound() {
+            return Err(Error::Elasticity);
+        }
         let strokes: Vec<_> = strokes.into_iter().filter(|stroke| !stroke.is_empty()).collect();
         if strokes.len() > Self::MAX_STROKES {
             return Err(Error::TooManyStrokes(strokes.len()));
@@ -46,7 +51,7 @@ impl Prototype {
         }
         let total: f32 = strokes.iter().map(|stroke| length(stroke)).sum();
         let spaced = |spacing: f32| {
-            strokes.iter().map(move |stroke| resample(stroke, spacing.max(total / POINTS)))
+            strokes.iter().map(move |stroke| resample(stroke, spacing.max(total / elasticity.max_points)))
         };
         let fine: Vec<_> = spaced(extent / 50.0).flatten().collect();
         let (centre, spread) = moments(fine.iter().map(|&point| (point, 1.0)));
@@ -55,8 +60,9 @@ impl Prototype {
             line.iter().map(|&point| minus(point, centre).map(|part| part / radius)).collect()
         };
         let template = Template::new(
-            spaced(SPACING * radius).map(in_units).collect(),
+            spaced(elasticity.spacing * radius).map(in_units).collect(),
             spread.map(|part| part / radius),
+            *elasticity,
         );
         let mut segments = Vec::new();
         for stroke in &template.strokes {
@@ -73,7 +79,7 @@ impl Prototype {
         &self.strokes
     }
 
-    /// The strokes as evenly spaced points: those that an [`Explanation`] moves onto the ink.
+    /// The strokes as evenly spaced points: those that an [`Explanation`](crate::Explanation) moves onto the ink.
     pub fn points(&self) -> Vec<Vec<Point>> {
         self.template
             .strokes
@@ -94,17 +100,6 @@ impl Prototype {
 
     pub(crate) fn point(&self, index: usize) -> Point {
         advance(self.centre, self.template.points[index], self.radius)
-    }
-
-    /// Finds this prototype's strokes in the ink.
-    ///
-    /// Takes time in proportion to the length of the strokes times the area of the ink, both
-    /// relative to the symbol's size: about 0.1 ms for a Chinese character.
-    pub fn explain<'a>(&'a self, ink: &'a Ink) -> Explanation<'a> {
-        let (points, shares) = self.template.fit(ink);
-        let points =
-            points.into_iter().map(|point| advance(ink.centre, point, ink.radius)).collect();
-        Explanation { prototype: self, ink, points, shares }
     }
 }
 

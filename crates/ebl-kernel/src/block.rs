@@ -2,8 +2,8 @@
 
 use pulp::Arch;
 
-use crate::kernel::Form;
-use crate::{Kernel, Packed, Row, Vectors};
+use crate::numeric::decay;
+use crate::{Form, Kernel, Packed, Row, Vectors};
 
 /// ‖x‖² + ‖x′‖² − 2x·x′ loses digits when the norms dwarf the distance. While γ‖x‖² is below this,
 /// the loss changes an RBF value by less than about 1e-4 of itself.
@@ -121,18 +121,3 @@ fn radial(gamma: f64, row: &Row, right: &Packed, values: &mut [f32]) {
     }
 }
 
-/// exp(−x) for x ≥ 0, without branches or calls, so that a loop over it is vectorised.
-#[inline(always)]
-fn decay(x: f32) -> f32 {
-    // Adding 1.5 × 2²³ rounds to a whole number, and leaves that number in the low bits.
-    const ROUND: f32 = 12_582_912.0;
-    let x = if x > 0.0 { x } else { 0.0 };
-    let power = -std::f32::consts::LOG2_E * if x < 60.0 { x } else { 60.0 };
-    let rounded = power + ROUND;
-    let r = (power - (rounded - ROUND)) * std::f32::consts::LN_2;
-    let series = 1.0
-        + r * (1.0
-            + r * (0.5
-                + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
-    f32::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 23))
-}

@@ -2,6 +2,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use crate::numeric::rbf;
 use crate::{Error, Row};
 
 /// A kernel function, or a weighted sum of them. Parameters mean what they mean in LIBSVM.
@@ -10,11 +11,18 @@ pub struct Kernel {
     pub(crate) terms: Vec<(f64, Form)>,
 }
 
+/// One term of a [`Kernel`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Form {
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the parameters of the kernel's constructor")]
+pub enum Form {
+    /// [`Kernel::linear`].
     Linear,
+    /// [`Kernel::polynomial`].
     Polynomial { degree: u32, gamma: f64, coef0: f64 },
+    /// [`Kernel::rbf`].
     Rbf { gamma: f64 },
+    /// [`Kernel::component`], with each set in rising order.
     Component(Vec<Vec<u32>>),
 }
 
@@ -53,6 +61,11 @@ impl Kernel {
             },
         );
         Self { terms: terms.collect() }
+    }
+
+    /// Each term of the sum, with its weight.
+    pub fn terms(&self) -> &[(f64, Form)] {
+        &self.terms
     }
 
     /// Sets γ in the polynomial and RBF terms.
@@ -111,7 +124,7 @@ impl Kernel {
                     Form::Polynomial { degree, gamma, coef0 } => {
                         (gamma * dot(a) + coef0).powf((*degree).into())
                     }
-                    Form::Rbf { gamma } => (-gamma * a.merge(b, |a, b| (a - b).powi(2))).exp(),
+                    Form::Rbf { gamma } => rbf(*gamma, a.merge(b, |a, b| (a - b).powi(2))),
                     Form::Component(sets) => sets.iter().map(|set| dot(&a.within(set))).product(),
                 }
         };

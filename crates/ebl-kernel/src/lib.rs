@@ -15,14 +15,16 @@
 //! ```
 
 mod alignment;
+mod bands;
 mod block;
 mod kernel;
+pub mod numeric;
 mod packed;
 mod panels;
 mod vectors;
 
 pub use alignment::Alignment;
-pub use kernel::Kernel;
+pub use kernel::{Form, Kernel};
 pub use packed::Packed;
 pub use vectors::{Row, Vectors};
 

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use pulp::Arch;
 
 use crate::Row;
-use crate::panels::Panels;
+use crate::bands::UsedFeatures;
 
 /// Vectors laid out as the right-hand side of a matrix product: pack once, multiply many times.
 ///
@@ -20,7 +20,7 @@ pub struct Packed<'a> {
 
 #[derive(Debug)]
 enum Layout {
-    Panels(Panels),
+    Panels(UsedFeatures),
     /// The features in use, and for each the vectors that have it, with their values.
     Lists(Vec<u32>, Vec<Vec<(u32, f32)>>),
 }
@@ -37,7 +37,7 @@ impl<'a> Packed<'a> {
     /// The dot product of each of `left` with each packed vector, row by row.
     pub fn products(&self, left: &[&Row]) -> Vec<f32> {
         let mut out = vec![0.0; left.len() * self.rows.len()];
-        let pack = || Panels::new(&self.rows).map_or_else(|| lists(&self.rows), Layout::Panels);
+        let pack = || UsedFeatures::new(&self.rows).map_or_else(|| lists(&self.rows), Layout::Panels);
         match self.layout.get_or_init(pack) {
             Layout::Panels(panels) => panels.multiply(left, &mut out),
             // Without the dispatch, each fused step is a call to the system's library.

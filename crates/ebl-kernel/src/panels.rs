@@ -1,142 +1,197 @@
 //! The matrix product, with vector instructions chosen at run time.
 //!
-//! A general product packs its right-hand side on every call and multiplies every zero. The solver
-//! asks for a few rows at a time, often sparse ones, so the panels are kept, and features that a
-//! band of rows lacks are skipped. Each sum runs over the features in order, so a value does not
-//! depend on its place in a block.
+//! A general product packs its right-hand side on every call. Here that side is packed once, into
+//! panels that the inner loop reads in order (Goto and van de Geijn 2008). Each sum runs over the
+//! features in order, so a value depends neither on its place in a block nor on the registers.
 
+use std::array;
+
+use pulp::bytemuck::cast_slice;
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::Row;
-
-/// Below this share of values other than zero, among the features in use, panels do not pay.
-const SPARSE: f64 = 0.06;
 /// Vectors in one panel.
-const LANES: usize = 32;
-/// Rows that share one pass over a panel. Their sums fill twelve registers: of 512 bits for a whole
-/// panel, or of 256 for half.
-const BAND: usize = 6;
+const LANES: usize = 16;
+/// Rows that share one pass. With one panel their sums fill twelve of AVX2's sixteen registers, and
+/// with four panels 24 of AVX-512's 32.
+pub(crate) const BAND: usize = 6;
+/// This many dense values stay in the second-level cache while every panel passes over them.
+const BLOCK: usize = 96 * 1024;
 
-/// One feature of all the vectors in a panel.
+/// One feature of the vectors in a panel. Aligned, so that no load crosses a cache line.
 #[derive(Debug, Clone, Copy)]
 #[repr(align(64))]
 struct Line([f32; LANES]);
 
-/// The lines for which any row of a band has a value, with each row's value.
-type Band = Vec<(u32, [f32; BAND])>;
+impl Line {
+    /// The part of this line that falls in a tile's register `n`.
+    #[inline(always)]
+    fn register<S: Simd>(&self, n: usize) -> S::f32s {
+        S::as_simd_f32s(&self.0).0[n % (LANES / S::F32_LANES)]
+    }
+}
 
-#[derive(Debug)]
-pub(crate) struct Panels {
-    lines: Vec<Line>,
-    /// Each feature's line. Those that no vector has point just past the last.
-    slots: Vec<u32>,
-    /// Lines in a panel.
-    width: usize,
+/// [`BAND`] rows of the left-hand side, as steps that each name a feature.
+pub(crate) trait Band: Copy {
+    /// The band with no feature from `width` on, which also spares the loop its checks of bounds.
+    fn within(self, width: usize) -> Self;
+    fn steps(&self) -> usize;
+    fn feature(&self, step: usize) -> usize;
+    fn value(&self, step: usize, row: usize) -> f32;
+}
+
+impl Band for [&[f32]; BAND] {
+    #[inline(always)]
+    fn within(mut self, width: usize) -> Self {
+        for row in &mut self {
+            *row = &row[..width];
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn steps(&self) -> usize {
+        self[0].len()
+    }
+
+    #[inline(always)]
+    fn feature(&self, step: usize) -> usize {
+        step
+    }
+
+    #[inline(always)]
+    fn value(&self, step: usize, row: usize) -> f32 {
+        self[row][step]
+    }
+}
+
+/// Dense vectors, each with a bias, laid out as the right-hand side W of xWᵀ + b.
+#[derive(Debug, Clone)]
+pub struct Panels {
     count: usize,
+    width: usize,
+    /// For each panel, a line of biases and then a line for each feature.
+    lines: Vec<Line>,
 }
 
 impl Panels {
-    /// `None` if the vectors are too sparse for panels to pay.
-    pub(crate) fn new(rows: &[&Row]) -> Option<Self> {
-        let features = rows.iter().map(|row| row.width()).max()?;
-        let values: usize = rows.iter().map(|row| row.entries().len()).sum();
-        let mut slots = (features < 4 * values).then(|| vec![0; features])?;
-        rows.iter().flat_map(|row| row.entries()).for_each(|entry| slots[entry.0 as usize] = 1);
-        let (width, mut next) = (slots.iter().sum::<u32>(), 0..);
-        slots
-            .iter_mut()
-            .for_each(|slot| *slot = (*slot == 1).then(|| next.next()).flatten().unwrap_or(width));
-        let width = width as usize;
-        if (values as f64) < SPARSE * width as f64 * rows.len() as f64 {
-            return None;
-        }
-        let mut lines = vec![Line(Default::default()); rows.len().div_ceil(LANES) * width];
-        for (index, row) in rows.iter().enumerate() {
-            let panel = &mut lines[index / LANES * width..];
-            for &(feature, value) in row.entries() {
-                panel[slots[feature as usize] as usize].0[index % LANES] = value;
-            }
-        }
-        Some(Self { lines, slots, width, count: rows.len() })
+    pub(crate) fn zeros(count: usize, width: usize) -> Self {
+        Self { count, width, lines: vec![Line([0.0; LANES]); count.div_ceil(LANES) * (width + 1)] }
     }
 
-    pub(crate) fn multiply(&self, left: &[&Row], out: &mut [f32]) {
-        let bands: Vec<_> = left.chunks(BAND).map(|rows| self.band(rows)).collect();
-        Arch::new().dispatch(Product { panels: self, bands: &bands, out });
+    #[inline]
+    pub(crate) fn set(&mut self, vector: usize, feature: usize, value: f32) {
+        self.lines[vector / LANES * (self.width + 1) + 1 + feature].0[vector % LANES] = value;
     }
 
-    fn band(&self, rows: &[&Row]) -> Band {
-        let mut band: Band = vec![Default::default(); self.width + 1];
-        for (index, row) in rows.iter().enumerate() {
-            for &(feature, value) in row.entries() {
-                let slot =
-                    self.slots.get(feature as usize).map_or(self.width, |&slot| slot as usize);
-                band[slot].0 = 1;
-                band[slot].1[index] = value;
+    /// Packs `count` vectors of `width` features from `value(vector, feature)`, with no biases.
+    pub fn from_fn(count: usize, width: usize, value: impl Fn(usize, usize) -> f32) -> Self {
+        let mut panels = Self::zeros(count, width);
+        for (panel, lines) in panels.lines.chunks_exact_mut(width + 1).enumerate() {
+            for (feature, line) in lines[1..].iter_mut().enumerate() {
+                for (cell, vector) in line.0.iter_mut().zip(panel * LANES..count) {
+                    *cell = value(vector, feature);
+                }
             }
         }
-        // Without a branch, which would be mispredicted half the time.
-        let mut kept = 0;
-        for slot in 0..self.width {
-            let (is_used, values) = band[slot];
-            band[kept] = (slot as u32, values);
-            kept += is_used as usize;
+        panels
+    }
+
+    /// Sets the biases of the first vectors.
+    pub fn with_biases(mut self, biases: &[f32]) -> Self {
+        for (line, biases) in self.lines.iter_mut().step_by(self.width + 1).zip(biases.chunks(LANES)) {
+            line.0[..biases.len()].copy_from_slice(biases);
         }
-        band.truncate(kept);
-        band
+        self
+    }
+
+    /// Maps each whole row of `left` to a row of `out`: its products with the vectors, plus the biases.
+    pub fn multiply(&self, left: &[f32], out: &mut Vec<f32>) {
+        let Self { count, width, .. } = *self;
+        let rows = left.len().checked_div(width).unwrap_or(0);
+        out.resize(rows * count, 0.0);
+        if out.is_empty() {
+            return;
+        }
+        let block = (BLOCK / width).max(1).next_multiple_of(BAND);
+        for (first, out) in (0..).step_by(block).zip(out.chunks_mut(block * count)) {
+            // A band that has too few rows repeats the last one.
+            let band = |first: usize| array::from_fn(|row| &left[(first + row).min(rows - 1) * width..]);
+            let bands: Vec<[_; BAND]> = (first..rows.min(first + block)).step_by(BAND).map(band).collect();
+            self.multiply_bands(&bands, out);
+        }
+    }
+
+    pub(crate) fn multiply_bands(&self, bands: &[impl Band], out: &mut [f32]) {
+        Arch::new().dispatch(Product { panels: self, bands, out });
     }
 }
 
-struct Product<'a> {
+struct Product<'a, B> {
     panels: &'a Panels,
-    bands: &'a [Band],
+    bands: &'a [B],
     out: &'a mut [f32],
 }
 
-impl WithSimd for Product<'_> {
+impl<B: Band> WithSimd for Product<'_, B> {
     type Output = ();
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        let Panels { lines, width, count, .. } = self.panels;
-        for (panel, lines) in lines.chunks(*width).enumerate() {
-            for (band, out) in self.bands.iter().zip(self.out.chunks_mut(BAND * count)) {
-                let sums = match S::F32_LANES {
-                    8.. => products::<S, 2>(simd, band, lines),
-                    _ => products::<S, 4>(simd, band, lines),
-                };
-                for (sums, out) in sums.iter().zip(out.chunks_mut(*count)) {
-                    let out = &mut out[panel * LANES..];
-                    match out.first_chunk_mut() {
-                        Some(whole) => *whole = *sums,
-                        None => out.copy_from_slice(&sums[..out.len()]),
-                    }
-                }
-            }
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let (mut first, panels) = (0, self.panels.count.div_ceil(LANES));
+        while first < panels {
+            first += match (LANES / S::F32_LANES, panels - first) {
+                (1, 1) => self.sweep::<S, 1>(simd, first),
+                (1, 2 | 3) | (2, _) => self.sweep::<S, 2>(simd, first),
+                (1 | 4, _) => self.sweep::<S, 4>(simd, first),
+                _ => self.sweep::<S, LANES>(simd, first),
+            };
         }
     }
 }
 
-/// A band's products with a panel, `N` registers of a line in each pass.
-#[inline(always)]
-fn products<S: Simd, const N: usize>(simd: S, band: &Band, lines: &[Line]) -> [[f32; LANES]; BAND] {
-    let mut out = [[0.0; LANES]; BAND];
-    for pass in 0..LANES / S::F32_LANES / N {
-        let mut sums = [[simd.splat_f32s(0.0); N]; BAND];
-        for (feature, values) in band {
-            let parts = &S::as_simd_f32s(&lines[*feature as usize].0).0[pass * N..][..N];
-            for (sums, &value) in sums.iter_mut().zip(values) {
-                let value = simd.splat_f32s(value);
-                for (sum, &part) in sums.iter_mut().zip(parts) {
-                    *sum = simd.mul_add_e_f32s(value, part, *sum);
+impl<B: Band> Product<'_, B> {
+    /// Computes `N` registers of every row from the `first` panel on, and gives the panels done.
+    #[inline(always)]
+    fn sweep<S: Simd, const N: usize>(&mut self, simd: S, first: usize) -> usize {
+        let Panels { count, width, ref lines } = *self.panels;
+        let panel = |n: usize| first + n * S::F32_LANES / LANES;
+        let panels = array::from_fn(|n| &lines[panel(n) * (width + 1)..][..width + 1]);
+        for (&band, out) in self.bands.iter().zip(self.out.chunks_mut(BAND * count)) {
+            for (row, sums) in out.chunks_exact_mut(count).zip(tile::<S, N>(simd, band, panels)) {
+                let (out, sums) = (&mut row[first * LANES..], cast_slice::<_, f32>(&sums));
+                match out.get_mut(..sums.len()) {
+                    Some(whole) => whole.copy_from_slice(sums),
+                    None => out.copy_from_slice(&sums[..out.len()]),
                 }
             }
         }
-        for (sums, out) in sums.iter().zip(&mut out) {
-            S::as_mut_simd_f32s(out).0[pass * N..][..N].copy_from_slice(sums);
+        N * S::F32_LANES / LANES
+    }
+}
+
+/// `panels` holds the panel of each register.
+#[inline(always)]
+fn tile<S: Simd, const N: usize>(simd: S, band: impl Band, mut panels: [&[Line]; N]) -> [[S::f32s; N]; BAND] {
+    let width = panels[0].len() - 1;
+    let (band, mut parts) = (band.within(width), [simd.splat_f32s(0.0); N]);
+    for (n, (part, panel)) in parts.iter_mut().zip(&mut panels).enumerate() {
+        *part = panel[0].register::<S>(n);
+        *panel = &panel[1..][..width];
+    }
+    let mut sums = [parts; BAND];
+    for step in 0..band.steps() {
+        let feature = band.feature(step);
+        for (n, (part, panel)) in parts.iter_mut().zip(&panels).enumerate() {
+            *part = panel[feature].register::<S>(n);
+        }
+        for (row, sums) in sums.iter_mut().enumerate() {
+            let value = simd.splat_f32s(band.value(step, row));
+            for (sum, &part) in sums.iter_mut().zip(&parts) {
+                *sum = simd.mul_add_e_f32s(part, value, *sum);
+            }
         }
     }
-    out
+    sums
 }
 
 #[cfg(test)]
@@ -145,22 +200,30 @@ mod tests {
 
     #[test]
     fn every_register_width_gives_the_plain_product() {
-        let value = |row: usize, feature: u32| (row as u32 * 7 + feature * 3) as f32 % 11.0;
-        let row = |row| Row::sparse((0..5).map(|feature| (feature, value(row, feature)))).unwrap();
-        let rows: Vec<_> = (0..41).map(row).collect();
-        let rows = Vec::from_iter(&rows);
-        let panels = Panels::new(&rows).unwrap();
-        let bands: Vec<_> = rows[..8].chunks(BAND).map(|rows| panels.band(rows)).collect();
-        let dot = |at: usize| (0..5).map(|k| value(at / 41, k) * value(at % 41, k)).sum();
-        let expected: Vec<f32> = (0..8 * 41).map(dot).collect();
-        let products: [fn(Product); 4] = [
+        let (width, count) = (5, 103);
+        let weight = |vector: usize, feature: usize| (vector * 7 + feature * 3) as f32 % 11.0;
+        let biases = Vec::from_iter((0..count).map(|vector| vector as f32));
+        let panels = Panels::from_fn(count, width, weight).with_biases(&biases);
+        let left: Vec<_> = (0..8 * width).map(|index| index as f32).collect();
+        let plain = |at: usize| {
+            let terms = (0..width).map(|k| left[at / count * width + k] * weight(at % count, k));
+            biases[at % count] + terms.sum::<f32>()
+        };
+        let expected: Vec<f32> = (0..8 * count).map(plain).collect();
+        let mut out = Vec::new();
+        panels.multiply(&left, &mut out);
+        assert_eq!(out, expected);
+
+        let bands = [0, BAND].map(|first| array::from_fn(|row| &left[(first + row).min(7) * width..]));
+        type Dense<'a> = Product<'a, [&'a [f32]; BAND]>;
+        let products: [fn(Dense); 4] = [
             |product| product.with_simd(pulp::Scalar),
             |product| product.with_simd(pulp::Scalar128b),
             |product| product.with_simd(pulp::Scalar256b),
             |product| product.with_simd(pulp::Scalar512b),
         ];
         for multiply in products {
-            let mut out = vec![0.0; expected.len()];
+            out.fill(0.0);
             multiply(Product { panels: &panels, bands: &bands, out: &mut out });
             assert_eq!(out, expected);
         }

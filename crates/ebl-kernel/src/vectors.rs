@@ -9,7 +9,7 @@ pub struct Vectors(Vec<Row>);
 
 /// One feature vector, of finite values.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "(Vec<(u32, f32)>,)")]
+#[serde(try_from = "Entries")]
 pub struct Row {
     entries: Vec<(u32, f32)>,
     #[serde(skip)]
@@ -82,6 +82,20 @@ impl Row {
 
     pub(crate) fn width(&self) -> usize {
         self.entries.last().map_or(0, |entry| entry.0 as usize + 1)
+    }
+}
+
+/// The serialised form, which loads through the constructor.
+#[derive(Deserialize)]
+struct Entries {
+    entries: Vec<(u32, f32)>,
+}
+
+impl TryFrom<Entries> for Row {
+    type Error = Error;
+
+    fn try_from(Entries { entries }: Entries) -> Result<Self, Error> {
+        Self::sparse(entries)
     }
 }
 

@@ -1,18 +1,32 @@
 //! The outer loop, as an argmin solver. One iteration shrinks the problem to a working set, improves
 //! that, and brings every output up to date (Joachims 1999; Wen et al. 2018).
 
+use std::ops::ControlFlow;
+
 use argmin::core::{IterState, KV, Problem, TerminationReason};
 
 use crate::subproblem::Subproblem;
 use crate::working_set::{Violations, WorkingSet};
-use crate::{Columns, Error, Solution, Solver, Status, Variable};
+use crate::{Columns, Error, Solution, Status, Variable};
 
 /// ‖w‖ / Σα is half the distance between the classes' hulls. Its square cannot be told from zero
 /// below this share of the largest entry of a single-precision matrix.
 const TOUCHING: f64 = 1e-9;
 
+/// Rounds between two calls of the observer, so that a small solve makes none.
+const OBSERVED: u64 = 16;
+
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(&str, usize, usize) -> ControlFlow<()>;
+
+/// When to stop.
+pub(crate) struct Rules {
+    pub tolerance: f64,
+    pub max_steps: u64,
+}
+
 pub(crate) struct Descent<'a, C> {
-    rules: &'a Solver,
+    rules: Rules,
+    observer: Observer<'a>,
     matrix: &'a mut C,
     variables: &'a [Variable],
     point: Solution,
@@ -22,13 +36,15 @@ pub(crate) struct Descent<'a, C> {
 
 impl<'a, C: Columns> Descent<'a, C> {
     pub(crate) fn new(
-        rules: &'a Solver,
+        rules: Rules,
         matrix: &'a mut C,
         variables: &'a [Variable],
         point: Solution,
+        observer: Observer<'a>,
     ) -> Self {
         Self {
             rules,
+            observer,
             matrix,
             variables,
             point,
@@ -118,6 +134,10 @@ impl<C: Columns> argmin::core::Solver<(), State> for Descent<'_, C> {
         _: &mut Problem<()>,
         state: State,
     ) -> Result<(State, Option<KV>), argmin::core::Error> {
+        let [done, total] = [self.point.steps, self.rules.max_steps].map(|steps| steps as usize);
+        if (state.iter + 1).is_multiple_of(OBSERVED) && (self.observer)("solving", done, total).is_break() {
+            return Err(Error::Cancelled.into());
+        }
         let Some(status) = self.round()? else { return Ok((state, None)) };
         self.point.status = status;
         Ok((argmin::core::State::terminate_with(state, TerminationReason::SolverConverged), None))

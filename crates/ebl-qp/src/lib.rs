@@ -61,4 +61,7 @@ pub enum Error {
     /// The matrix holds NaN or ∞, or its products overflow.
     #[error("the matrix holds values that are too large or not numbers")]
     NotFinite,
+    /// The observer ended the solve.
+    #[error("the work was cancelled")]
+    Cancelled,
 }

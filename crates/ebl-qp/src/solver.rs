@@ -1,13 +1,15 @@
+use std::ops::ControlFlow;
+
 use argmin::core::Executor;
 
-use crate::descent::Descent;
+use crate::descent::{Descent, Observer, Rules};
 use crate::{Columns, Error, Solution, Variable};
 
 /// Sequential minimal optimisation, with its stopping rules.
 #[derive(Debug, Clone)]
 pub struct Solver {
-    pub(crate) tolerance: f64,
-    pub(crate) max_steps: u64,
+    tolerance: f64,
+    max_steps: u64,
 }
 
 impl Default for Solver {
@@ -38,7 +40,7 @@ impl Solver {
         matrix: &mut impl Columns,
         variables: &[Variable],
     ) -> Result<Solution, Error> {
-        self.resume(matrix, variables, Solution::zero(variables.len()))
+        self.solve_with(matrix, variables, None, |_, _, _| ControlFlow::Continue(()))
     }
 
     /// Solves from a solution for the same matrix and other bounds, shrunk to fit the new ones.
@@ -46,8 +48,21 @@ impl Solver {
         &self,
         matrix: &mut impl Columns,
         variables: &[Variable],
-        mut start: Solution,
+        start: Solution,
     ) -> Result<Solution, Error> {
+        self.solve_with(matrix, variables, Some(start), |_, _, _| ControlFlow::Continue(()))
+    }
+
+    /// Solves or resumes. Every few rounds, `observer` is told the stage, the steps taken and their
+    /// limit, and may cancel.
+    pub fn solve_with(
+        &self,
+        matrix: &mut impl Columns,
+        variables: &[Variable],
+        start: Option<Solution>,
+        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
+    ) -> Result<Solution, Error> {
+        let mut start = start.unwrap_or_else(|| Solution::zero(variables.len()));
         self.check(matrix, variables, &start)?;
         let room = |(variable, &z): (&Variable, &f64)| z.clamp(variable.lower, variable.upper) / z;
         // `min` passes over the NaN of 0 / 0.
@@ -57,8 +72,9 @@ impl Solver {
         }
         start.outputs.iter_mut().for_each(|output| *output *= factor);
         start.steps = 0;
-        let descent = Descent::new(self, matrix, variables, start);
-        let ended = Executor::new((), descent).run().map_err(|_| Error::NotFinite)?;
+        let rules = Rules { tolerance: self.tolerance, max_steps: self.max_steps };
+        let descent = Descent::new(rules, matrix, variables, start, &mut observer as Observer);
+        let ended = Executor::new((), descent).run().map_err(|error| error.downcast().unwrap_or(Error::NotFinite))?;
         Ok(ended.solver.finish())
     }
 

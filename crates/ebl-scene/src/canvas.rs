@@ -6,9 +6,6 @@ use std::sync::LazyLock;
 use image::RgbImage;
 use image::imageops::thumbnail;
 
-/// A larger photo is shrunk to this many pixels, which bounds the time and memory of all else.
-const WORKING_PIXELS: f64 = 320.0 * 240.0;
-
 /// sRGB to XYZ, each row divided by the D65 white point.
 const TO_XYZ: [[f32; 3]; 3] =
     [[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1094, 0.8728]];
@@ -27,6 +24,15 @@ static ROOT: LazyLock<Vec<f32>> = LazyLock::new(|| {
     (0..=STEPS).map(|step| root(step as f32 / STEPS as f32)).collect()
 });
 
+/// No level of a blank photo is further than this from its first pixel's, JPEG's noise included.
+const BLANK_LEVELS: u8 = 2;
+
+/// Whether a photo is all of one colour.
+pub fn is_blank(photo: &RgbImage) -> bool {
+    let is_like_first = |(level, first): (&u8, &u8)| level.abs_diff(*first) <= BLANK_LEVELS;
+    photo.iter().zip(photo.iter().take(3).cycle()).all(is_like_first)
+}
+
 #[derive(Debug)]
 pub(crate) struct Canvas {
     pub width: usize,
@@ -36,15 +42,15 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
-    /// The photo has at least one pixel.
-    pub(crate) fn new(photo: &RgbImage) -> Self {
+    /// The photo has at least one pixel, and is shrunk if it has more than `pixels`.
+    pub(crate) fn new(photo: &RgbImage, pixels: f64) -> Self {
         let (width, height) = (f64::from(photo.width()), f64::from(photo.height()));
-        let scale = (WORKING_PIXELS / (width * height)).sqrt();
+        let scale = (pixels / (width * height)).sqrt();
         if scale >= 1.0 {
             return Self::convert(photo);
         }
         let [width, height] =
-            [width, height].map(|side| (side * scale).clamp(1.0, WORKING_PIXELS) as u32);
+            [width, height].map(|side| (side * scale).clamp(1.0, pixels) as u32);
         Self::convert(&thumbnail(photo, width, height))
     }
 
@@ -89,7 +95,7 @@ pub(crate) mod tests {
     pub(crate) fn blotches() -> impl Strategy<Value = Canvas> {
         (1..40u32, 1..40u32, 1..12u32, any::<[[u8; 3]; 7]>()).prop_map(
             |(width, height, block, colours)| {
-                Canvas::new(&RgbImage::from_fn(width, height, |x, y| {
+                Canvas::convert(&RgbImage::from_fn(width, height, |x, y| {
                     Rgb(colours[(x / block * 3 + y / block) as usize % 7])
                 }))
             },
@@ -105,7 +111,7 @@ pub(crate) mod tests {
             ([0, 0, 0], [0.0; 3]),
         ];
         for (rgb, lab) in known {
-            let canvas = Canvas::new(&RgbImage::from_pixel(1, 1, Rgb(rgb)));
+            let canvas = Canvas::convert(&RgbImage::from_pixel(1, 1, Rgb(rgb)));
             assert_abs_diff_eq!(&canvas.colour(0)[..], &lab[..], epsilon = 0.2);
         }
     }

@@ -1,43 +1,16 @@
-use std::fmt::{self, Display};
-
 use ebl_crf::Regions;
 use image::RgbImage;
 use nalgebra::DMatrix;
-use serde::{Deserialize, Serialize};
 
 use crate::canvas::Canvas;
-use crate::descriptor::{self, Moments};
+use crate::moments::moments;
+use crate::slic::Segmenter;
 use crate::error::{check_length, check_limit};
 use crate::segmentation::Segmentation;
-use crate::{Error, Mask, Patches, painting};
-
-/// A histogram needs some hundreds of pixels.
-const PHOTO_REGIONS: usize = 100;
+use crate::{Error, Mask, Patches, Source, descriptor, painting};
 
 /// Larger features would overflow when squared.
 const MAX_FEATURE: f32 = 1e15;
-
-/// Where a [`Description`]'s features come from. A model takes only the kind that it learnt from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Source {
-    /// [`Description::of_photo`].
-    Photo,
-    /// [`Description::of_patches`].
-    Patches,
-    /// [`Description::of_regions`].
-    Regions,
-}
-
-impl Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Photo => "photos described by colour and texture",
-            Self::Patches => "photos described by a backbone",
-            Self::Regions => "ready-made regions",
-        })
-    }
-}
 
 /// How finely a photo is cut when a backbone describes it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +20,17 @@ pub enum Detail {
     Coarse,
     /// About 1,600 regions, whose borders lie closer to those of things.
     Fine,
+}
+
+impl Detail {
+    pub(crate) fn segmenter(self, source: Source) -> Segmenter {
+        Segmenter::new(match (source, self) {
+            (Source::Patches, Self::Coarse) => 400,
+            (Source::Patches, Self::Fine) => 1600,
+            // A histogram needs some hundreds of pixels.
+            _ => 100,
+        })
+    }
 }
 
 /// The regions of one image: their features, their places and which of them touch.
@@ -72,25 +56,13 @@ impl Description {
 
     /// Cuts a photo into about 100 regions, and describes their colour, texture, place and shape.
     pub fn of_photo(photo: &RgbImage) -> Result<Self, Error> {
-        Self::segment(photo, Source::Photo, PHOTO_REGIONS, |canvas, segmentation, moments| {
-            matrix(&descriptor::describe(canvas, segmentation, moments))
-        })
+        Self::segment(photo, None, Detail::Coarse.segmenter(Source::Photo))
     }
 
     /// Cuts a photo into regions, and describes each by the patches that cover it. Train on
-    /// [`Detail::Coarse`], and label at the [`Model::detail`](crate::Model::detail).
+    /// [`Detail::Coarse`], and let a model [`describe`](crate::Model::describe) what it is to label.
     pub fn of_patches(photo: &RgbImage, patches: &Patches, detail: Detail) -> Result<Self, Error> {
-        let regions = match detail {
-            Detail::Coarse => 400,
-            Detail::Fine => 1600,
-        };
-        check_limit("features", patches.whole().len(), Self::FEATURE_LIMIT)?;
-        let pool =
-            |_: &Canvas, segmentation: &Segmentation, _: &[Moments]| patches.pool(segmentation);
-        Ok(Self {
-            whole: patches.whole().to_vec(),
-            ..Self::segment(photo, Source::Patches, regions, pool)?
-        })
+        Self::segment(photo, Some(patches), detail.segmenter(Source::Patches))
     }
 
     /// Takes regions that are described already. Their positions may be in any unit, if it is the
@@ -120,34 +92,28 @@ impl Description {
         })
     }
 
-    fn segment(
-        photo: &RgbImage,
-        source: Source,
-        regions: usize,
-        describe: impl FnOnce(&Canvas, &Segmentation, &[Moments]) -> DMatrix<f32>,
-    ) -> Result<Self, Error> {
+    pub(crate) fn segment(photo: &RgbImage, patches: Option<&Patches>, segmenter: Segmenter) -> Result<Self, Error> {
+        let whole = patches.map_or(&[][..], Patches::whole).to_vec();
+        check_limit("features", whole.len(), Self::FEATURE_LIMIT)?;
         if photo.is_empty() {
             return Err(Error::EmptyPhoto);
         }
-        let canvas = Canvas::new(photo);
-        let segmentation = Segmentation::new(&canvas, regions);
-        let moments = descriptor::moments(&canvas, &segmentation);
+        let canvas = Canvas::new(photo, segmenter.working_pixels.into());
+        let segmentation = Segmentation::new(&canvas, segmenter);
+        let moments = moments(&canvas, &segmentation);
+        let (source, features) = match patches {
+            Some(patches) => (Source::Patches, patches.pool(&segmentation)),
+            None => (Source::Photo, matrix(&descriptor::describe(&canvas, &segmentation, &moments))),
+        };
         Ok(Self {
             source,
-            features: describe(&canvas, &segmentation, &moments),
+            features,
             positions: moments.iter().map(|region| region.centre).collect(),
             areas: moments.iter().map(|region| region.area).collect(),
-            edges: segmentation.edges(&moments),
-            whole: Vec::new(),
+            edges: segmentation.edges(&Vec::from_iter(moments.iter().map(|region| region.colour))),
+            whole,
             pixels: Some((photo.dimensions(), segmentation)),
         })
-    }
-
-    /// The same regions with no neighbours, so that each is labelled alone by [`Method::Auto`].
-    ///
-    /// [`Method::Auto`]: crate::Method::Auto
-    pub fn without_edges(self) -> Self {
-        Self { edges: Vec::new(), ..self }
     }
 
     /// The number of regions, at least one.
@@ -184,12 +150,6 @@ impl Description {
             return Err(Error::OtherSource { expected: source, found: self.source });
         }
         check_length("features", features.saturating_sub(source.added_features()), self.dimension())
-    }
-}
-
-impl Source {
-    pub(crate) fn added_features(self) -> usize {
-        if self == Self::Regions { 4 } else { 0 }
     }
 }
 

@@ -25,8 +25,16 @@ pub enum Error {
     HugeFeature(usize),
     #[error("the parts of the model do not fit together")]
     Malformed,
+    #[error("the work was cancelled")]
+    Cancelled,
     #[error(transparent)]
-    Crf(#[from] ebl_crf::Error),
+    Crf(ebl_crf::Error),
+}
+
+impl From<ebl_crf::Error> for Error {
+    fn from(error: ebl_crf::Error) -> Self {
+        if error == ebl_crf::Error::Cancelled { Self::Cancelled } else { Self::Crf(error) }
+    }
 }
 
 pub(crate) fn check_length(what: &'static str, expected: usize, found: usize) -> Result<(), Error> {

@@ -1,11 +1,11 @@
 //! Names the scene of a photo and labels its regions, from few masks or none.
 //!
 //! A photo is cut into regions, which a [`Description`] holds with their features. An [`Example`]
-//! adds the photo's scene and, if it has a [`Mask`], its regions' labels. A [`Labeller`] learns a
+//! adds the photo's scene and, if it has a [`Mask`], its regions' labels. A [`Trainer`] learns a
 //! [`Model`] from examples and from the [`Knowledge`] of which labels each scene allows.
 //!
 //! ```
-//! use ebl_scene::{Description, Example, Knowledge, Labeller};
+//! use ebl_scene::{Description, Example, Knowledge, Trainer};
 //! use image::{Rgb, RgbImage};
 //!
 //! let knowledge = Knowledge::new([("field", ["sky", "grass"]), ("desert", ["sky", "sand"])])?;
@@ -15,42 +15,55 @@
 //! // No mask at all: sky is what the two scenes share.
 //! let field = Description::of_photo(&photo(grass, 20))?;
 //! let desert = Description::of_photo(&photo(sand, 28))?;
-//! let model = Labeller::new(&knowledge).fit(&[Example::new(&field, 0), Example::new(&desert, 1)])?;
+//! let model = Trainer::new().fit(&knowledge, &[Example::new(&field, 0), Example::new(&desert, 1)])?;
 //!
-//! let new = photo(sand, 16);
-//! let regions = Description::of_photo(&new)?;
-//! let prediction = model.predict(&regions)?;
-//! let mask = regions.mask(&new, prediction.labels())?;
-//! assert_eq!(knowledge.scenes()[prediction.scene()], "desert");
-//! assert_eq!(mask.label(30, 5).map(|label| &*knowledge.labels()[label]), Some("sky"));
-//! assert_eq!(mask.label(30, 40).map(|label| &*knowledge.labels()[label]), Some("sand"));
+//! let found = model.label(&photo(sand, 16), None)?.expect("the photo is not blank");
+//! assert_eq!(found.prediction.scene_name(), "desert");
+//! assert_eq!(found.mask.label(30, 5), knowledge.label("sky"));
+//! assert_eq!(found.mask.label(30, 40), knowledge.label("sand"));
 //! # Ok::<(), ebl_scene::Error>(())
 //! ```
 
 mod auto;
 mod canvas;
+mod deprecated;
 mod description;
 mod descriptor;
 mod error;
+mod evaluation;
 mod example;
-mod labeller;
+pub mod experiment;
+mod histogram;
 mod mask;
+mod method;
 mod model;
+mod moments;
 mod painting;
 mod paper;
 mod patches;
+mod prediction;
 mod review;
+mod saved;
 mod scaler;
 mod segmentation;
 mod slic;
+mod source;
 mod texture;
+mod trainer;
 
-pub use description::{Description, Detail, Source};
+#[allow(deprecated)]
+pub use deprecated::Labeller;
+pub use canvas::is_blank;
+pub use description::{Description, Detail};
 pub use ebl_crf::{Knowledge, Status};
 pub use error::Error;
 pub use example::Example;
-pub use labeller::{Labeller, Method};
+pub use evaluation::{Outcome, Scores};
+pub use method::Method;
+pub use prediction::{Labelling, Prediction};
+pub use source::Source;
+pub use trainer::Trainer;
 pub use mask::Mask;
-pub use model::{Model, Prediction};
+pub use model::Model;
 pub use patches::Patches;
 pub use review::{Conflict, Review};

@@ -1,77 +1,65 @@
 use ebl_crf::{Evidence, Status};
-use serde::{Deserialize, Serialize};
+use image::RgbImage;
 
 use crate::auto::Auto;
 use crate::error::check_index;
 use crate::scaler::Scaler;
-use crate::{Description, Detail, Error, Knowledge, Method, Source, paper};
+use crate::slic::Segmenter;
+use crate::{Description, Detail, Error, Knowledge, Labelling, Method, Patches, Prediction, Source, is_blank, paper};
 
 /// A trained labeller.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Parts")]
-pub struct Model(Parts);
-
-/// The saved form. A later way of labelling is a new [`Engine`], and a later descriptor a new
-/// [`Source`], so that every saved model keeps its meaning.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Parts {
-    pub method: Method,
-    pub source: Source,
-    pub scaler: Scaler,
-    pub engine: Engine,
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    pub(crate) method: Method,
+    pub(crate) source: Source,
+    /// For the photos that it labels.
+    pub(crate) segmenter: Segmenter,
+    pub(crate) scaler: Scaler,
+    pub(crate) engine: Engine,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Engine {
     Auto(Auto),
     Paper(ebl_crf::Model),
 }
 
-impl TryFrom<Parts> for Model {
-    type Error = Error;
-
-    fn try_from(parts: Parts) -> Result<Self, Error> {
-        let dimension = parts.scaler.dimension();
-        let sound = match &parts.engine {
-            Engine::Auto(auto) => auto.is_sound(dimension),
-            Engine::Paper(crf) => crf.dimension() == dimension + 1,
-        };
-        let sound = sound && parts.scaler.is_sound() && dimension > parts.source.added_features();
-        if sound { Ok(Self(parts)) } else { Err(Error::Malformed) }
-    }
-}
-
-/// What a [`Model`] says about an image.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Prediction {
-    pub(crate) scene: usize,
-    pub(crate) probabilities: Vec<f64>,
-    pub(crate) labels: Vec<usize>,
-}
-
-impl Prediction {
-    /// The most probable scene, or the one that was given.
-    pub fn scene(&self) -> usize {
-        self.scene
-    }
-
-    /// The probability of each scene.
-    pub fn probabilities(&self) -> &[f64] {
-        &self.probabilities
-    }
-
-    /// The probability of [`scene`](Self::scene).
-    pub fn probability(&self) -> f64 {
-        self.probabilities[self.scene]
-    }
-
-    /// A label for each region, given the scene.
-    pub fn labels(&self) -> &[usize] {
-        &self.labels
+impl Engine {
+    pub(crate) fn detail(&self) -> Detail {
+        match self {
+            Self::Auto(_) => Detail::Fine,
+            Self::Paper(_) => Detail::Coarse,
+        }
     }
 }
 
 impl Model {
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        let dimension = self.scaler.dimension();
+        let fits = match &self.engine {
+            Engine::Auto(auto) => auto.is_sound(dimension),
+            Engine::Paper(crf) => crf.dimension() == dimension + 1,
+        };
+        let is_sound = fits && self.scaler.is_sound() && dimension > self.source.added_features();
+        is_sound.then_some(self).ok_or(Error::Malformed)
+    }
+
+    /// Names a photo's scene and labels its pixels; `None` if it is blank. A model that was trained
+    /// with a backbone needs that backbone's patches.
+    pub fn label(&self, photo: &RgbImage, patches: Option<&Patches>) -> Result<Option<Labelling>, Error> {
+        let description = self.describe(photo, patches)?;
+        if is_blank(photo) {
+            return Ok(None);
+        }
+        let prediction = self.predict(&description)?;
+        Ok(Some(Labelling { mask: description.mask(photo, prediction.labels())?, prediction }))
+    }
+
+    /// A photo's regions, cut by the settings that are saved with the model.
+    pub fn describe(&self, photo: &RgbImage, patches: Option<&Patches>) -> Result<Description, Error> {
+        Description::segment(photo, patches, self.segmenter)
+    }
+
     /// Names the scene and labels the regions.
     pub fn predict(&self, description: &Description) -> Result<Prediction, Error> {
         self.infer(description, None)
@@ -84,7 +72,7 @@ impl Model {
     }
 
     fn infer(&self, description: &Description, scene: Option<usize>) -> Result<Prediction, Error> {
-        let Parts { source, scaler, engine, .. } = &self.0;
+        let Self { source, scaler, engine, .. } = self;
         description.check(*source, scaler.dimension())?;
         match engine {
             Engine::Auto(auto) => auto.predict(scaler, description, scene),
@@ -96,6 +84,7 @@ impl Model {
                     scene: found.scene,
                     probabilities: found.scene_probabilities,
                     labels: found.labels,
+                    knowledge: crf.knowledge().clone(),
                 })
             }
         }
@@ -103,7 +92,7 @@ impl Model {
 
     /// The scenes and labels that the model knows.
     pub fn knowledge(&self) -> &Knowledge {
-        match &self.0.engine {
+        match &self.engine {
             Engine::Auto(auto) => auto.knowledge(),
             Engine::Paper(crf) => crf.knowledge(),
         }
@@ -111,31 +100,28 @@ impl Model {
 
     /// How the model was trained.
     pub fn method(&self) -> Method {
-        self.0.method
+        self.method
     }
 
     /// The kind of [`Description`] that the model takes.
     pub fn source(&self) -> Source {
-        self.0.source
+        self.source
     }
 
     /// The detail at which the model labels best. The paper's methods score a scene by a sum over
     /// regions, so they need as many as in training.
     pub fn detail(&self) -> Detail {
-        match self.0.engine {
-            Engine::Auto(_) => Detail::Fine,
-            Engine::Paper(_) => Detail::Coarse,
-        }
+self.engine.detail()
     }
 
     /// The [`Description::dimension`] that the model takes.
     pub fn dimension(&self) -> usize {
-        self.0.scaler.dimension() - self.0.source.added_features()
+        self.scaler.dimension() - self.source.added_features()
     }
 
     /// How L-BFGS ended, for the paper's methods. [`Method::Auto`] runs a fixed number of rounds.
     pub fn status(&self) -> Option<Status> {
-        match &self.0.engine {
+        match &self.engine {
             Engine::Auto(_) => None,
             Engine::Paper(crf) => Some(crf.status()),
         }

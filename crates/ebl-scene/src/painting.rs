@@ -9,9 +9,6 @@ use image::imageops::thumbnail;
 use crate::Mask;
 use crate::segmentation::Segmentation;
 
-/// A colour this far off, in levels of RGB, halves a neighbour's vote.
-const COLOUR_SCALE: f32 = 8.0;
-
 /// The working pixel under each of the photo's pixels along one side.
 fn cells(pixels: u32, working: usize) -> Vec<usize> {
     (0..u64::from(pixels))
@@ -42,7 +39,7 @@ pub(crate) fn majorities(segmentation: &Segmentation, mask: &Mask) -> Vec<Option
 /// In a photo above the working size, a pixel near a boundary goes to the nearby label that is most
 /// like it in colour: joint bilateral upsampling (Kopf et al. 2007), by vote.
 pub(crate) fn paint(segmentation: &Segmentation, labels: &[usize], photo: &RgbImage) -> Mask {
-    let Segmentation { width, height, .. } = *segmentation;
+    let Segmentation { width, height, segmenter, .. } = *segmentation;
     let label = |x: usize, y: usize| labels[usize::from(segmentation.regions[y * width + x])];
     if photo.dimensions() == (width as u32, height as u32) {
         return Mask::from_fn(photo.width(), photo.height(), |x, y| {
@@ -73,7 +70,7 @@ pub(crate) fn paint(segmentation: &Segmentation, labels: &[usize], photo: &RgbIm
                 + offset(y, photo.height(), v, height).powi(2);
             let channels = photo[(x, y)].0.into_iter().zip(small[(u as u32, v as u32)].0);
             let contrast: f32 =
-                channels.map(|(a, b)| (f32::from(a.abs_diff(b)) / COLOUR_SCALE).powi(2)).sum();
+                channels.map(|(a, b)| (f32::from(a.abs_diff(b)) / segmenter.colour_scale).powi(2)).sum();
             let weight = (1.0 - distance / 2.25).max(0.0) / (1.0 + contrast);
             match votes.iter_mut().find(|vote| vote.0 == label(u, v)) {
                 Some(vote) => vote.1 += weight,

@@ -1,5 +1,7 @@
 //! The three models of Quattoni, Collins and Darrell, on the minimum spanning tree.
 
+use std::ops::ControlFlow;
+
 use ebl_crf::{Constraints, HiddenCrf, Regions};
 
 use crate::scaler::{Scaler, columns};
@@ -14,7 +16,7 @@ pub(crate) fn fit(
     knowledge: &Knowledge,
     scaler: &Scaler,
     examples: &[Example],
-    observer: &mut dyn FnMut(usize, usize),
+    observer: &mut dyn FnMut(&str, usize, usize) -> ControlFlow<()>,
 ) -> Result<ebl_crf::Model, Error> {
     let (mut all, mut labelled) = (Vec::new(), Vec::new());
     for example in examples {
@@ -31,11 +33,9 @@ pub(crate) fn fit(
         _ => (HiddenCrf::new(knowledge).sigmas(0.03, 0.1, 0.1), 60),
     };
     let mut train = |crf: HiddenCrf, constraints, examples: &[ebl_crf::Example]| {
-        let observe =
-            |progress: ebl_crf::Progress| observer(progress.passes.min(iterations - 1), iterations);
-        crf.iterations(iterations).constraints(constraints).fit_observed(examples, observe)
+        crf.iterations(iterations).constraints(constraints).fit_with(examples, &mut *observer)
     };
-    let model = match method {
+    Ok(match method {
         Method::Mulsc if labelled.is_empty() => train(crf, Constraints::Numerator, &all),
         _ if labelled.is_empty() => return Err(Error::NoLabels(method)),
         Method::Ml => train(crf, Constraints::Ignored, &labelled),
@@ -44,7 +44,5 @@ pub(crate) fn fit(
             let start = train(crf.clone(), Constraints::Ignored, &labelled)?;
             train(crf.start_from(&start), Constraints::Numerator, &all)
         }
-    }?;
-    observer(iterations, iterations);
-    Ok(model)
+    }?)
 }

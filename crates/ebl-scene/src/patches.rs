@@ -94,7 +94,7 @@ mod tests {
             (columns, rows) in (1..5usize, 1..5usize),
             values in prop::collection::vec(-1.0..1.0f32, 16),
         ) {
-            let segmentation = Segmentation::new(&canvas, 9);
+            let segmentation = Segmentation::new(&canvas, crate::slic::Segmenter::new(9));
             let values = &values[..columns * rows];
             let pooled = Patches::new(columns, rows, values.to_vec(), vec![0.0]).unwrap().pool(&segmentation);
             let tent = |pixel: usize, pixels: usize, patch: usize, patches: usize| {

@@ -1,12 +1,14 @@
+use ebl_model::{Error, Reader, Writer};
 use nalgebra::DMatrix;
-use serde::{Deserialize, Serialize};
 
-/// No standardised value is larger, so one wild feature cannot outvote the rest or overflow.
-const MAX_DEVIATIONS: f32 = 10.0;
-
-/// Standardises features. Each entry is a feature's mean and the inverse of its deviation.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Scaler(Vec<[f32; 2]>);
+/// Standardises features.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Scaler {
+    /// Each feature's mean and the inverse of its deviation.
+    entries: Vec<[f32; 2]>,
+    /// No standardised value is larger, so one wild feature cannot outvote the rest or overflow.
+    max_deviations: f32,
+}
 
 impl Scaler {
     /// Takes matrices with a column for each sample. A constant feature becomes zero.
@@ -31,24 +33,36 @@ impl Scaler {
                 if deviation > 1e-30 + 1e-7 * mean.abs() { deviation.recip() as f32 } else { 0.0 },
             ]
         };
-        Self(sums.iter().zip(origin.as_slice()).map(entry).collect())
+        Self { entries: sums.iter().zip(origin.as_slice()).map(entry).collect(), max_deviations: 10.0 }
+    }
+
+    pub(crate) fn write(&self, writer: &mut Writer) {
+        writer.array("scaler", &[self.dimension(), 2], self.entries.as_flattened());
+        writer.value("scaler.max_deviations", &self.max_deviations);
+    }
+
+    pub(crate) fn read(reader: &Reader) -> Result<Self, Error> {
+        let [dimension, _] = reader.shape("scaler")?;
+        let entries = reader.array("scaler", &[dimension, 2])?.as_chunks().0.to_vec();
+        let scaler = Self { entries, max_deviations: reader.value("scaler.max_deviations")? };
+        reader.check("scaler", scaler.is_sound()).map(|()| scaler)
     }
 
     pub(crate) fn dimension(&self) -> usize {
-        self.0.len()
+        self.entries.len()
     }
 
     pub(crate) fn is_sound(&self) -> bool {
-        self.0.iter().all(|[mean, scale]| mean.abs() < 1e16 && scale.is_finite())
+        (0.0..=1000.0).contains(&self.max_deviations) && self.entries.iter().all(|[mean, scale]| mean.abs() < 1e16 && scale.is_finite())
     }
 
     pub(crate) fn standardise<'a>(&'a self, sample: &'a [f32]) -> impl Iterator<Item = f32> + 'a {
         let scaled = |(value, [mean, scale]): (&f32, &[f32; 2])| (value - mean) * scale;
         sample
             .iter()
-            .zip(&self.0)
+            .zip(&self.entries)
             .map(scaled)
-            .map(|value| value.clamp(-MAX_DEVIATIONS, MAX_DEVIATIONS))
+            .map(|value| value.clamp(-self.max_deviations, self.max_deviations))
     }
 
     /// The standardised columns, each with a last feature of one.

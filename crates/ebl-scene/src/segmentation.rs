@@ -1,6 +1,5 @@
 use crate::canvas::Canvas;
-use crate::descriptor::Moments;
-use crate::slic::slic;
+use crate::slic::{Segmenter, slic};
 
 /// A photo's regions, at the working size.
 #[derive(Debug, Clone, PartialEq)]
@@ -10,12 +9,13 @@ pub(crate) struct Segmentation {
     pub count: usize,
     /// Each pixel's region, row by row.
     pub regions: Vec<u16>,
+    pub segmenter: Segmenter,
 }
 
 impl Segmentation {
-    pub(crate) fn new(canvas: &Canvas, wanted: usize) -> Self {
-        let (regions, count) = slic(canvas, wanted);
-        Self { width: canvas.width, height: canvas.height, count, regions }
+    pub(crate) fn new(canvas: &Canvas, segmenter: Segmenter) -> Self {
+        let (regions, count) = slic(canvas, &segmenter);
+        Self { width: canvas.width, height: canvas.height, count, regions, segmenter }
     }
 
     /// Each stretch of a row that lies in one region: the region, the row and the columns.
@@ -30,7 +30,7 @@ impl Segmentation {
 
     /// The pairs of regions that touch. Each has the length of its border, in sides of an average
     /// region, discounted for the change of colour across it (Boykov and Jolly 2001).
-    pub(crate) fn edges(&self, moments: &[Moments]) -> Vec<(usize, usize, f32)> {
+    pub(crate) fn edges(&self, colours: &[[f32; 3]]) -> Vec<(usize, usize, f32)> {
         let mut lengths = vec![0u32; self.count * self.count];
         let across =
             self.regions.chunks_exact(self.width).flat_map(|row| row.iter().zip(&row[1..]));
@@ -44,10 +44,9 @@ impl Segmentation {
             .map(|(pair, length)| (pair / self.count, pair % self.count, length as f32 / side))
             .collect();
         let contrast = |j: usize, k: usize| {
-            moments[j]
-                .colour
+            colours[j]
                 .iter()
-                .zip(moments[k].colour)
+                .zip(colours[k])
                 .map(|(a, b)| (a - b).powi(2))
                 .sum::<f32>()
         };

@@ -1,17 +1,43 @@
 //! SLIC superpixels (Achanta et al. 2012): k-means on colour and position, searched locally.
 
+use serde::{Deserialize, Serialize};
+
 use crate::canvas::Canvas;
 
-const ROUNDS: usize = 4;
+/// How a photo is cut into regions, and how their labels are painted back.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Segmenter {
+    /// A larger photo is shrunk to this many pixels, which bounds the time and memory of all else.
+    pub working_pixels: u32,
+    /// About how many regions are wanted.
+    regions: usize,
+    rounds: u8,
+    /// The difference in colour that costs as much as being one grid step away.
+    compactness: f32,
+    /// In painting a larger photo, a colour this far off, in levels of RGB, halves a neighbour's vote.
+    pub colour_scale: f32,
+}
 
-/// The difference in colour that costs as much as being one grid step away.
-const COMPACTNESS: f32 = 20.0;
+impl Segmenter {
+    pub(crate) fn new(regions: usize) -> Self {
+        Self { working_pixels: 320 * 240, regions, rounds: 4, compactness: 20.0, colour_scale: 8.0 }
+    }
+
+    /// Within these ranges the pieces, of a quarter of a region or more, can be numbered in 16 bits.
+    pub(crate) fn is_sound(&self) -> bool {
+        (1..=4_000_000).contains(&self.working_pixels)
+            && (1..=5000).contains(&self.regions)
+            && self.rounds <= 50
+            && [self.compactness, self.colour_scale].iter().all(|value| (0.1..=1000.0).contains(value))
+    }
+}
 
 /// L, a, b, x and y.
 type Centre = [f32; 5];
 
-/// Each pixel's region, and the number of regions: about `wanted`, each one connected.
-pub(crate) fn slic(canvas: &Canvas, wanted: usize) -> (Vec<u16>, usize) {
+/// Each pixel's region, and the number of regions: about those wanted, each one connected.
+pub(crate) fn slic(canvas: &Canvas, segmenter: &Segmenter) -> (Vec<u16>, usize) {
+    let Segmenter { regions: wanted, rounds, compactness, .. } = *segmenter;
     let Canvas { width, height, .. } = *canvas;
     let step = ((width * height) as f32 / wanted as f32).sqrt().max(4.0);
     let [columns, rows] =
@@ -21,10 +47,10 @@ pub(crate) fn slic(canvas: &Canvas, wanted: usize) -> (Vec<u16>, usize) {
     };
     let mut clusters: Vec<u32> = (0..width * height).map(cell).collect();
     let mut distances = vec![0.0; clusters.len()];
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         distances.fill(f32::INFINITY);
         for (cluster, centre) in centres(canvas, &clusters, columns * rows) {
-            claim(canvas, (cluster, centre), step, &mut clusters, &mut distances);
+            claim(canvas, (cluster, centre), [step, compactness], &mut clusters, &mut distances);
         }
     }
     connect(&clusters, width, clusters.len() / (columns * rows) / 4)
@@ -53,13 +79,13 @@ fn centres(canvas: &Canvas, clusters: &[u32], count: usize) -> Vec<(u32, Centre)
 fn claim(
     canvas: &Canvas,
     (cluster, centre): (u32, Centre),
-    step: f32,
+    [step, compactness]: [f32; 2],
     clusters: &mut [u32],
     distances: &mut [f32],
 ) {
     let window =
         |middle: f32, side: usize| (middle - step) as usize..side.min((middle + step) as usize + 1);
-    let cost = |at: usize, middle: f32| ((at as f32 - middle) * COMPACTNESS / step).powi(2);
+    let cost = |at: usize, middle: f32| ((at as f32 - middle) * compactness / step).powi(2);
     let columns = window(centre[3], canvas.width);
     let across: Vec<f32> = columns.clone().map(|x| cost(x, centre[3])).collect();
     for y in window(centre[4], canvas.height) {
@@ -133,7 +159,7 @@ mod tests {
 
         #[test]
         fn every_region_is_one_connected_piece(canvas in blotches(), wanted in 1..30usize) {
-            let ((regions, count), width) = (slic(&canvas, wanted), canvas.width);
+            let ((regions, count), width) = (slic(&canvas, &Segmenter::new(wanted)), canvas.width);
             let mut pieces: Vec<usize> = (0..regions.len()).collect();
             let pairs = (0..regions.len()).flat_map(|a| [(a, a + 1), (a, a + width)]);
             let touching = |&(a, b): &(usize, usize)| b < regions.len() && (b == a + width || b % width > 0);
@@ -154,9 +180,9 @@ mod tests {
             };
             let centres: Vec<Centre> = seeds.iter().map(|seed| point(seed % pixels)).collect();
             let (mut clusters, mut distances) = (vec![0; pixels], vec![f32::INFINITY; pixels]);
-            (0..).zip(centres.clone()).for_each(|centre| claim(&canvas, centre, step, &mut clusters, &mut distances));
+            (0..).zip(centres.clone()).for_each(|centre| claim(&canvas, centre, [step, 20.0], &mut clusters, &mut distances));
             for (pixel, &cluster) in clusters.iter().enumerate() {
-                let scales = [1.0, 1.0, 1.0, COMPACTNESS / step, COMPACTNESS / step];
+                let scales = [1.0, 1.0, 1.0, 20.0 / step, 20.0 / step];
                 let distance = |centre: &Centre| (0..5).map(|i| (scales[i] * (point(pixel)[i] - centre[i])).powi(2)).sum::<f32>();
                 let least = centres.iter().map(distance).fold(f32::MAX, f32::min);
                 prop_assert!(distance(&centres[cluster as usize]) <= least * 1.001);

@@ -2,7 +2,7 @@
 //! strengths, and local binary patterns (Ojala, Pietikäinen and Mäenpää 2002).
 
 use crate::canvas::Canvas;
-use crate::descriptor::root_shares;
+use crate::histogram::root_shares;
 use crate::segmentation::Segmentation;
 
 const SCALES: usize = 3;

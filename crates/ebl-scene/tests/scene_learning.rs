@@ -1,6 +1,6 @@
 //! What the methods learn from generated regions.
 
-use ebl_scene::{Description, Error, Example, Knowledge, Labeller, Method, Model, Review};
+use ebl_scene::{Description, Error, Example, Knowledge, Trainer, Method, Model, Review};
 use ebl_synth::Setting;
 
 const METHODS: [Method; 4] = [Method::Auto, Method::Ml, Method::Mul, Method::Mulsc];
@@ -51,7 +51,7 @@ impl Data {
     }
 
     fn fit(&self, method: Method, shown: impl Fn(usize, usize) -> bool) -> Result<Model, Error> {
-        Labeller::new(&self.knowledge).method(method).fit(&self.examples(shown))
+        Trainer::new().method(method).fit(&self.knowledge, &self.examples(shown))
     }
 
     /// The share of test regions that are right, under the predicted scene.
@@ -144,7 +144,7 @@ fn a_label_that_the_scene_forbids_counts_as_unlabelled() {
     examples[0] = examples[0].clone().with_labels(vec![Some(4); 20]).unwrap();
     let conflict = Review::new(&data.knowledge, &examples).unwrap().conflicts.remove(0);
     assert_eq!((conflict.scene, conflict.label, conflict.regions), (0, 4, 20));
-    assert_eq!(Labeller::new(&data.knowledge).fit(&examples), data.fit(Method::Auto, |_, _| false));
+    assert_eq!(Trainer::new().fit(&data.knowledge, &examples), data.fit(Method::Auto, |_, _| false));
 }
 
 #[test]
@@ -152,10 +152,10 @@ fn training_sets_that_cannot_teach_are_refused() {
     let data = Data::new(CHAIN, 5);
     assert_eq!(data.fit(Method::Ml, |_, _| false), Err(Error::NoLabels(Method::Ml)));
     assert_eq!(
-        Labeller::new(&data.knowledge).fit(&data.examples(|_, _| true)[..2]),
+        Trainer::new().fit(&data.knowledge, &data.examples(|_, _| true)[..2]),
         Err(Error::NoExample("2".into()))
     );
-    assert_eq!(Labeller::new(&data.knowledge).fit(&[]), Err(Error::NoExample("0".into())));
+    assert_eq!(Trainer::new().fit(&data.knowledge, &[]), Err(Error::NoExample("0".into())));
     assert_eq!(
         Data::new(&[&[0, 1]], 5).fit(Method::Auto, |_, _| true),
         Err(Error::OneScene("0".into()))
@@ -174,7 +174,7 @@ fn single_regions_and_constant_or_unscaled_features_train() {
     let example =
         |scene: usize| Example::new(&images[scene], scene).with_labels(vec![Some(scene)]).unwrap();
     for method in METHODS {
-        let model = Labeller::new(&knowledge).method(method).fit(&[0, 1].map(example)).unwrap();
+        let model = Trainer::new().method(method).fit(&knowledge, &[0, 1].map(example)).unwrap();
         assert_eq!(
             images.each_ref().map(|image| model.predict(image).unwrap().scene()),
             [0, 1],

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ebl_scene::{Description, Detail, Error, Example, Knowledge, Labeller, Mask, Patches};
+use ebl_scene::{Description, Detail, Error, Example, Knowledge, Trainer, Mask, Patches};
 use image::imageops::thumbnail;
 use image::{Rgb, RgbImage};
 use proptest::prelude::*;
@@ -50,7 +50,7 @@ fn predicted_edges_follow_the_photo_and_not_the_grid_of_patches() {
         Example::new(&coarse[0], 0).with_labels(coarse[0].labels(&mask).unwrap()).unwrap(),
         Example::new(&coarse[1], 1),
     ];
-    let model = Labeller::new(&knowledge).fit(&examples).unwrap();
+    let model = Trainer::new().fit(&knowledge, &examples).unwrap();
     let fine = describe(&photo, model.detail());
     assert!(fine.count() > 3 * coarse[0].count());
     let painted = fine.mask(&photo, model.predict(&fine).unwrap().labels()).unwrap();

@@ -39,7 +39,16 @@ pub enum Error {
     /// The kernel's values do not fit in single precision.
     #[error("the kernel's values overflow; standardise the features, or lower gamma or the degree")]
     Overflow,
+    /// The observer ended the training.
+    #[error("the work was cancelled")]
+    Cancelled,
     /// The kernel or a vector is not valid.
     #[error(transparent)]
     Kernel(#[from] ebl_kernel::Error),
+}
+
+impl From<ebl_progress::Cancelled> for Error {
+    fn from(_: ebl_progress::Cancelled) -> Self {
+        Self::Cancelled
+    }
 }

@@ -21,15 +21,18 @@
 //! ```
 
 mod cache;
+mod deprecated;
 mod error;
 mod groups;
 mod model;
 mod pairs;
 mod probability;
 mod samples;
+mod saved;
 mod scaling;
 mod search;
 mod svm;
+mod training;
 
 pub use ebl_kernel::{Kernel, Row, Vectors};
 pub use ebl_qp::Status;

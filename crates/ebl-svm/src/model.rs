@@ -1,4 +1,5 @@
 use ebl_kernel::Packed;
+use ebl_metrics::{Confusion, arg_max};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -35,18 +36,21 @@ pub(crate) struct Machine {
     pub bias: f64,
 }
 
-impl<'de> Deserialize<'de> for Model {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let parts = Parts::deserialize(deserializer)?;
+impl TryFrom<Parts> for Model {
+    type Error = &'static str;
+
+    fn try_from(parts: Parts) -> Result<Self, Self::Error> {
         let mut terms = parts.machines.iter().flat_map(|machine| &machine.terms);
         let is_whole = (2..=Samples::MAX_CLASSES).contains(&parts.classes)
             && parts.machines.len() == pairs(parts.classes).count()
             && terms.all(|term| (term.0 as usize) < parts.support.rows().len());
-        if is_whole {
-            Ok(Self(parts))
-        } else {
-            Err(serde::de::Error::custom("the machines do not match their classes and vectors"))
-        }
+        is_whole.then_some(Self(parts)).ok_or("the machines do not match their classes and vectors")
+    }
+}
+
+impl<'de> Deserialize<'de> for Model {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Parts::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
     }
 }
 
@@ -60,6 +64,13 @@ pub struct Prediction {
     pub probabilities: Option<Vec<f64>>,
 }
 
+impl Prediction {
+    /// The probability of the class, if the model has probabilities.
+    pub fn probability(&self) -> Option<f64> {
+        Some(self.probabilities.as_ref()?[self.class])
+    }
+}
+
 impl Model {
     /// Classifies each vector, on rayon's current thread pool.
     pub fn predict(&self, vectors: &Vectors) -> Vec<Prediction> {
@@ -70,11 +81,19 @@ impl Model {
             for ([first, second], decision) in pairs(self.0.classes).zip(decisions) {
                 votes[if decision > 0.0 { first } else { second }] += 1.0;
             }
-            let scores = probabilities.as_ref().unwrap_or(&votes);
-            let class = (0..scores.len())
-                .fold(0, |best, class| if scores[class] > scores[best] { class } else { best });
-            Prediction { class, probabilities }
+            Prediction { class: arg_max(probabilities.as_ref().unwrap_or(&votes)), probabilities }
         })
+    }
+
+    /// What the samples of each class are taken for. A class is named by its number.
+    pub fn evaluate(&self, samples: &Samples) -> Confusion {
+        let classes = self.classes().max(samples.members.len());
+        let mut confusion = Confusion::new((0..classes).map(|class| class.to_string()));
+        let predictions = self.predict(&samples.vectors);
+        for (class, members) in samples.members.iter().enumerate() {
+            members.iter().for_each(|&sample| confusion.add(class, Some(predictions[sample].class), 1));
+        }
+        confusion
     }
 
     /// For each vector, w·φ(x) + b for the pairs (0, 1), (0, 2), …, (1, 2), …: above 0 for the first class.

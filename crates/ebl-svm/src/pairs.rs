@@ -1,5 +1,8 @@
 //! The machine for one pair of classes: its solves, in full and fold by fold.
 
+use std::ops::ControlFlow::{Break, Continue};
+
+use ebl_progress::Stage;
 use ebl_qp::{Solution, Solver, Variable};
 
 use crate::Error;
@@ -27,6 +30,8 @@ pub(crate) struct Pair<'a> {
     pub class_weights: [f64; 2],
     /// Each sample's fold. The only sample of a class is in none.
     pub folds: &'a [Option<u8>],
+    /// Is asked during a long solve whether to go on.
+    pub stage: &'a Stage<'a>,
 }
 
 impl Pair<'_> {
@@ -59,12 +64,12 @@ impl Pair<'_> {
         variables: &[Variable],
         start: Option<Solution>,
     ) -> Result<Solution, Error> {
-        // The parameters were checked, so only the matrix can be at fault.
-        match start {
-            Some(start) => solver.resume(&mut self.matrix, variables, start),
-            None => solver.solve(&mut self.matrix, variables),
-        }
-        .map_err(|_| Error::Overflow)
+        let go_on = |_: &str, _, _| self.stage.advance(0).map_or(Break(()), Continue);
+        solver.solve_with(&mut self.matrix, variables, start, go_on).map_err(|error| match error {
+            ebl_qp::Error::Cancelled => Error::Cancelled,
+            // The parameters were checked, so only the matrix can be at fault.
+            _ => Error::Overflow,
+        })
     }
 
     pub(crate) fn solve(&mut self, penalties: Penalties) -> Result<Solution, Error> {

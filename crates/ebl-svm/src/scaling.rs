@@ -32,8 +32,8 @@ pub(crate) fn moments<'a>(rows: impl Iterator<Item = &'a Row>) -> BTreeMap<u32, 
 /// sparse data stays sparse.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Scaling {
-    means: BTreeMap<u32, f64>,
-    factors: BTreeMap<u32, f64>,
+    pub means: BTreeMap<u32, f64>,
+    pub factors: BTreeMap<u32, f64>,
 }
 
 impl Scaling {

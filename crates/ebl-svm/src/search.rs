@@ -1,5 +1,6 @@
 //! Choosing γ, C and Q by stratified cross-validation.
 
+use ebl_progress::Stage;
 use rayon::prelude::*;
 
 use crate::cache::Cache;
@@ -7,7 +8,7 @@ use crate::groups::{Group, Point};
 use crate::pairs::{Penalties, pairs};
 use crate::probability::brier_score;
 use crate::scaling::moments;
-use crate::svm::Training;
+use crate::training::Training;
 use crate::{Error, Kernel};
 
 /// The search looks at about this many samples, and at this many pairs of classes.
@@ -47,8 +48,8 @@ impl Training<'_> {
         let pairs: Vec<_> = pairs.iter().copied().step_by(pairs.len().div_ceil(PAIRS)).collect();
         let usual = if is_explained && total < FEW * classes.len() { 10.0 * USUAL } else { USUAL };
         let mut scored = Vec::new();
-        for (done, kernel) in kernels.iter().enumerate() {
-            (self.progress)("cross-validating", done, kernels.len());
+        let stage = Stage::new(self.observer, "cross-validating", kernels.len() * pairs.len());
+        for kernel in &kernels {
             let cache = Cache::new(kernel, &groups, self.svm.memory);
             let diagonal: f64 = groups
                 .iter()
@@ -59,10 +60,7 @@ impl Training<'_> {
                 .filter(|unit| unit.is_normal())
                 .unwrap_or(1.0);
             let grid = self.grid(unit, is_explained);
-            let margins: Vec<_> = pairs
-                .par_iter()
-                .map(|&pair| self.pair(&cache, pair).cross_validate(&grid))
-                .collect::<Result<_, _>>()?;
+            let margins = stage.map(0..pairs.len(), |index| self.pair(&cache, pairs[index], &stage).cross_validate(&grid))?;
             scored.par_extend(grid.par_iter().enumerate().map(|(index, &penalties)| {
                 let pooled: Vec<_> =
                     margins.iter().flat_map(|pair| &pair[index]).copied().collect();
@@ -76,7 +74,6 @@ impl Training<'_> {
                 )
             }));
         }
-        (self.progress)("cross-validating", kernels.len(), kernels.len());
         let best =
             scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("the grid is never empty");
         Ok((best.1.clone(), best.2))

@@ -1,18 +1,6 @@
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
-
-use crate::cache::Cache;
-use crate::groups::{Group, Point};
-use crate::model::{Machine, Parts};
-use crate::pairs::{FOLDS, Pair, Penalties, pairs};
-use crate::probability::fit_slope;
-use crate::scaling::Scaling;
-use crate::{Error, Kernel, Model, Samples, Status, Vectors};
+use crate::{Error, Kernel};
 
 /// The settings of a training run.
 #[derive(Debug, Clone)]
@@ -22,10 +10,10 @@ pub struct Svm {
     pub(crate) cost: Option<f64>,
     pub(crate) confidence: Option<f64>,
     pub(crate) memory: usize,
-    class_weights: BTreeMap<usize, f64>,
-    probabilities: bool,
-    standardise: bool,
-    seed: u64,
+    pub(crate) class_weights: BTreeMap<usize, f64>,
+    pub(crate) probabilities: bool,
+    pub(crate) standardise: bool,
+    pub(crate) seed: u64,
 }
 
 impl Svm {
@@ -87,65 +75,7 @@ impl Svm {
         Self { seed, ..self }
     }
 
-    /// Trains, on rayon's current thread pool.
-    pub fn fit(&self, samples: &Samples) -> Result<Model, Error> {
-        self.fit_with_progress(samples, |_, _, _| {})
-    }
-
-    /// Trains, and tells `progress` the stage, the parts of it that are done, and their total.
-    pub fn fit_with_progress(
-        &self,
-        samples: &Samples,
-        progress: impl Fn(&str, usize, usize) + Sync,
-    ) -> Result<Model, Error> {
-        self.check()?;
-        let scaling = self.standardise.then(|| Scaling::fit(&samples.vectors));
-        let scaled: Option<Vectors> = scaling
-            .as_ref()
-            .map(|by| samples.vectors.rows().iter().map(|row| by.apply(row)).collect());
-        let rows = scaled.as_ref().unwrap_or(&samples.vectors).rows();
-        let explain = |(sample, row)| {
-            (self.confidence != Some(0.0)).then(|| samples.explained(sample, row))?
-        };
-        let explained: Vec<_> = rows.par_iter().enumerate().map(explain).collect();
-
-        let (mut random, mut folds, mut classes) =
-            (ChaCha8Rng::seed_from_u64(self.seed), vec![None; rows.len()], Vec::new());
-        for members in &samples.members {
-            let point = |&sample: &usize| Point {
-                sample,
-                whole: &rows[sample],
-                explained: explained[sample].as_ref(),
-            };
-            let mut points: Vec<_> = members.iter().map(point).collect();
-            points.shuffle(&mut random);
-            for (rank, point) in points.iter().enumerate() {
-                folds[point.sample] = (points.len() > 1).then_some((rank % FOLDS) as u8);
-            }
-            classes.push(points);
-        }
-        let training = Training { svm: self, folds, progress: &progress };
-        let (kernel, penalties) = training.choose(&classes)?;
-        for points in &mut classes {
-            points.sort_by_key(|point| point.sample);
-            points.iter_mut().for_each(|point| {
-                point.explained = point.explained.filter(|_| penalties.confidence > 0.0)
-            });
-        }
-        let groups: Vec<_> = classes.into_par_iter().map(Group::new).collect();
-        let (mut parts, used) = training.train(kernel, &groups, penalties)?;
-        let row = |(sample, is_v): (usize, bool)| {
-            explained[sample]
-                .as_ref()
-                .filter(|_| is_v)
-                .map_or(&rows[sample], |parts| &parts.kept)
-                .clone()
-        };
-        (parts.support, parts.scaling) = (used.into_iter().map(row).collect(), scaling);
-        Ok(Model(parts))
-    }
-
-    fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let check = |name, range, value: Option<f64>, holds: fn(f64) -> bool| match value {
             Some(value) if !holds(value) => Err(Error::Parameter { name, range, value }),
             _ => Ok(()),
@@ -158,72 +88,5 @@ impl Svm {
             })?;
         }
         Ok(self.kernel.check()?)
-    }
-}
-
-/// What the search and the final solves share.
-pub(crate) struct Training<'a> {
-    pub svm: &'a Svm,
-    folds: Vec<Option<u8>>,
-    pub progress: &'a (dyn Fn(&str, usize, usize) + Sync),
-}
-
-impl Training<'_> {
-    pub(crate) fn pair<'a>(&'a self, cache: &'a Cache, classes: [usize; 2]) -> Pair<'a> {
-        let class_weights =
-            classes.map(|class| self.svm.class_weights.get(&class).copied().unwrap_or(1.0));
-        Pair { matrix: cache.pair(classes), class_weights, folds: &self.folds }
-    }
-
-    /// A model that still lacks its support vectors, and which those are: the sample, and whether v.
-    fn train(
-        &self,
-        kernel: Kernel,
-        groups: &[Group],
-        penalties: Penalties,
-    ) -> Result<(Parts, Vec<(usize, bool)>), Error> {
-        let cache = Cache::new(&kernel, groups, self.svm.memory);
-        let (pairs, done) = (Vec::from_iter(pairs(groups.len())), AtomicUsize::new(0));
-        let train = |&classes: &[usize; 2]| {
-            let mut pair = self.pair(&cache, classes);
-            let solution = pair.solve(penalties)?;
-            if solution.status() == Status::Infeasible {
-                return Err(Error::Infeasible);
-            }
-            let margins = if self.svm.probabilities {
-                pair.cross_validate(&[penalties])?.concat()
-            } else {
-                Vec::new()
-            };
-            (self.progress)("training", done.fetch_add(1, Relaxed) + 1, pairs.len());
-            Ok((pair.terms(&solution), solution.bias(), solution.status(), solution.gap(), margins))
-        };
-        (self.progress)("training", 0, pairs.len());
-        let trained: Vec<_> =
-            pairs.par_iter().with_max_len(1).map(train).collect::<Result<_, _>>()?;
-
-        let mut used: Vec<_> =
-            trained.iter().flat_map(|pair| pair.0.iter().map(|term| term.0)).collect();
-        used.par_sort_unstable();
-        used.dedup();
-        let term =
-            |(key, factor): &(_, f64)| (used.partition_point(|other| other < key) as u32, *factor);
-        let margins: Vec<_> = trained.iter().flat_map(|pair| &pair.4).copied().collect();
-        let parts = Parts {
-            kernel: kernel.clone(),
-            classes: groups.len(),
-            cost: penalties.cost,
-            confidence: penalties.confidence,
-            scaling: None,
-            support: Vectors::default(),
-            machines: trained
-                .par_iter()
-                .map(|pair| Machine { terms: pair.0.iter().map(term).collect(), bias: pair.1 })
-                .collect(),
-            slope: self.svm.probabilities.then(|| fit_slope(&margins)),
-            status: trained.iter().map(|pair| pair.2).fold(Status::Converged, Status::max),
-            gap: trained.iter().map(|pair| pair.3).fold(0.0, f64::max),
-        };
-        Ok((parts, used))
     }
 }

@@ -1,74 +1,103 @@
 //! A glyph as a vector of bytes, seen through one prototype's explanation of it.
 
-use ebl_hough::{Explanation, Ink, Prototype};
+use ebl_hough::{Elasticity, Explanation, Ink, Prototype};
+use serde::{Deserialize, Serialize};
 
 use super::gradients::{Edge, edges, pool};
 use crate::Glyph;
 use crate::frame::{MIDDLE, SIDE, between};
 
-/// The byte that stands for 1 in a part of weight 1.
-pub(super) const UNIT: f32 = 900.0;
-/// The way into the prototype's frame is worked out on a grid of this many lines each way.
-const KNOTS: usize = 11;
+/// The settings of a description.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Descriptor {
+    min_gradient: u8,
+    /// The blur of the plain and of the aligned gradients, in cells of the fine grid.
+    plain_blur: f32,
+    aligned_blur: f32,
+    /// The weight of the plain gradients beside the aligned ones, whose weight is 1.
+    plain_weight: f32,
+    /// Aligned strokes vary less in place, so their grid is this much finer.
+    zoom: f32,
+    /// How far a gradient turns with its stroke. The rest of its own direction still tells classes apart.
+    turning: f32,
+    /// The map into the prototype's frame is worked out on a grid of this many lines each way.
+    knots: usize,
+    /// The byte that stands for 1 in a part of weight 1.
+    pub unit: f32,
+}
 
-/// The weight of the plain gradients beside the aligned ones, whose weight is 1.
-const PLAIN: f32 = 0.7;
-/// Aligned strokes vary less in place, so their grid is this much finer.
-const ZOOM: f32 = 1.2;
-/// How far a gradient turns with its stroke. The rest of its own direction still tells classes apart.
-const TURNING: f32 = 0.6;
-/// The blur of the plain and of the aligned gradients, in cells of the fine grid.
-const BLURS: [f32; 2] = [1.1, 0.9];
+impl Descriptor {
+    pub(super) const DEFAULT: Self = Self {
+        min_gradient: 40,
+        plain_blur: 1.1,
+        aligned_blur: 0.9,
+        plain_weight: 0.7,
+        zoom: 1.2,
+        turning: 0.6,
+        knots: 11,
+        unit: 900.0,
+    };
+
+    pub(super) fn is_sound(&self) -> bool {
+        [self.plain_blur, self.aligned_blur, self.zoom].iter().all(|value| (0.1..=10.0).contains(value))
+            && [self.plain_weight, self.turning].iter().all(|value| (0.0..=10.0).contains(value))
+            && (2..=SIDE).contains(&self.knots)
+            && (1.0..=1e5).contains(&self.unit)
+    }
+
+    pub(super) fn plain(&self, glyph: &Glyph) -> Vec<f32> {
+        pool(&edges(&glyph.image, self.min_gradient), self.plain_blur, |edge| edge)
+    }
+
+    pub(super) fn view(&self, glyph: &Glyph, elasticity: &Elasticity) -> View {
+        let edges = edges(&glyph.image, self.min_gradient);
+        let plain = pool(&edges, self.plain_blur, |edge| edge);
+        View { descriptor: *self, ink: Ink::with_elasticity(&glyph.image, elasticity), edges, plain }
+    }
+}
 
 /// What all descriptions of a glyph have in common.
 pub(super) struct View {
+    descriptor: Descriptor,
     ink: Ink,
     edges: Vec<Edge>,
     /// The gradients where they are.
     pub plain: Vec<f32>,
 }
 
-pub(super) fn plain(glyph: &Glyph) -> Vec<f32> {
-    let edges = edges(&glyph.image);
-    pool(&edges, BLURS[0], |edge| edge)
-}
-
 impl View {
-    pub(super) fn new(glyph: &Glyph) -> Self {
-        let edges = edges(&glyph.image);
-        Self { ink: Ink::new(&glyph.image), plain: pool(&edges, BLURS[0], |edge| edge), edges }
-    }
-
     /// The plain gradients, and then those in the prototype's frame.
     pub(super) fn describe(&self, prototype: Option<&Prototype>) -> Vec<u8> {
+        let Descriptor { unit, plain_weight, .. } = self.descriptor;
         let bytes = |values: &[f32], weight: f32| {
-            Vec::from_iter(values.iter().map(|value| (UNIT * weight * value + 0.5) as u8))
+            Vec::from_iter(values.iter().map(|value| (unit * weight * value + 0.5) as u8))
         };
         match prototype {
             Some(prototype) => [
-                bytes(&self.plain, PLAIN),
+                bytes(&self.plain, plain_weight),
                 bytes(&self.aligned(&prototype.explain(&self.ink)), 1.0),
             ]
             .concat(),
-            None => bytes(&self.plain, PLAIN.hypot(1.0)),
+            None => bytes(&self.plain, plain_weight.hypot(1.0)),
         }
     }
 
     fn aligned(&self, explanation: &Explanation) -> Vec<f32> {
-        let step = SIDE as f32 / (KNOTS - 1) as f32;
-        let knots: Vec<_> = (0..KNOTS * KNOTS)
-            .map(|knot| [knot % KNOTS, knot / KNOTS].map(|at| step * at as f32))
+        let Descriptor { knots: side, zoom, turning, aligned_blur, .. } = self.descriptor;
+        let step = SIDE as f32 / (side - 1) as f32;
+        let knots: Vec<_> = (0..side * side)
+            .map(|knot| [knot % side, knot / side].map(|at| step * at as f32))
             .collect();
         let moved: Vec<_> = explanation
             .to_prototype(&knots)
             .into_iter()
-            .map(|knot| between([MIDDLE; 2], knot, ZOOM))
+            .map(|knot| between([MIDDLE; 2], knot, zoom))
             .collect();
-        pool(&self.edges, BLURS[1], |Edge { place, gradient }| {
+        pool(&self.edges, aligned_blur, |Edge { place, gradient }| {
             let [x, y] = place.map(|at| at / step);
             let (across, down) = (x - x as i32 as f32, y - y as i32 as f32);
-            let knot = y as i32 as usize * KNOTS + x as i32 as usize;
-            let [a, b, c, d] = [0, 1, KNOTS, KNOTS + 1].map(|offset| moved[knot + offset]);
+            let knot = y as i32 as usize * side + x as i32 as usize;
+            let [a, b, c, d] = [0, 1, side, side + 1].map(|offset| moved[knot + offset]);
             let (above, below, left, right) = (
                 between(a, b, across),
                 between(c, d, across),
@@ -83,7 +112,7 @@ impl View {
             });
             Edge {
                 place: between(above, below, down),
-                gradient: between(gradient, [line[1], -line[0]], TURNING),
+                gradient: between(gradient, [line[1], -line[0]], turning),
             }
         })
     }

@@ -37,8 +37,8 @@ fn split([gx, gy]: Point) -> Directions {
     ]
 }
 
-/// Sobel's gradient at each pixel where it matters.
-pub(super) fn edges(image: &GrayImage) -> Vec<Edge> {
+/// Sobel's gradient at each pixel where its two parts sum to more than `least`.
+pub(super) fn edges(image: &GrayImage, least: u8) -> Vec<Edge> {
     let mut padded = [[0_i16; SIDE + 2]; SIDE + 2];
     for (row, values) in padded[1..].iter_mut().zip(image.chunks(SIDE)) {
         row[1..].iter_mut().zip(values).for_each(|(out, &value)| *out = value.into());
@@ -50,7 +50,7 @@ pub(super) fn edges(image: &GrayImage) -> Vec<Edge> {
                 above[x + 2] - above[x] + 2 * (level[x + 2] - level[x]) + below[x + 2] - below[x];
             let gy = below[x] - above[x] + 2 * (below[x + 1] - above[x + 1]) + below[x + 2]
                 - above[x + 2];
-            if gx.abs() + gy.abs() > 40 {
+            if gx.abs() + gy.abs() > least.into() {
                 edges.push(Edge { place: [x as f32, y as f32], gradient: [gx.into(), gy.into()] });
             }
         }

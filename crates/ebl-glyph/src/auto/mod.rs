@@ -1,153 +1,135 @@
-//! The default method. A linear model on gradients draws up a shortlist of ways to write a class;
-//! each one's prototype explains the ink, and that way's own SVM judges the explanation.
+//! The default method, a cascade. A linear model on gradients draws up a shortlist of subclasses;
+//! each one's prototype explains the ink, and that subclass's own SVM judges the explanation.
 
+mod augmentation;
 mod description;
 mod gradients;
-mod impostors;
+mod hard_negatives;
+mod saved;
 mod shortlist;
 #[cfg(test)]
 mod tests;
 mod training;
-mod variation;
 mod verifier;
 mod warp;
 
+use std::borrow::Cow;
+
+use ebl_kernel::numeric::softmax;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::description::View;
+use self::description::{Descriptor, View};
 use self::shortlist::Shortlist;
 use self::verifier::Verifier;
-use crate::{Glyph, Prototype};
+use crate::Glyph;
+use crate::prototypes::Prototypes;
 
-/// At most this many ways are checked: the best two, and others within [`REACH`] of the best.
-const CHECKED: usize = 6;
-const REACH: f32 = 1.5;
-/// The weight of the shortlist's score beside the verifier's.
-const ROUGH: f32 = 0.9;
-
-/// A part of the default method, which an experiment may leave out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Part {
-    /// Samples drawn from distorted prototypes. A class without real samples keeps them.
-    RenderedSamples,
-    /// Distorted copies of the real samples.
-    DistortedSamples,
-    /// The gradients, moved to where the explanation says that they belong in the prototype.
-    Alignment,
-    /// More weight for the places in which a way of writing differs from its rivals.
-    Emphasis,
-    /// The second stage as a whole, so that the shortlist decides.
-    Verifiers,
+/// Which subclasses are verified, and how their scores become probabilities.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Cascade {
+    min_candidates: usize,
+    /// Up to this many, if their score on the shortlist lies within `margin` of the best.
+    max_candidates: usize,
+    margin: f32,
+    /// The weight of the shortlist's score beside the verifier's.
+    shortlist_weight: f32,
+    /// Stands for the verifier's score of a class that is no candidate.
+    unverified_score: f32,
+    /// Turns scores into log-odds.
+    inverse_temperature: f32,
 }
 
 /// One way to write a class.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Way {
+#[derive(Debug, Clone, PartialEq)]
+struct Subclass {
     class: usize,
     /// An index into the class's prototypes: the one that its descriptions are aligned to.
     prototype: Option<usize>,
     /// Added to its score.
-    allowance: f32,
+    offset: f32,
     verifier: Verifier,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Auto {
-    ways: Vec<Way>,
+    descriptor: Descriptor,
     shortlist: Shortlist,
-    /// Turns scores into log-odds.
-    sharpness: f32,
+    subclasses: Vec<Subclass>,
+    cascade: Cascade,
+}
+
+/// A glyph after the first stage.
+struct Shortlisted<'a> {
+    auto: &'a Auto,
+    prototypes: &'a Prototypes,
+    view: View,
+    /// The shortlist's score of each subclass.
+    scores: Vec<f32>,
+}
+
+impl Shortlisted<'_> {
+    fn logit(&self, subclass: usize) -> f32 {
+        let Subclass { class, prototype, offset, verifier } = &self.auto.subclasses[subclass];
+        let Cascade { inverse_temperature, shortlist_weight, .. } = self.auto.cascade;
+        let description = self.view.describe(prototype.map(|index| &self.prototypes.classes[*class][index]));
+        inverse_temperature * (verifier.decide(&description) + shortlist_weight * self.scores[subclass] + offset)
+    }
+
+    fn probabilities(&self) -> Vec<f64> {
+        let Auto { cascade, subclasses, .. } = self.auto;
+        let mut logits = vec![f32::NEG_INFINITY; self.prototypes.classes.len()];
+        let listed = shortlist::best(&self.scores, cascade.max_candidates, |_| true);
+        let mut least = f32::INFINITY;
+        for (rank, &subclass) in listed.iter().enumerate() {
+            if rank < cascade.min_candidates || self.scores[listed[0]] - self.scores[subclass] < cascade.margin {
+                let (logit, best) = (self.logit(subclass), &mut logits[subclasses[subclass].class]);
+                (*best, least) = (best.max(logit), least.min(logit));
+            }
+        }
+        let verified = logits.clone();
+        for (Subclass { class, .. }, score) in subclasses.iter().zip(&self.scores) {
+            if verified[*class].is_infinite() {
+                let guess = cascade.shortlist_weight * score + cascade.unverified_score;
+                logits[*class] = logits[*class].max(least.min(cascade.inverse_temperature * guess));
+            }
+        }
+        let mut probabilities: Vec<_> = logits.into_iter().map(f64::from).collect();
+        softmax(&mut probabilities, f64::exp);
+        probabilities
+    }
 }
 
 impl Auto {
-    pub(crate) fn fits(&self, prototypes: &[Vec<Prototype>]) -> bool {
-        let classes: Vec<_> =
-            self.ways.chunk_by(|a, b| a.class == b.class).map(|ways| ways[0].class).collect();
-        classes.into_iter().eq(0..prototypes.len())
-            && self.shortlist.fits(self.ways.len())
-            && self
-                .ways
-                .iter()
-                .all(|way| way.prototype.is_none_or(|index| index < prototypes[way.class].len()))
-    }
-
     pub(crate) fn choices(&self) -> String {
-        let vectors: usize = self.ways.iter().map(|way| way.verifier.vectors()).sum();
-        format!("{} ways of writing, {vectors} support vectors", self.ways.len())
+        let vectors: usize = self.subclasses.iter().map(|subclass| subclass.verifier.coefficients.len()).sum();
+        format!("{} ways of writing, {vectors} support vectors", self.subclasses.len())
     }
 
-    fn score(&self, prototypes: &[Vec<Prototype>], view: &View, way: usize, rough: f32) -> f32 {
-        let Way { class, prototype, allowance, verifier } = &self.ways[way];
-        let description = view.describe(prototype.map(|index| &prototypes[*class][index]));
-        self.sharpness * (verifier.decide(&description) + ROUGH * rough + allowance)
+    fn shortlisted<'a>(&'a self, prototypes: &'a Prototypes, glyph: &Glyph) -> Shortlisted<'a> {
+        let view = self.descriptor.view(glyph, &prototypes.elasticity);
+        Shortlisted { auto: self, prototypes, scores: self.shortlist.scores(&view.plain), view }
     }
 
-    pub(crate) fn probabilities(
-        &self,
-        prototypes: &[Vec<Prototype>],
-        glyphs: &[Glyph],
-    ) -> Vec<Vec<f64>> {
-        let probabilities = |glyph: &Glyph| {
-            let view = View::new(glyph);
-            let rough = self.shortlist.scores(&view.plain);
-            let mut scores = vec![f32::NEG_INFINITY; prototypes.len()];
-            let listed = shortlist::best(&rough, CHECKED, |_| true);
-            let mut least = f32::INFINITY;
-            for (rank, &way) in listed.iter().enumerate() {
-                if rank < 2 || rough[listed[0]] - rough[way] < REACH {
-                    let (score, best) = (
-                        self.score(prototypes, &view, way, rough[way]),
-                        &mut scores[self.ways[way].class],
-                    );
-                    (*best, least) = (best.max(score), least.min(score));
-                }
-            }
-            // A class that was not checked counts as turned down.
-            let unchecked = scores.clone();
-            for (way, rough) in
-                self.ways.iter().zip(&rough).filter(|(way, _)| unchecked[way.class].is_infinite())
-            {
-                let guess = least.min(self.sharpness * (ROUGH * rough - 1.0));
-                scores[way.class] = scores[way.class].max(guess);
-            }
-            let top = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-            let odds: Vec<_> = scores.iter().map(|score| f64::from(score - top).exp()).collect();
-            let total: f64 = odds.iter().sum();
-            odds.iter().map(|odds| odds / total).collect()
-        };
-        glyphs.par_iter().map(probabilities).collect()
+    pub(crate) fn probabilities(&self, prototypes: &Prototypes, glyphs: &[Cow<Glyph>]) -> Vec<Vec<f64>> {
+        glyphs.par_iter().map(|glyph| self.shortlisted(prototypes, glyph).probabilities()).collect()
     }
 
-    /// The way of a class with the highest score.
-    pub(crate) fn best_way(
-        &self,
-        prototypes: &[Vec<Prototype>],
-        glyph: &Glyph,
-        class: usize,
-    ) -> usize {
-        let view = View::new(glyph);
-        let rough = self.shortlist.scores(&view.plain);
-        let ways = (0..self.ways.len()).filter(|&way| self.ways[way].class == class);
-        let scored = ways.map(|way| (self.score(prototypes, &view, way, rough[way]), way));
+    /// The subclass of a class with the highest score.
+    pub(crate) fn best_subclass(&self, prototypes: &Prototypes, glyph: &Glyph, class: usize) -> usize {
+        let glyph = self.shortlisted(prototypes, glyph);
+        let own = (0..self.subclasses.len()).filter(|&subclass| self.subclasses[subclass].class == class);
+        let scored = own.map(|subclass| (glyph.logit(subclass), subclass));
         scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1)
     }
 
-    pub(crate) fn prototype_of(&self, way: usize) -> Option<usize> {
-        self.ways[way].prototype
+    pub(crate) fn prototype_of(&self, subclass: usize) -> Option<usize> {
+        self.subclasses[subclass].prototype
     }
 
-    /// The log-odds of one way against another.
-    pub(crate) fn log_odds(
-        &self,
-        prototypes: &[Vec<Prototype>],
-        glyph: &Glyph,
-        ways: [usize; 2],
-    ) -> f32 {
-        let view = View::new(glyph);
-        let rough = self.shortlist.scores(&view.plain);
-        let [first, second] = ways.map(|way| self.score(prototypes, &view, way, rough[way]));
-        first - second
+    /// The log-odds of one subclass against another.
+    pub(crate) fn log_odds(&self, prototypes: &Prototypes, glyph: &Glyph, [first, second]: [usize; 2]) -> f32 {
+        let glyph = self.shortlisted(prototypes, glyph);
+        glyph.logit(first) - glyph.logit(second)
     }
 }

@@ -1,9 +1,8 @@
-//! Linear discriminant analysis of the plain gradients: one dot product for each way of writing.
+//! Linear discriminant analysis of the plain gradients: one dot product for each subclass.
 
 use nalgebra::DMatrix;
 use pulp::Arch;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::gradients::LENGTH;
 
@@ -12,15 +11,15 @@ const BATCH: usize = 512;
 /// Added to each variance, as a share of their mean.
 const RIDGE: f32 = 0.5;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) struct Shortlist {
-    /// [`LENGTH`] for each way.
+    /// [`LENGTH`] for each subclass.
     pub weights: Vec<f32>,
     pub biases: Vec<f32>,
 }
 
 impl Shortlist {
-    /// From each way's gradients, a column for each example. Scores are scaled so that a way's mean
+    /// From each subclass's gradients, a column for each example. Scores are scaled so that a subclass's mean
     /// typically leads its nearest rival of another class by 1.
     pub(super) fn fit(examples: &[DMatrix<f32>], classes: &[usize]) -> Self {
         let means =
@@ -28,12 +27,12 @@ impl Shortlist {
         let columns = examples
             .iter()
             .enumerate()
-            .flat_map(|(way, all)| (0..all.ncols()).map(move |column| (way, column)));
+            .flat_map(|(subclass, all)| (0..all.ncols()).map(move |column| (subclass, column)));
         let columns: Vec<_> = columns.collect();
         let mut scatter = DMatrix::<f32>::zeros(LENGTH, LENGTH);
         for batch in columns.chunks(BATCH) {
             let deviations =
-                batch.iter().map(|&(way, column)| examples[way].column(column) - means.column(way));
+                batch.iter().map(|&(subclass, column)| examples[subclass].column(column) - means.column(subclass));
             let deviations = DMatrix::from_columns(&Vec::from_iter(deviations));
             scatter.gemm(1.0 / columns.len() as f32, &deviations, &deviations.transpose(), 1.0);
         }
@@ -41,15 +40,15 @@ impl Shortlist {
         scatter += DMatrix::from_diagonal_element(LENGTH, LENGTH, ridge);
         let centre = means.column_mean();
         let offsets =
-            DMatrix::from_fn(LENGTH, means.ncols(), |row, way| means[(row, way)] - centre[row]);
+            DMatrix::from_fn(LENGTH, means.ncols(), |row, subclass| means[(row, subclass)] - centre[row]);
         let weights =
             scatter.cholesky().expect("the ridge makes it positive definite").solve(&offsets);
-        let bias = |way| -0.5 * weights.column(way).dot(&(means.column(way) + &centre));
+        let bias = |subclass| -0.5 * weights.column(subclass).dot(&(means.column(subclass) + &centre));
         let mut shortlist =
             Self { biases: (0..means.ncols()).map(bias).collect(), weights: weights.data.into() };
-        let lead = |way: usize| {
-            let scores = shortlist.scores(means.column(way).as_slice());
-            scores[way] - scores[best(&scores, 1, |other| classes[other] != classes[way])[0]]
+        let lead = |subclass: usize| {
+            let scores = shortlist.scores(means.column(subclass).as_slice());
+            scores[subclass] - scores[best(&scores, 1, |other| classes[other] != classes[subclass])[0]]
         };
         let mut leads: Vec<_> = (0..classes.len()).into_par_iter().map(lead).collect();
         leads.sort_by(f32::total_cmp);
@@ -58,11 +57,7 @@ impl Shortlist {
         shortlist
     }
 
-    pub(super) fn fits(&self, ways: usize) -> bool {
-        self.biases.len() == ways && self.weights.len() == ways * LENGTH
-    }
-
-    /// Each way's score.
+    /// Each subclass's score.
     pub(super) fn scores(&self, gradients: &[f32]) -> Vec<f32> {
         let mut scores = self.biases.clone();
         Arch::new().dispatch(

@@ -42,7 +42,7 @@ fn pooled_gradients_equal_a_sum_over_every_pixel_cell_and_direction() {
             }
         }
         let total: f32 = sums.iter().sum();
-        for (fast, slow) in pool(&edges(&image), 1.0, |edge| edge).iter().zip(sums) {
+        for (fast, slow) in pool(&edges(&image, 40), 1.0, |edge| edge).iter().zip(sums) {
             assert!((fast - (slow / total).sqrt()).abs() < 1e-3);
         }
     }
@@ -65,9 +65,9 @@ fn shortlist_scores_equal_plain_dot_products() {
     let shortlist = Shortlist::fit(&examples, &[0, 1, 2]);
     for example in examples[1].column_iter() {
         let scores = shortlist.scores(example.as_slice());
-        for (way, weights) in shortlist.weights.chunks(LENGTH).enumerate() {
+        for (subclass, weights) in shortlist.weights.chunks(LENGTH).enumerate() {
             let plain: f32 = weights.iter().zip(&example).map(|(a, b)| a * b).sum();
-            assert!((scores[way] - plain - shortlist.biases[way]).abs() < 1e-4);
+            assert!((scores[subclass] - plain - shortlist.biases[subclass]).abs() < 1e-4);
         }
     }
 }
@@ -80,12 +80,12 @@ fn a_verifier_decides_as_the_general_svm_does() {
         let descriptions: Vec<Vec<u8>> =
             (0..30).map(|_| (0..64).map(|_| random.random()).collect()).collect();
         let labels: Vec<_> = (0..30).map(|index| index % 2).collect();
-        let verifier = super::Verifier::fit(&descriptions, labels.clone(), true).unwrap();
+        let verifier = super::verifier::Verifier::fit(&descriptions, labels.clone(), true).unwrap();
         let weighted = |bytes: &Vec<u8>| {
             Vec::from_iter(
                 bytes
                     .iter()
-                    .zip(&verifier.emphasis)
+                    .zip(&verifier.feature_weights)
                     .map(|(&a, &b)| (f32::from(a) * f32::from(b) / 64.0).floor().min(255.0)),
             )
         };

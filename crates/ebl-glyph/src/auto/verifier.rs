@@ -1,38 +1,40 @@
-//! The SVM that says whether a description is of one way of writing.
+//! The SVM that says whether a description is of one subclass.
 
+use ebl_kernel::numeric::{Coordinate, rbf};
 use ebl_svm::{Kernel, Row, Samples, Svm};
 use pulp::Arch;
-use serde::{Deserialize, Serialize};
 
-use super::description::UNIT;
+use super::description::Descriptor;
 use crate::Error;
 
-/// For descriptions in units of [`UNIT`].
+/// For descriptions in the descriptor's unit.
 const GAMMA: f32 = 1.7;
 pub(super) const COST: f64 = 5.0;
 /// Weighted descriptions are shrunk by this, to stay within a byte.
 const HEADROOM: f32 = 0.7;
 
 /// An RBF machine whose support vectors stay bytes, at an eighth of the size of a general one's.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Verifier {
     /// Each byte's weight, in 64ths.
-    pub emphasis: Vec<u8>,
-    terms: Vec<(f32, Vec<u8>)>,
+    pub feature_weights: Vec<u8>,
+    /// The weighted support vectors, one after another.
+    pub support: Vec<u8>,
+    pub coefficients: Vec<f32>,
     pub gamma: f32,
-    bias: f32,
+    pub bias: f32,
 }
 
-fn weighted(description: &[u8], emphasis: &[u8]) -> Vec<u8> {
+fn weighted(description: &[u8], feature_weights: &[u8]) -> Vec<u8> {
     description
         .iter()
-        .zip(emphasis)
+        .zip(feature_weights)
         .map(|(&byte, &weight)| (u16::from(byte) * u16::from(weight) / 64).min(255) as u8)
         .collect()
 }
 
-/// More weight for the bytes in which this way differs from its impostors, by Fisher's ratio.
-fn emphasis(descriptions: &[Vec<u8>], labels: &[usize], power: f32) -> Vec<u8> {
+/// More weight for the bytes in which this subclass differs from its negatives, by Fisher's ratio.
+fn fisher_weights(descriptions: &[Vec<u8>], labels: &[usize], power: f32) -> Vec<u8> {
     let mut sums = vec![[[0.0_f32; 3]; 2]; descriptions[0].len()];
     for (description, &label) in descriptions.iter().zip(labels) {
         for (sums, &byte) in sums.iter_mut().zip(description) {
@@ -60,20 +62,20 @@ fn emphasis(descriptions: &[Vec<u8>], labels: &[usize], power: f32) -> Vec<u8> {
 }
 
 impl Verifier {
-    /// From descriptions with the label 0 for this way, and 1 for other classes.
+    /// From descriptions with the label 0 for this subclass, and 1 for other classes.
     pub(super) fn fit(
         descriptions: &[Vec<u8>],
         labels: Vec<usize>,
-        emphasises: bool,
+        is_weighted: bool,
     ) -> Result<Self, Error> {
-        let emphasis = emphasis(descriptions, &labels, if emphasises { 0.5 } else { 0.0 });
+        let feature_weights = fisher_weights(descriptions, &labels, if is_weighted { 0.5 } else { 0.0 });
         let descriptions: Vec<_> =
-            descriptions.iter().map(|description| weighted(description, &emphasis)).collect();
+            descriptions.iter().map(|description| weighted(description, &feature_weights)).collect();
         let row =
             |bytes: &Vec<u8>| Row::sparse((0..).zip(bytes.iter().map(|&byte| f32::from(byte))));
         let samples =
             Samples::new(descriptions.iter().map(row).collect::<Result<_, _>>()?, labels)?;
-        let gamma = GAMMA / (UNIT * HEADROOM).powi(2);
+        let gamma = GAMMA / (Descriptor::DEFAULT.unit * HEADROOM).powi(2);
         let model = Svm::new(Kernel::rbf(gamma.into())).cost(COST).fit(&samples)?;
         let bytes = |vector: u32| {
             let mut bytes = vec![0; descriptions[0].len()];
@@ -82,27 +84,20 @@ impl Verifier {
             bytes
         };
         let (bias, terms) = model.machines().next().expect("two classes make one machine");
-        let terms = terms.iter().map(|&(vector, factor)| (factor as f32, bytes(vector))).collect();
-        Ok(Self { emphasis, terms, gamma, bias: bias as f32 })
+        let support = terms.iter().flat_map(|term| bytes(term.0)).collect();
+        let coefficients = terms.iter().map(|term| term.1 as f32).collect();
+        Ok(Self { feature_weights, support, coefficients, gamma, bias: bias as f32 })
     }
 
-    pub(super) fn vectors(&self) -> usize {
-        self.terms.len()
-    }
-
-    /// About 1 for this way, and −1 for another class.
+    /// About 1 for this subclass, and −1 for another class.
     pub(super) fn decide(&self, description: &[u8]) -> f32 {
-        let (mut sum, description) = (self.bias, &weighted(description, &self.emphasis));
+        let (mut sum, description) = (self.bias, &weighted(description, &self.feature_weights));
+        let vectors = self.support.chunks(description.len().max(1));
         Arch::new().dispatch(
             #[inline(always)]
             || {
-                for (factor, vector) in &self.terms {
-                    let gaps = vector
-                        .iter()
-                        .zip(description)
-                        .map(|(&a, &b)| i32::from(i16::from(a) - i16::from(b)));
-                    let squared = gaps.fold(0_i32, |sum, gap| sum.wrapping_add(gap * gap));
-                    sum += factor * (-self.gamma * squared as f32).exp();
+                for (coefficient, vector) in self.coefficients.iter().zip(vectors) {
+                    sum += coefficient * rbf(self.gamma.into(), u8::squared_distance(vector, description)) as f32;
                 }
             },
         );

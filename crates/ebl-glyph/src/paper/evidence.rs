@@ -4,25 +4,25 @@ use ebl_svm::{Kernel, Vectors};
 use image::{ImageBuffer, Luma};
 use imageproc::filter::gaussian_blur_f32;
 
-use super::contrast::drawing;
-use super::{Contrast, Feature, cubic, inks};
+use super::contrast::{Contrast, Feature, drawing};
+use super::pixels::{cubic, inks};
 use crate::frame::SIDE;
-use crate::glyph::best_explanation;
+use crate::prototypes::best_explanation;
 use crate::{Alignment, Error, Glyph};
 
 /// The thresholds tried, as shares of a stroke's highest correlation.
 const THRESHOLDS: [f32; 4] = [0.05, 0.15, 0.3, 0.5];
 /// The weight of the class without a stroke against that of the class with it. At 1, the stroke's
 /// neighbours in the other class would eat most of its evidence.
-const AGAINST: f32 = 0.03;
+const NEGATIVE_WEIGHT: f32 = 0.03;
 /// A few samples show only some of the places where a stroke may fall; this blur fills in the rest.
 const BLUR: f32 = 2.5;
 /// The cubic kernel's least share of the variance.
-const CUBIC: f64 = 0.3;
+const CUBIC_SHARE: f64 = 0.3;
 /// With this many samples, the weights lie halfway between even ones and the aligned ones.
-const HALF_TRUST: f64 = 100.0;
+const SHRINKAGE_SAMPLES: f64 = 100.0;
 /// Alignment looks at this many samples at most, since it holds a Gram matrix for each component.
-const ALIGNED: usize = 300;
+const MAX_ALIGNED: usize = 300;
 
 pub(super) fn mean_ink(glyphs: &[Glyph]) -> Vec<f32> {
     let mut mean = vec![0.0; SIDE * SIDE];
@@ -98,7 +98,7 @@ fn correlation(feature: &Feature, segment: usize, explained: &[Explained]) -> Ve
             values
                 .iter_mut()
                 .zip(ink)
-                .for_each(|(value, &ink)| *value -= AGAINST * f32::from(ink) / without);
+                .for_each(|(value, &ink)| *value -= NEGATIVE_WEIGHT * f32::from(ink) / without);
         }
     }
     gaussian_blur_f32(&map, BLUR).into_raw()
@@ -147,7 +147,7 @@ pub(super) fn feature_kernel(
     labels: &[usize],
     alignment: Alignment,
 ) -> Result<Kernel, Error> {
-    let step = labels.len().div_ceil(ALIGNED);
+    let step = labels.len().div_ceil(MAX_ALIGNED);
     let some: Vectors = vectors.rows().iter().step_by(step).cloned().collect();
     let labels: Vec<_> = labels.iter().step_by(step).map(|&label| label == 0).collect();
     // Each monomial has degree 3, as the cubic's have: two pixels from the feature, and one from any.
@@ -174,14 +174,14 @@ pub(super) fn feature_kernel(
         .map(|(weight, spread)| weight * spread)
         .sum::<f64>()
         .max(1e-12);
-    let (trust, components) = (size as f64 / (size as f64 + HALF_TRUST), sets.len());
+    let (trust, components) = (size as f64 / (size as f64 + SHRINKAGE_SAMPLES), sets.len());
     let weight = |index: usize| {
         let prior = if index < components {
-            (1.0 - CUBIC) * (1.0 - trust) / components as f64
+            (1.0 - CUBIC_SHARE) * (1.0 - trust) / components as f64
         } else {
-            CUBIC
+            CUBIC_SHARE
         };
-        (1.0 - CUBIC) * trust * weights[index] / total + prior / spreads[index]
+        (1.0 - CUBIC_SHARE) * trust * weights[index] / total + prior / spreads[index]
     };
     Ok(Kernel::sum(kernels.into_iter().enumerate().map(|(index, kernel)| (weight(index), kernel))))
 }

@@ -8,11 +8,12 @@ use imageproc::filter::gaussian_blur_f32;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::contrast::drawing;
-use super::{Contrast, Shape, inks};
+use super::contrast::{Contrast, Shape, drawing};
+use super::pixels::inks;
 use crate::frame::{SIDE, between};
-use crate::glyph::best_explanation;
-use crate::{Class, Error, Trainer};
+use crate::prototypes::best_explanation;
+use crate::plan::Plan;
+use crate::{Class, Error};
 
 /// The width of the band round a distinctive stroke, in pixels.
 const WIDTH: f32 = 9.5;
@@ -56,19 +57,19 @@ fn followed(map: &[f32], explanation: &Explanation) -> Vec<f32> {
 pub(super) fn explanations(
     contrast: &Contrast,
     pair: [&Class; 2],
-    trainer: &Trainer,
+    plan: &Plan,
 ) -> Result<Vectors, Error> {
-    let mut random = ChaCha8Rng::seed_from_u64(trainer.seed);
+    let mut random = ChaCha8Rng::seed_from_u64(plan.seed);
     let (difference, mut masks) = (difference(contrast), Vec::new());
     let samples = |side: usize| inks(&pair[side].samples).into_iter().map(move |ink| (side, ink));
     for (label, ink) in samples(0).chain(samples(1)) {
-        let (mut lines, mut difference) = (Vec::new(), difference.clone());
+        let (mut lines, mut followed_difference) = (Vec::new(), Vec::new());
         for (side, prototypes) in contrast.prototypes.iter().enumerate() {
             let Some((prototype, explanation)) = best_explanation(prototypes, &ink) else {
                 continue;
             };
             if side == label {
-                difference = followed(&difference, &explanation);
+                followed_difference = followed(&difference, &explanation);
             }
             let mut segments = explanation.expected_segments();
             // The fit of the wrong class strays, so each stroke is taken part of the way back to its place.
@@ -88,12 +89,12 @@ pub(super) fn explanations(
         let bands = softened(draw(&lines, SIDE as u32, WIDTH).iter().copied().map(f32::from), 2.0);
         let weights: Vec<_> = bands
             .iter()
-            .zip(&difference)
+            .zip(&followed_difference)
             .map(|(band, difference)| band + DIFFERENCE * difference)
             .collect();
         let cut = *weights.clone().select_nth_unstable_by(KEPT, |a, b| b.total_cmp(a)).1;
         let is_wrong: Vec<_> = (0..(SIDE / PATCH).pow(2))
-            .map(|_| random.random::<f64>() < trainer.corruption)
+            .map(|_| random.random::<f64>() < plan.corruption)
             .collect();
         let matters = |pixel: &usize| {
             (weights[*pixel] > cut)

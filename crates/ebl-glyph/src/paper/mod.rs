@@ -6,80 +6,78 @@
 mod contrast;
 mod evidence;
 mod masks;
+mod pixels;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use ebl_hough::Ink;
-use ebl_svm::{Kernel, Model, Row, Samples, Status, Svm, Vectors, couple};
+use ebl_model::{Persist, Reader, Writer};
+use ebl_progress::{Observer, Stage};
+use ebl_svm::{Model, Samples, Status, Svm, Vectors, couple};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 pub use self::contrast::{Contrast, Feature, Shape};
-use crate::progress::{Progress, each};
-use crate::{Alignment, Class, Error, Glyph, Method, Trainer};
+use self::pixels::{cubic, labelled, pixels};
+use crate::glyph::SMOOTHING;
+use crate::plan::Plan;
+use crate::{Alignment, Class, Error, Glyph, Method};
 
 /// Rivals of each class that get a machine of the paper's kind.
 const RIVALS: usize = 9;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Paper {
+    smoothing: f32,
     cubic: Model,
     /// A machine that replaces the cubic one's at this index.
     specialists: Vec<(usize, Model)>,
 }
 
-/// A glyph's pixels, with norm 1.
-fn pixels(glyph: &Glyph) -> Row {
-    let image = glyph.smoothed();
-    let norm = image.iter().map(|&value| f32::from(value).powi(2)).sum::<f32>().sqrt().max(1.0);
-    Row::sparse((0..).zip(image.iter().map(|&value| f32::from(value) / norm)))
-        .expect("the values are finite")
-}
-
-fn cubic() -> Kernel {
-    Kernel::polynomial(3).gamma(4.0)
-}
-
-fn labelled(classes: &[&Class]) -> (Vectors, Vec<usize>) {
-    let samples = || {
-        classes
-            .iter()
-            .enumerate()
-            .flat_map(|(label, class)| class.samples.iter().map(move |glyph| (glyph, label)))
-    };
-    (
-        samples().map(|(glyph, _)| pixels(glyph)).collect(),
-        samples().map(|(_, label)| label).collect(),
-    )
-}
-
 impl Paper {
     pub(crate) fn fit(
-        trainer: &Trainer,
+        plan: &Plan,
         classes: &[Class],
-        progress: Progress,
+        observer: Observer,
     ) -> Result<Self, Error> {
         let (vectors, labels) = labelled(&Vec::from_iter(classes));
-        let svm = Svm::new(cubic()).probabilities(true).seed(trainer.seed);
-        let cubic = svm.fit_with_progress(&Samples::new(vectors, labels)?, progress)?;
-        let pairs = if trainer.method == Method::Svm { Vec::new() } else { close_pairs(classes) };
-        let specialists = each("learning from explanations", pairs.len(), progress, |pair| {
+        let svm = Svm::new(cubic()).probabilities(true).seed(plan.seed);
+        let cubic = svm.fit_with(&Samples::new(vectors, labels)?, observer)?;
+        let pairs = if plan.method == Method::Svm { Vec::new() } else { close_pairs(classes) };
+        let specialists = Stage::new(observer, "learning from explanations", pairs.len()).map(0..pairs.len(), |pair| {
             let [first, second] = pairs[pair];
-            let model = fit_pair(trainer, [&classes[first], &classes[second]])?;
-            Ok((first * (2 * classes.len() - first - 3) / 2 + second - 1, model))
-        });
-        Ok(Self { cubic, specialists: specialists.into_iter().collect::<Result<_, Error>>()? })
+            let model = fit_pair(plan, [&classes[first], &classes[second]])?;
+            Ok::<_, Error>((first * (2 * classes.len() - first - 3) / 2 + second - 1, model))
+        })?;
+        Ok(Self { smoothing: SMOOTHING, cubic, specialists })
     }
 
-    pub(crate) fn fits(&self, classes: usize) -> bool {
-        self.cubic.classes() == classes
-            && self.specialists.iter().all(|(index, _)| *index < classes * (classes - 1) / 2)
+    pub(crate) fn write(&self, writer: &mut Writer) {
+        writer.value("smoothing", &self.smoothing);
+        writer.scope("cubic", |writer| self.cubic.write(writer));
+        writer.indices("specialists", self.specialists.iter().map(|specialist| specialist.0));
+        for (pair, model) in &self.specialists {
+            writer.scope(&format!("specialists.{pair}"), |writer| model.write(writer));
+        }
     }
 
-    pub(crate) fn probabilities(&self, glyphs: &[Glyph]) -> Vec<Vec<f64>> {
+    pub(crate) fn read(reader: &Reader, classes: usize) -> Result<Self, ebl_model::Error> {
+        let machines = |name: &str, classes: usize| {
+            let model = Model::read(&reader.scope(name))?;
+            reader.check(name, model.classes() == classes).map(|()| model)
+        };
+        let (smoothing, cubic) = (reader.value("smoothing")?, machines("cubic", classes)?);
+        reader.check("smoothing", (0.1..=10.0).contains(&smoothing))?;
+        let pairs = reader.indices("specialists")?;
+        let exist = pairs.iter().all(|&pair| pair < classes * (classes - 1) / 2);
+        reader.check("specialists", exist && pairs.is_sorted_by(|a, b| a < b))?;
+        let specialist = |pair| Ok((pair, machines(&format!("specialists.{pair}"), 2)?));
+        Ok(Self { smoothing, cubic, specialists: pairs.into_iter().map(specialist).collect::<Result<_, _>>()? })
+    }
+
+    pub(crate) fn probabilities(&self, glyphs: &[Cow<Glyph>]) -> Vec<Vec<f64>> {
         // Each glyph's log-odds take 4 MB with a thousand classes.
-        let batch = |glyphs: &[Glyph]| {
-            let vectors: Vectors = glyphs.iter().map(pixels).collect();
+        let batch = |glyphs: &[Cow<Glyph>]| {
+            let vectors: Vectors = glyphs.iter().map(|glyph| pixels(glyph, self.smoothing)).collect();
             let mut log_odds = self.cubic.log_odds(&vectors);
             for (index, model) in &self.specialists {
                 log_odds
@@ -144,23 +142,20 @@ fn close_pairs(classes: &[Class]) -> Vec<[usize; 2]> {
     pairs.into_iter().collect()
 }
 
-fn fit_pair(trainer: &Trainer, pair: [&Class; 2]) -> Result<Model, Error> {
+fn fit_pair(plan: &Plan, pair: [&Class; 2]) -> Result<Model, Error> {
     let contrast = Contrast::of_placed(pair.map(Class::prototypes));
     let (vectors, labels) = labelled(&pair);
-    let (kernel, samples) = if trainer.method == Method::EaSvm {
-        let masks = masks::explanations(&contrast, pair, trainer)?;
+    let (kernel, samples) = if plan.method == Method::EaSvm {
+        let masks = masks::explanations(&contrast, pair, plan)?;
         (cubic(), Samples::new(vectors, labels)?.with_explanations(masks)?)
     } else {
         let sets = contrast.evidence_sets(pair.map(Class::samples));
-        let alignment = trainer.alignment.unwrap_or(Alignment::Centred);
+        let alignment = plan.alignment.unwrap_or(Alignment::Centred);
         (
             evidence::feature_kernel(sets, &vectors, &labels, alignment)?,
             Samples::new(vectors, labels)?,
         )
     };
-    Ok(Svm::new(kernel).probabilities(true).seed(trainer.seed).fit(&samples)?)
+    Ok(Svm::new(kernel).probabilities(true).seed(plan.seed).fit(&samples)?)
 }
 
-fn inks(glyphs: &[Glyph]) -> Vec<Ink> {
-    glyphs.iter().map(|glyph| Ink::new(&glyph.image)).collect()
-}

@@ -4,91 +4,51 @@
 //! - θ(y, r) is the logarithm of the label's share of the scene, times a weight;
 //! - neighbours gain by an equal label, less so across a change of colour.
 //!
-//! The scene is named by [`naming`], from the whole image and from its regions' scores.
+//! The scene is named by [`stacking`] a [`scene_classifier`] of the whole image and its regions' scores.
 
-mod calibration;
-mod naming;
-mod recipe;
+mod hyperparameters;
 mod regression;
+mod scene_classifier;
 mod self_training;
 mod soft_labels;
+mod stacking;
 mod summary;
+mod training;
+mod weights;
 
 use ebl_crf::{Graph, Regions};
+use ebl_kernel::numeric::softmax;
+use ebl_metrics::arg_max;
+use ebl_model::{Reader, Writer};
 use nalgebra::DMatrix;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use self::scene_classifier::SceneClassifier;
+use self::stacking::Stacking;
+pub(crate) use self::training::fit;
+use self::weights::{are_moderate, have_shape, read_rows, write_rows};
 use crate::scaler::{Scaler, columns};
-use crate::{Description, Error, Example, Knowledge, Prediction};
-use calibration::Blend;
-use naming::Namer;
-use recipe::Recipe;
-use self_training::SelfTraining;
+use crate::{Description, Error, Knowledge, Prediction};
 
-const ROUNDS: usize = 20;
-
-/// Below this size, no sum of weights times standardised features overflows.
-const MAX_WEIGHT: f32 = 1e20;
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Auto {
     knowledge: Knowledge,
     /// θ(r): a row for each label, which scores a region by ln p(x | r) up to a constant.
     appearance: Vec<Vec<f32>>,
     /// For each scene, the logarithm of each allowed label's share of its area.
     shares: Vec<Vec<f32>>,
-    share_weight: f32,
-    edge_weight: f32,
-    namer: Namer,
-    blend: Blend,
+    pub field: Field,
+    classifier: SceneClassifier,
+    stacking: Stacking,
 }
 
-pub(crate) fn fit(
-    knowledge: &Knowledge,
-    scaler: &Scaler,
-    examples: &[Example],
-    observer: &mut dyn FnMut(usize, usize),
-) -> Result<Auto, Error> {
-    let recipe = Recipe::of(examples[0].description.source);
-    let designs: Vec<_> =
-        examples.par_iter().map(|example| scaler.design(&example.description.features)).collect();
-    let mut training = SelfTraining::new(knowledge, examples, &designs, recipe)?;
-    let steps = ROUNDS + 1;
-    for round in 0..ROUNDS {
-        observer(round, steps);
-        training.round();
-    }
-    observer(ROUNDS, steps);
-    training.finish()?;
-    let shares = training.log_shares();
-
-    let summaries: Vec<_> = examples
-        .iter()
-        .zip(&designs)
-        .map(|(example, design)| summary::of(example.description, design))
-        .collect();
-    let scenes: Vec<_> = examples.iter().map(|example| example.scene).collect();
-    let (namer, opinions) = Namer::fit(&summaries, &scenes, knowledge.scenes().len())?;
-    let fit = |(scores, example): (&DMatrix<f32>, &Example)| {
-        fits(knowledge, &shares, scores, &example.description.areas)
-    };
-    let evidence: Vec<_> = training.held_out_scores().par_iter().zip(examples).map(fit).collect();
-    let blend = Blend::fit(&scenes, &opinions, &evidence);
-    observer(steps, steps);
-
-    let appearance =
-        columns(&training.weights().transpose()).into_iter().map(<[f32]>::to_vec).collect();
-    let Recipe { share_weight, edge_weight, .. } = recipe;
-    Ok(Auto {
-        knowledge: knowledge.clone(),
-        appearance,
-        shares,
-        share_weight,
-        edge_weight,
-        namer,
-        blend,
-    })
+/// The weights of the random field that labels the regions, and when its propagation stops.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Field {
+    share_weight: f32,
+    pub edge_weight: f32,
+    sweeps: u16,
+    tolerance: f64,
 }
 
 impl Auto {
@@ -96,20 +56,35 @@ impl Auto {
         &self.knowledge
     }
 
+    pub(crate) fn write(&self, writer: &mut Writer) {
+        write_rows(writer, "appearance", &self.appearance);
+        writer.lists("log_shares", &self.shares);
+        writer.value("field", &self.field);
+        writer.value("stacking", &self.stacking);
+        writer.scope("scene_classifier", |writer| self.classifier.write(writer));
+    }
+
+    pub(crate) fn read(reader: &Reader, knowledge: Knowledge) -> Result<Self, ebl_model::Error> {
+        Ok(Self {
+            knowledge,
+            appearance: read_rows(reader, "appearance")?,
+            shares: reader.lists("log_shares")?,
+            field: reader.value("field")?,
+            classifier: SceneClassifier::read(&reader.scope("scene_classifier"))?,
+            stacking: reader.value("stacking")?,
+        })
+    }
+
     pub(crate) fn is_sound(&self, dimension: usize) -> bool {
         let (scenes, labels) = (self.knowledge.scenes().len(), self.knowledge.labels().len());
         let allowed = (0..scenes).map(|scene| self.knowledge.allowed(scene).len());
-        self.appearance.len() == labels
-            && self.appearance.iter().all(|row| row.len() == dimension + 1 && are_moderate(row))
+        let (field, stacking) = (self.field, self.stacking);
+        have_shape(&self.appearance, [labels, dimension + 1])
             && self.shares.iter().map(Vec::len).eq(allowed)
             && self.shares.iter().all(|row| are_moderate(row))
-            && are_moderate(&[
-                self.share_weight,
-                self.edge_weight,
-                self.blend.whole,
-                self.blend.regions,
-            ])
-            && self.namer.is_sound(summary::BLOCKS * dimension, scenes)
+            && are_moderate(&[field.share_weight, field.edge_weight, stacking.whole, stacking.regions])
+            && (1..=1000).contains(&field.sweeps)
+            && self.classifier.is_sound(summary::BLOCKS * dimension, scenes)
     }
 
     pub(crate) fn predict(
@@ -127,13 +102,14 @@ impl Auto {
         let scores = weights * &design;
         let probabilities = match scene {
             Some(known) => (0..self.shares.len()).map(|scene| f64::from(scene == known)).collect(),
-            None => self.blend.probabilities(
-                &self.namer.opinion(&summary::of(description, &design)),
-                &fits(&self.knowledge, &self.shares, &scores, &description.areas),
+            None => self.stacking.probabilities(
+                &self.classifier.scores(&summary::of(description, &design, self.classifier.middle_width)),
+                &log_likelihoods(&self.knowledge, &self.shares, &scores, &description.areas),
             ),
         };
-        let scene = largest(&probabilities);
-        Ok(Prediction { scene, probabilities, labels: self.label(description, &scores, scene)? })
+        let scene = arg_max(&probabilities);
+        let labels = self.label(description, &scores, scene)?;
+        Ok(Prediction { scene, probabilities, labels, knowledge: self.knowledge.clone() })
     }
 
     /// Each region's most probable label. The field holds just this scene and its labels, and the
@@ -149,20 +125,20 @@ impl Auto {
             Knowledge::new([("", allowed.iter().map(|&label| &self.knowledge.labels()[label]))])?;
         let identity = DMatrix::identity(allowed.len(), allowed.len());
         let biases: Vec<_> =
-            self.shares[scene].iter().map(|share| self.share_weight * share).collect();
+            self.shares[scene].iter().map(|share| self.field.share_weight * share).collect();
         let crf = ebl_crf::Model::with_weights(knowledge, &columns(&identity), &[biases])?;
 
         let edges =
-            description.edges.iter().map(|&(j, k, affinity)| (j, k, self.edge_weight * affinity));
-        let graph = Graph::with_affinities(description.count(), edges)?;
+            description.edges.iter().map(|&(j, k, affinity)| (j, k, self.field.edge_weight * affinity));
+        let graph = Graph::with_affinities(description.count(), edges)?.stopping(self.field.sweeps.into(), self.field.tolerance);
         let regions = Regions::with_graph(&columns(&scores.select_rows(allowed)), graph)?;
-        Ok(crf.predict(&regions)?.marginals.iter().map(|row| allowed[largest(row)]).collect())
+        Ok(crf.predict(&regions)?.marginals.iter().map(|row| allowed[arg_max(row)]).collect())
     }
 }
 
 /// How well each scene's labels explain the regions: the mean over the area of
 /// ln Σᵣ share(y, r) p(x | r), which is the field's log partition function without its edges.
-fn fits(
+fn log_likelihoods(
     knowledge: &Knowledge,
     shares: &[Vec<f32>],
     scores: &DMatrix<f32>,
@@ -172,7 +148,7 @@ fn fits(
     let mut fit = |allowed: &[usize], shares: &[f32], scores: &[f32]| {
         terms.clear();
         terms.extend(allowed.iter().zip(shares).map(|(&label, share)| scores[label] + share));
-        regression::softmax(&mut terms)
+        softmax(&mut terms, regression::exp)
     };
     let mean = |(scene, shares): (usize, &Vec<f32>)| {
         regions
@@ -182,13 +158,4 @@ fn fits(
             .sum()
     };
     shares.iter().enumerate().map(mean).collect()
-}
-
-fn are_moderate(values: &[f32]) -> bool {
-    values.iter().all(|value| value.abs() < MAX_WEIGHT)
-}
-
-/// The index of the first of the largest values.
-fn largest(values: &[f64]) -> usize {
-    (0..values.len()).fold(0, |best, index| if values[index] > values[best] { index } else { best })
 }

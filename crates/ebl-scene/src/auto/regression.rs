@@ -1,6 +1,7 @@
 //! Multinomial logistic regression on soft labels, by steps under one fixed bound on the Hessian
 //! (Böhning 1992), with momentum. The labels may change from step to step at no cost.
 
+use ebl_kernel::numeric::softmax;
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
@@ -82,10 +83,10 @@ impl Regression {
             for (region, mut column) in residuals.column_iter_mut().enumerate() {
                 inner.copy_from(&column);
                 column += &offsets;
-                softmax(column.as_mut_slice());
+                softmax(column.as_mut_slice(), exp);
                 if self.within > 0.0 {
                     inner += &batch.shares;
-                    softmax(inner.as_mut_slice());
+                    softmax(inner.as_mut_slice(), exp);
                     column.axpy(self.within, &inner, 1.0 - self.within);
                 }
                 column.axpy(
@@ -139,14 +140,10 @@ fn sum(
     parts.into_iter().fold(DMatrix::zeros(rows, columns), |total, part| total + part)
 }
 
-/// Turns logarithms into probabilities, and returns the logarithm of their former sum. It stops at
-/// e⁻⁴⁰, short of the slow subnormal numbers.
-pub(super) fn softmax(values: &mut [f32]) -> f32 {
-    let top = values.iter().copied().fold(f32::MIN, f32::max);
-    values.iter_mut().for_each(|value| *value = (*value - top).max(-40.0).exp());
-    let sum: f32 = values.iter().sum();
-    values.iter_mut().for_each(|value| *value /= sum);
-    top + sum.ln()
+/// The exponential of a softmax. It stops at e⁻⁴⁰, short of the slow subnormal numbers.
+#[inline]
+pub(super) fn exp(x: f32) -> f32 {
+    x.max(-40.0).exp()
 }
 
 #[cfg(test)]

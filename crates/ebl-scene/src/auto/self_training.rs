@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use super::recipe::Recipe;
+use super::hyperparameters::Hyperparameters;
 use super::regression::{Batch, Regression};
 use super::soft_labels::{Image, Scene, normalised};
 use crate::{Error, Example, Knowledge};
@@ -24,9 +24,9 @@ const FOLDS: usize = 3;
 pub(super) struct SelfTraining<'a> {
     scenes: Vec<Scene<'a>>,
     regression: Regression,
-    recipe: Recipe,
+    settings: Hyperparameters,
     /// The share of the allowed labels that some mask shows.
-    anchored: f32,
+    seen_share: f32,
 }
 
 impl<'a> SelfTraining<'a> {
@@ -34,11 +34,11 @@ impl<'a> SelfTraining<'a> {
         knowledge: &'a Knowledge,
         examples: &'a [Example],
         designs: &'a [DMatrix<f32>],
-        recipe: Recipe,
+        settings: Hyperparameters,
     ) -> Result<Self, Error> {
         let mut groups: Vec<Vec<Image>> = knowledge.scenes().iter().map(|_| Vec::new()).collect();
         for (number, (example, design)) in examples.iter().zip(designs).enumerate() {
-            groups[example.scene].push(Image::new(number, example, design, knowledge, recipe));
+            groups[example.scene].push(Image::new(number, example, design, knowledge, settings));
         }
         let total: f64 = groups
             .iter()
@@ -55,28 +55,28 @@ impl<'a> SelfTraining<'a> {
             groups.iter().flatten().flat_map(|image| &image.known).flatten().collect();
         let allowed: BTreeSet<_> =
             (0..groups.len()).flat_map(|scene| knowledge.allowed(scene)).collect();
-        let anchored = seen.len() as f32 / allowed.len() as f32;
+        let seen_share = seen.len() as f32 / allowed.len() as f32;
 
         let scenes: Vec<_> = (0..)
             .zip(groups)
-            .map(|(scene, images)| Scene::new(knowledge.allowed(scene), images, recipe))
+            .map(|(scene, images)| Scene::new(knowledge.allowed(scene), images, settings))
             .collect();
-        let regression = Regression::new(&batches(&scenes, |_| true), recipe.penalty)?;
-        Ok(Self { scenes, regression, recipe, anchored })
+        let regression = Regression::new(&batches(&scenes, |_| true), settings.penalty)?;
+        Ok(Self { scenes, regression, settings, seen_share })
     }
 
     pub(super) fn round(&mut self) {
         self.regression.step(&batches(&self.scenes, |_| true));
         let weights = self.weights();
-        self.scenes.par_iter_mut().for_each(|scene| scene.relabel(&weights, self.recipe.balancing));
+        self.scenes.par_iter_mut().for_each(|scene| scene.relabel(&weights, self.settings.balancing));
     }
 
     /// Fits the last labels more closely, as far as masks vouch for them: a close fit to labels from
     /// tags alone would learn their mistakes.
     pub(super) fn finish(&mut self) -> Result<(), Error> {
-        let Recipe { penalty, last_penalty, .. } = self.recipe;
-        let penalty = penalty * (last_penalty / penalty).powf(self.anchored);
-        self.regression = self.regression.continued(penalty, WITHIN * self.anchored)?;
+        let Hyperparameters { penalty, last_penalty, .. } = self.settings;
+        let penalty = penalty * (last_penalty / penalty).powf(self.seen_share);
+        self.regression = self.regression.continued(penalty, WITHIN * self.seen_share)?;
         let batches = batches(&self.scenes, |_| true);
         (0..STEPS).for_each(|_| self.regression.step(&batches));
         Ok(())
@@ -88,7 +88,7 @@ impl<'a> SelfTraining<'a> {
     }
 
     fn gain(&self) -> f32 {
-        (self.recipe.sharpness / self.regression.spread(&batches(&self.scenes, |_| true)))
+        (self.settings.score_scale / self.regression.spread(&batches(&self.scenes, |_| true)))
             .clamp(1.0, 1e3)
     }
 

@@ -3,7 +3,7 @@
 use crate::Source;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Recipe {
+pub(super) struct Hyperparameters {
     /// λ of the regression, for weights that sum to one and feature vectors of unit length.
     pub penalty: f32,
     /// λ of the last fit, if the masks show every label.
@@ -11,7 +11,7 @@ pub(super) struct Recipe {
     /// The weight of an unlabelled region, beside one for a labelled region.
     pub unlabelled: f32,
     /// Scores are scaled up to this root mean square, as a strong penalty leaves them too flat.
-    pub sharpness: f32,
+    pub score_scale: f32,
     /// The weight of equal shares, in masks.
     pub prior_masks: f32,
     /// The steps toward a scene's shares in each round.
@@ -20,11 +20,11 @@ pub(super) struct Recipe {
     pub edge_weight: f32,
 }
 
-const PHOTO: Recipe = Recipe {
+const PHOTO: Hyperparameters = Hyperparameters {
     penalty: 1e-3,
     last_penalty: 3e-4,
     unlabelled: 0.1,
-    sharpness: 1.3,
+    score_scale: 1.3,
     prior_masks: 1.0,
     balancing: 2,
     share_weight: 0.5,
@@ -33,20 +33,20 @@ const PHOTO: Recipe = Recipe {
 
 /// A network's features separate the labels along a few strong directions. Under a weak penalty,
 /// the many others would let any labelling confirm itself.
-const PATCHES: Recipe = Recipe {
+const PATCHES: Hyperparameters = Hyperparameters {
     penalty: 1e-2,
     last_penalty: 5e-4,
     unlabelled: 0.2,
-    sharpness: 4.0,
+    score_scale: 4.0,
     prior_masks: 2.0,
     balancing: 4,
     share_weight: 0.0,
     edge_weight: 5.0,
 };
 
-const REGIONS: Recipe = Recipe { sharpness: 3.0, prior_masks: 2.0, edge_weight: 0.5, ..PHOTO };
+const REGIONS: Hyperparameters = Hyperparameters { score_scale: 3.0, prior_masks: 2.0, edge_weight: 0.5, ..PHOTO };
 
-impl Recipe {
+impl Hyperparameters {
     pub(super) fn of(source: Source) -> Self {
         match source {
             Source::Photo => PHOTO,

@@ -1,27 +1,34 @@
-//! An opinion on the scene from an image's summary: kernel ridge regression with an RBF kernel.
+//! Scores of the scenes from an image's summary: kernel ridge regression with an RBF kernel.
 
+use ebl_kernel::numeric::{Coordinate, rbf};
+use ebl_model::{Reader, Writer};
 use nalgebra::DMatrix;
-use serde::{Deserialize, Serialize};
 
-use super::are_moderate;
+use super::weights::{have_shape, read_rows, write_rows};
 use crate::Error;
 use crate::scaler::Scaler;
 
+const ALGORITHM: &str = "kernel-ridge-on-zones";
 /// Fitting takes time in the cube of the images, so it keeps about this many, evenly by scene.
 const MAX_IMAGES: usize = 1500;
 const RIDGE: f64 = 0.03;
 /// The kernel is exp(−γ‖a − b‖² / length), and two summaries lie about 2 × length apart, squared.
 const GAMMA: f64 = 0.25;
+/// Twice the variance of the Gaussian that weights the middle of a photo in its summary.
+pub(super) const MIDDLE_WIDTH: f32 = 0.08;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Namer {
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct SceneClassifier {
+    pub middle_width: f32,
+    gamma: f64,
     scaler: Scaler,
-    /// A standardised summary, and its coefficient for each scene.
-    images: Vec<(Vec<f32>, Vec<f32>)>,
+    /// Standardised summaries, and the coefficient of each for each scene.
+    points: Vec<Vec<f32>>,
+    coefficients: Vec<Vec<f32>>,
 }
 
-impl Namer {
-    /// Also gives the opinion on each image of a namer that was fitted without it.
+impl SceneClassifier {
+    /// Also gives each image's leave-one-out scores.
     pub(super) fn fit(
         summaries: &[Vec<f32>],
         scenes: &[usize],
@@ -37,7 +44,7 @@ impl Namer {
             kept.iter().map(|&image| scaler.standardise(&summaries[image]).collect()).collect();
         let size = kept.len();
         let gram = DMatrix::from_fn(size, size, |i, j| {
-            if i < j { 0.0 } else { kernel(&points[i], &points[j]) + RIDGE * f64::from(i == j) }
+            if i < j { 0.0 } else { kernel(GAMMA, &points[i], &points[j]) + RIDGE * f64::from(i == j) }
         });
         let inverse = gram.cholesky().ok_or(ebl_crf::Error::Overflow)?.inverse();
         let targets = DMatrix::from_fn(size, count, |i, scene| {
@@ -46,48 +53,66 @@ impl Namer {
         let coefficients = &inverse * &targets;
         let rows =
             coefficients.row_iter().map(|row| row.iter().map(|&value| value as f32).collect());
-        let namer = Self { scaler, images: points.into_iter().zip(rows).collect() };
+        let classifier = Self { middle_width: MIDDLE_WIDTH, gamma: GAMMA, scaler, points, coefficients: rows.collect() };
         // Leaving an image out has a closed form (Allen 1974).
-        let opinion = |image: usize| match kept.binary_search(&image) {
+        let held_out = |image: usize| match kept.binary_search(&image) {
             Ok(i) => (targets.row(i) - coefficients.row(i) / inverse[(i, i)])
                 .iter()
                 .map(|&value| value as f32)
                 .collect(),
-            Err(_) => namer.opinion(&summaries[image]),
+            Err(_) => classifier.scores(&summaries[image]),
         };
-        let opinions = (0..scenes.len()).map(opinion).collect();
-        Ok((namer, opinions))
+        let scores = (0..scenes.len()).map(held_out).collect();
+        Ok((classifier, scores))
     }
 
     /// A score for each scene, near 1 for a sure one and near 0 for the others.
-    pub(super) fn opinion(&self, summary: &[f32]) -> Vec<f32> {
+    pub(super) fn scores(&self, summary: &[f32]) -> Vec<f32> {
         let point: Vec<_> = self.scaler.standardise(summary).collect();
-        let mut scores = vec![0.0; self.images[0].1.len()];
-        for (other, coefficients) in &self.images {
-            let likeness = kernel(&point, other) as f32;
+        let mut scores = vec![0.0; self.coefficients[0].len()];
+        for (other, coefficients) in self.points.iter().zip(&self.coefficients) {
+            let similarity = kernel(self.gamma, &point, other) as f32;
             scores
                 .iter_mut()
                 .zip(coefficients)
-                .for_each(|(score, coefficient)| *score += likeness * coefficient);
+                .for_each(|(score, coefficient)| *score += similarity * coefficient);
         }
         scores
     }
 
     pub(super) fn is_sound(&self, length: usize, scenes: usize) -> bool {
-        let fits = |values: &[f32], length| values.len() == length && are_moderate(values);
+        let count = self.points.len().max(1);
         self.scaler.is_sound()
             && self.scaler.dimension() == length
-            && !self.images.is_empty()
-            && self
-                .images
-                .iter()
-                .all(|(point, coefficients)| fits(point, length) && fits(coefficients, scenes))
+            && (0.0..=1e3).contains(&self.gamma)
+            && (0.01..=1e3).contains(&self.middle_width)
+            && have_shape(&self.points, [count, length])
+            && have_shape(&self.coefficients, [count, scenes])
+    }
+
+    pub(super) fn write(&self, writer: &mut Writer) {
+        writer.value("algorithm", ALGORITHM);
+        writer.value("middle_width", &self.middle_width);
+        writer.value("gamma", &self.gamma);
+        self.scaler.write(writer);
+        write_rows(writer, "points", &self.points);
+        write_rows(writer, "coefficients", &self.coefficients);
+    }
+
+    pub(super) fn read(reader: &Reader) -> Result<Self, ebl_model::Error> {
+        reader.expect("algorithm", ALGORITHM)?;
+        Ok(Self {
+            middle_width: reader.value("middle_width")?,
+            gamma: reader.value("gamma")?,
+            scaler: Scaler::read(reader)?,
+            points: read_rows(reader, "points")?,
+            coefficients: read_rows(reader, "coefficients")?,
+        })
     }
 }
 
-fn kernel(a: &[f32], b: &[f32]) -> f64 {
-    let distance: f64 = a.iter().zip(b).map(|(a, b)| f64::from(a - b).powi(2)).sum();
-    (-GAMMA * distance / a.len() as f64).exp()
+fn kernel(gamma: f64, a: &[f32], b: &[f32]) -> f64 {
+    rbf(gamma, f32::squared_distance(a, b) / a.len() as f64)
 }
 
 /// The images to keep, in rising order: all of them, or an even spread of each large scene's.
@@ -115,19 +140,19 @@ mod tests {
         #![proptest_config(crate::canvas::tests::seeded(32))]
 
         #[test]
-        fn held_out_opinions_equal_those_of_a_fit_without_the_image(
+        fn held_out_scores_equal_those_of_a_fit_without_the_image(
             summaries in prop::collection::vec(prop::collection::vec(-3.0..3.0f32, 4), 3..9),
         ) {
             let scenes: Vec<_> = (0..summaries.len()).map(|image| image % 2).collect();
-            let (namer, opinions) = Namer::fit(&summaries, &scenes, 2).unwrap();
-            let point = |image: usize| &namer.images[image].0;
-            for (held, opinion) in opinions.iter().enumerate() {
+            let (classifier, all) = SceneClassifier::fit(&summaries, &scenes, 2).unwrap();
+            let point = |image: usize| &classifier.points[image];
+            for (held, scores) in all.iter().enumerate() {
                 let rest: Vec<_> = (0..scenes.len()).filter(|&image| image != held).collect();
                 let n = rest.len();
-                let gram = DMatrix::from_fn(n, n, |i, j| kernel(point(rest[i]), point(rest[j]))) + DMatrix::identity(n, n) * RIDGE;
+                let gram = DMatrix::from_fn(n, n, |i, j| kernel(GAMMA, point(rest[i]), point(rest[j]))) + DMatrix::identity(n, n) * RIDGE;
                 let targets = DMatrix::from_fn(n, 1, |i, _| scenes[rest[i]] as f64 - 0.5);
-                let row = DMatrix::from_fn(1, n, |_, j| kernel(point(held), point(rest[j])));
-                assert_abs_diff_eq!(f64::from(opinion[1]), (row * gram.try_inverse().unwrap() * targets)[0], epsilon = 1e-4);
+                let row = DMatrix::from_fn(1, n, |_, j| kernel(GAMMA, point(held), point(rest[j])));
+                assert_abs_diff_eq!(f64::from(scores[1]), (row * gram.try_inverse().unwrap() * targets)[0], epsilon = 1e-4);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! More glyphs of the same class: prototypes written by imagined hands, and distorted samples.
+//! Data augmentation: synthetic samples, rendered from prototypes or distorted from real ones.
 //!
 //! Lengths are in pixels of the frame. The amounts were chosen on held-out training images.
 
@@ -8,9 +8,9 @@ use rand::Rng;
 
 use super::warp::{Warp, normal};
 use crate::Glyph;
-use crate::frame::{SIDE, boxed, distance, map_points, normalise, sample, steps};
+use crate::frame::{Frame, SIDE, boxed, distance, map_points, sample, steps};
 
-/// Variations are made on a square of this many pixels, and then normalised as any image is.
+/// Synthetic samples are made on a square of this many pixels, and then normalised as any image is.
 const PAGE: u32 = 48;
 
 /// A sample, bent, and with a bolder or finer pen.
@@ -28,10 +28,10 @@ pub(super) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
         // Sharpened, to make up for being sampled twice more than a real glyph.
         Luma([(128.0 + 1.4 * 255.0 * (shade - 0.5)) as u8])
     });
-    Glyph::of_normalised(normalise(&page))
+    Glyph::of_normalised(Frame::DEFAULT.normalise(&page))
 }
 
-/// Evenly spaced strokes in the frame, as one imagined hand would write them.
+/// Evenly spaced strokes in the frame, as one random writer would write them.
 pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
     let haste = random.random_range(0.3..1.3);
     let joining = 0.45 * haste * random.random::<f32>();
@@ -70,7 +70,7 @@ pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
     // People choose a finer pen for a busier glyph.
     let width =
         (2.3 * (150.0 / length.max(50.0)).powf(0.8) * normal(random, 0.35).exp()).clamp(1.2, 9.0);
-    Glyph::of_normalised(normalise(&draw(&lines, PAGE, width)))
+    Glyph::of_normalised(Frame::DEFAULT.normalise(&draw(&lines, PAGE, width)))
 }
 
 /// One stroke, shifted, turned, stretched and bowed about its middle, and run on or cut short.

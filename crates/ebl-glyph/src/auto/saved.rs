@@ -1,0 +1,103 @@
+//! The default method under the names of its file.
+
+use ebl_model::{Error, Reader, Writer};
+use serde::{Deserialize, Serialize};
+
+use super::description::Descriptor;
+use super::gradients::LENGTH;
+use super::shortlist::Shortlist;
+use super::verifier::Verifier;
+use super::{Auto, Cascade, Subclass};
+use crate::prototypes::Prototypes;
+
+/// Sobel's gradients in 8 directions, pooled over 8 × 8 cells.
+const GRADIENTS: &str = "gradients-8x8x8";
+/// Below this size, no score overflows.
+const MAX_WEIGHT: f32 = 1e9;
+
+#[derive(Serialize, Deserialize)]
+struct Owner {
+    class: usize,
+    prototype: Option<usize>,
+}
+
+fn are_moderate(values: &[f32]) -> bool {
+    values.iter().all(|value| value.abs() < MAX_WEIGHT)
+}
+
+impl Auto {
+    pub(crate) fn write(&self, writer: &mut Writer) {
+        let (count, all) = (self.subclasses.len(), || self.subclasses.iter());
+        writer.value("descriptor", &self.descriptor);
+        writer.value("descriptor.algorithm", GRADIENTS);
+        writer.value("cascade", &self.cascade);
+        writer.value("subclasses", &Vec::from_iter(all().map(|&Subclass { class, prototype, .. }| Owner { class, prototype })));
+        let mut each = |name, value: fn(&Subclass) -> f32| writer.array(name, &[count], &Vec::from_iter(all().map(value)));
+        each("subclasses.offsets", |subclass| subclass.offset);
+        each("verifiers.gammas", |subclass| subclass.verifier.gamma);
+        each("verifiers.biases", |subclass| subclass.verifier.bias);
+        writer.array("shortlist.weights", &[count, LENGTH], &self.shortlist.weights);
+        writer.array("shortlist.biases", &[count], &self.shortlist.biases);
+        writer.lists("verifiers.feature_weights", all().map(|subclass| &subclass.verifier.feature_weights));
+        writer.lists("verifiers.coefficients", all().map(|subclass| &subclass.verifier.coefficients));
+        writer.lists("verifiers.support", all().map(|subclass| &subclass.verifier.support));
+    }
+
+    pub(crate) fn read(reader: &Reader, prototypes: &Prototypes) -> Result<Self, Error> {
+        reader.expect("descriptor.algorithm", GRADIENTS)?;
+        let descriptor: Descriptor = reader.value("descriptor")?;
+        reader.check("descriptor", descriptor.is_sound())?;
+        let cascade: Cascade = reader.value("cascade")?;
+        reader.check("cascade", cascade.is_sound())?;
+
+        let owners: Vec<Owner> = reader.value("subclasses")?;
+        let classes = owners.chunk_by(|a, b| a.class == b.class).map(|run| run[0].class);
+        let exists = |owner: &Owner| owner.prototype.is_none_or(|index| index < prototypes.classes[owner.class].len());
+        reader.check("subclasses", classes.eq(0..prototypes.classes.len()) && owners.iter().all(exists))?;
+
+        let count = owners.len();
+        let shortlist = Shortlist {
+            weights: weights(reader, "shortlist.weights", &[count, LENGTH])?,
+            biases: weights(reader, "shortlist.biases", &[count])?,
+        };
+        let offsets = weights(reader, "subclasses.offsets", &[count])?;
+        let verifiers = verifiers(&reader.scope("verifiers"), &owners)?;
+        let subclass = |((Owner { class, prototype }, offset), verifier)| Subclass { class, prototype, offset, verifier };
+        let subclasses = owners.into_iter().zip(offsets).zip(verifiers).map(subclass).collect();
+        Ok(Self { descriptor, shortlist, subclasses, cascade })
+    }
+}
+
+impl Cascade {
+    fn is_sound(&self) -> bool {
+        (1..=self.max_candidates).contains(&self.min_candidates)
+            && self.max_candidates <= 1000
+            && self.inverse_temperature > 0.0
+            && are_moderate(&[self.margin, self.shortlist_weight, self.unverified_score, self.inverse_temperature])
+    }
+}
+
+fn weights(reader: &Reader, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
+    let values = reader.array(name, shape)?;
+    reader.check(name, are_moderate(&values)).map(|()| values)
+}
+
+fn verifiers(reader: &Reader, owners: &[Owner]) -> Result<Vec<Verifier>, Error> {
+    let numbers = weights(reader, "gammas", &[owners.len()])?.into_iter().zip(weights(reader, "biases", &[owners.len()])?);
+    let machines = reader.lists("support")?.into_iter().zip(reader.lists("coefficients")?);
+    let verifier = |(((gamma, bias), (support, coefficients)), feature_weights)| {
+        Verifier { feature_weights, support, coefficients, gamma, bias }
+    };
+    let verifiers: Vec<_> = numbers.zip(machines).zip(reader.lists("feature_weights")?).map(verifier).collect();
+    let fits = |(verifier, owner): (&Verifier, &Owner)| {
+        let length = LENGTH * (1 + usize::from(owner.prototype.is_some()));
+        // An experiment may leave the verifiers out.
+        *verifier == Verifier::default()
+            || (verifier.feature_weights.len() == length
+                && verifier.support.len() == length * verifier.coefficients.len()
+                && verifier.gamma >= 0.0
+                && are_moderate(&verifier.coefficients))
+    };
+    reader.check("support", verifiers.len() == owners.len() && verifiers.iter().zip(owners).all(fits))?;
+    Ok(verifiers)
+}

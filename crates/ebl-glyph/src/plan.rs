@@ -1,0 +1,66 @@
+//! What a training run is to do.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Alignment;
+
+/// A way to learn.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Method {
+    /// The most accurate: a shortlist by gradients, then a check of each candidate's explanation.
+    /// Each class needs samples, prototypes or both.
+    #[default]
+    Auto,
+    /// The paper's baseline, a cubic SVM on pixels. It needs samples, and ignores prototypes.
+    Svm,
+    /// The paper's kernel of stroke-level features. It needs samples and prototypes.
+    FeatureKernel,
+    /// The paper's explanation-augmented SVM. It needs samples and prototypes.
+    EaSvm,
+}
+
+impl Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Svm => "svm",
+            Self::FeatureKernel => "feature-kernel",
+            Self::EaSvm => "ea-svm",
+        })
+    }
+}
+
+/// A part of the default method, which an [experiment](crate::experiment) may leave out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// Samples drawn from distorted prototypes. A class without real samples keeps them.
+    RenderedSamples,
+    /// Distorted copies of the real samples.
+    DistortedSamples,
+    /// The gradients, moved to where the explanation says that they belong in the prototype.
+    Alignment,
+    /// More weight for the places in which a subclass differs from its rivals.
+    Emphasis,
+    /// The second stage as a whole, so that the shortlist decides.
+    Verifiers,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Plan {
+    pub method: Method,
+    pub seed: u64,
+    pub alignment: Option<Alignment>,
+    /// The share of each of EA-SVM's explanations that is made wrong.
+    pub corruption: f64,
+    pub left_out: Vec<Part>,
+}
+
+impl Plan {
+    pub(crate) fn uses(&self, part: Part) -> bool {
+        !self.left_out.contains(&part)
+    }
+}

@@ -1,0 +1,45 @@
+use std::sync::Arc;
+
+/// The answer for one glyph.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The index of the most probable class.
+    pub class: usize,
+    /// Each class's probability.
+    pub probabilities: Vec<f64>,
+    pub(crate) names: Arc<[String]>,
+}
+
+impl Prediction {
+    /// The name of the most probable class.
+    pub fn class_name(&self) -> &str {
+        &self.names[self.class]
+    }
+
+    /// The probability of that class.
+    pub fn probability(&self) -> f64 {
+        self.probabilities[self.class]
+    }
+
+    /// The probability of the class of this name, if there is one.
+    pub fn probability_of(&self, class: &str) -> Option<f64> {
+        self.probabilities.get(self.names.iter().position(|name| name == class)?).copied()
+    }
+
+    /// The indices of all classes, the most probable first.
+    pub fn ranking(&self) -> Vec<usize> {
+        ebl_metrics::ranking(&self.probabilities)
+    }
+
+    /// The name and the probability of the `count` most probable classes.
+    pub fn top(&self, count: usize) -> Vec<(&str, f64)> {
+        let named = |class: usize| (self.names[class].as_str(), self.probabilities[class]);
+        self.ranking().into_iter().take(count).map(named).collect()
+    }
+
+    /// Whether the answer is withheld when this is the least probability that is trusted.
+    pub fn is_rejected(&self, probability: f64) -> bool {
+        self.probability() < probability
+    }
+}

@@ -1,0 +1,109 @@
+//! A model's answers beside the truth.
+
+use std::collections::BTreeMap;
+
+use ebl_metrics::Confusion;
+use image::RgbImage;
+use rayon::prelude::*;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::error::check_index;
+use crate::{Error, Example, Knowledge, Mask, Model};
+
+/// How a model did on one image.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The true scene.
+    pub truth: usize,
+    /// The predicted one.
+    pub scene: usize,
+    /// The label given to each region.
+    pub labels: Vec<usize>,
+    /// The labelled pixels or regions, counted by their true label and their answer.
+    counts: BTreeMap<(usize, Option<usize>), u64>,
+}
+
+impl Outcome {
+    /// The share of the labelled pixels or regions that are wrong, if there are any.
+    pub fn label_error(&self) -> Option<f64> {
+        let wrong = self.counts.iter().filter(|((truth, answer), _)| Some(*truth) != *answer);
+        let total: u64 = self.counts.values().sum();
+        (total > 0).then(|| wrong.map(|cell| cell.1).sum::<u64>() as f64 / total as f64)
+    }
+}
+
+/// How a model did on many images. Its serialised form is what `ebl scene eval --json` prints.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Scores {
+    /// What each scene was taken for, in images.
+    pub scenes: Confusion,
+    /// What each label was taken for, in pixels or regions.
+    pub labels: Confusion,
+    /// Whether the labels were found given each image's true scene.
+    pub true_scene: bool,
+}
+
+impl Scores {
+    /// No images yet.
+    pub fn new(knowledge: &Knowledge, true_scene: bool) -> Self {
+        Self { scenes: Confusion::new(knowledge.scenes()), labels: Confusion::new(knowledge.labels()), true_scene }
+    }
+
+    /// Counts one image.
+    pub fn add(&mut self, outcome: &Outcome) {
+        self.scenes.add(outcome.truth, Some(outcome.scene), 1);
+        for (&(truth, answer), &count) in &outcome.counts {
+            self.labels.add(truth, answer, count);
+        }
+    }
+
+    /// The share of the labelled pixels or regions that are right, if there are any.
+    pub fn accuracy(&self) -> Option<f64> {
+        (self.labels.count() > 0).then(|| 1.0 - self.labels.error())
+    }
+}
+
+impl Serialize for Scores {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut record = serializer.serialize_struct("Scores", 7)?;
+        record.serialize_field("count", &self.scenes.count())?;
+        record.serialize_field("scene_error", &self.scenes.error())?;
+        record.serialize_field("pixel_accuracy", &self.accuracy())?;
+        record.serialize_field("class_accuracy", &self.labels.mean_recall())?;
+        record.serialize_field("true_scene", &self.true_scene)?;
+        record.serialize_field("scenes", &self.scenes)?;
+        record.serialize_field("labels", &self.labels)?;
+        record.end()
+    }
+}
+
+impl Model {
+    /// Scores the examples' scenes and their labelled regions. With `true_scene`, the regions are
+    /// labelled given each example's own scene.
+    pub fn evaluate(&self, examples: &[Example], true_scene: bool) -> Result<Scores, Error> {
+        let outcomes: Vec<_> = examples.par_iter().map(|example| self.judge(example, None, true_scene)).collect();
+        let mut scores = Scores::new(self.knowledge(), true_scene);
+        outcomes.into_iter().try_for_each(|outcome| outcome.map(|outcome| scores.add(&outcome)))?;
+        Ok(scores)
+    }
+
+    /// The outcome for one example: in pixels if its photo and true mask are given, or else in regions.
+    pub fn judge(&self, example: &Example, pixels: Option<(&RgbImage, &Mask)>, true_scene: bool) -> Result<Outcome, Error> {
+        let (description, truth) = (example.description, example.scene);
+        check_index("scene", truth, self.knowledge().scenes().len())?;
+        let prediction = self.predict(description)?;
+        let scene = prediction.scene;
+        let labels = if true_scene && scene != truth { self.predict_in(description, truth)?.labels } else { prediction.labels };
+        let mut counts = BTreeMap::new();
+        if let Some((photo, mask)) = pixels {
+            counts = mask.compare(&description.mask(photo, &labels)?)?;
+        } else {
+            for (truth, &label) in example.labels.iter().zip(&labels) {
+                truth.inspect(|&truth| *counts.entry((truth, Some(label))).or_default() += 1);
+            }
+        }
+        Ok(Outcome { truth, scene, labels, counts })
+    }
+}

@@ -1,0 +1,97 @@
+//! A model under the names of its file.
+
+use ebl_crf::Status;
+use ebl_model::{Error, Persist, Reader, SerdeForm, Writer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::auto::Auto;
+use crate::model::Engine;
+use crate::scaler::Scaler;
+use crate::slic::Segmenter;
+use crate::{Method, Model, Source};
+
+const SEGMENTER: &str = "slic";
+const SELF_TRAINED: &str = "self-trained";
+const HIDDEN_CRF: &str = "hidden-crf";
+const METHODS: [(&str, Method); 4] = [("auto", Method::Auto), ("ml", Method::Ml), ("mul", Method::Mul), ("mulsc", Method::Mulsc)];
+/// The bins of a histogram are part of what these name, so other bins need another name.
+const FEATURES: [(&str, Source); 3] =
+    [("colour-texture-139", Source::Photo), ("pooled-patches", Source::Patches), ("given-regions", Source::Regions)];
+const STATUSES: [(&str, Status); 3] =
+    [("converged", Status::Converged), ("iteration-limit", Status::IterationLimit), ("stalled", Status::Stalled)];
+
+fn name_of<T: PartialEq>(value: T, names: &[(&'static str, T)]) -> Option<&'static str> {
+    names.iter().find(|known| known.1 == value).map(|known| known.0)
+}
+
+impl Model {
+    /// The bytes of the model's file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        ebl_model::to_bytes(self)
+    }
+
+    /// The model in the bytes of a file that any release saved.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        ebl_model::from_bytes(bytes)
+    }
+}
+
+impl Persist for Model {
+    const KIND: &'static str = "scene";
+
+    fn write(&self, writer: &mut Writer) {
+        writer.value("method", &name_of(self.method, &METHODS));
+        writer.value("features", &name_of(self.source, &FEATURES));
+        writer.value("segmenter", &self.segmenter);
+        writer.value("segmenter.algorithm", SEGMENTER);
+        writer.value("knowledge", self.knowledge());
+        self.scaler.write(writer);
+        match &self.engine {
+            Engine::Auto(auto) => {
+                writer.value("algorithm", SELF_TRAINED);
+                auto.write(writer);
+            }
+            Engine::Paper(crf) => {
+                writer.value("algorithm", HIDDEN_CRF);
+                writer.value("dimension", &crf.dimension());
+                writer.value("constrained", &crf.is_constrained());
+                writer.value("status", &name_of(crf.status(), &STATUSES));
+                writer.array("weights", &[crf.weights().len()], crf.weights());
+            }
+        }
+    }
+
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        reader.expect("segmenter.algorithm", SEGMENTER)?;
+        let segmenter: Segmenter = reader.value("segmenter")?;
+        reader.check("segmenter", segmenter.is_sound())?;
+        let knowledge = reader.value("knowledge")?;
+        let engine = if reader.choice("algorithm", &[(SELF_TRAINED, true), (HIDDEN_CRF, false)])? {
+            Engine::Auto(Auto::read(reader, knowledge)?)
+        } else {
+            let crf = ebl_crf::Model::from_parts(
+                knowledge,
+                reader.value("dimension")?,
+                reader.array("weights", &reader.shape::<1>("weights")?)?,
+                reader.value("constrained")?,
+                reader.choice("status", &STATUSES)?,
+            );
+            Engine::Paper(crf.map_err(|error| reader.fault("weights", error))?)
+        };
+        let (method, source) = (reader.choice("method", &METHODS)?, reader.choice("features", &FEATURES)?);
+        let model = Self { method, source, segmenter, scaler: Scaler::read(reader)?, engine };
+        model.checked().map_err(|error| reader.fault("algorithm", error))
+    }
+}
+
+impl Serialize for Model {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        SerdeForm::Labeller.serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Model {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SerdeForm::Labeller.deserialize(deserializer)
+    }
+}

@@ -1,0 +1,48 @@
+use std::ops::ControlFlow;
+
+use ebl_progress::UNOBSERVED;
+
+use crate::model::Engine;
+use crate::scaler::Scaler;
+use crate::{Error, Example, Knowledge, Method, Model, auto, paper};
+
+/// Trains a [`Model`]. Nothing is random, and the result does not depend on the number of threads.
+#[derive(Debug, Clone, Default)]
+pub struct Trainer {
+    pub(crate) method: Method,
+}
+
+impl Trainer {
+    /// Uses [`Method::Auto`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the method.
+    pub fn method(self, method: Method) -> Self {
+        Self { method }
+    }
+
+    /// Trains on examples of at least two scenes, and of every scene in the knowledge.
+    pub fn fit(&self, knowledge: &Knowledge, examples: &[Example]) -> Result<Model, Error> {
+        self.fit_with(knowledge, examples, UNOBSERVED)
+    }
+
+    /// Trains under an [observer](ebl_progress::Observer), which may cancel.
+    pub fn fit_with(
+        &self,
+        knowledge: &Knowledge,
+        examples: &[Example],
+        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
+    ) -> Result<Model, Error> {
+        Example::check_all(examples, knowledge)?;
+        let (method, source) = (self.method, examples[0].description.source);
+        let scaler = Scaler::fit(&Vec::from_iter(examples.iter().map(|example| &example.description.features)));
+        let engine = match method {
+            Method::Auto => Engine::Auto(auto::fit(knowledge, &scaler, examples, &mut observer)?),
+            _ => Engine::Paper(paper::fit(method, knowledge, &scaler, examples, &mut observer)?),
+        };
+        let segmenter = engine.detail().segmenter(source);
+        Model { method, source, segmenter, scaler, engine }.checked()
+    }
+}
