@@ -1,7 +1,9 @@
 //! Decoy MNIST (Ross, Hughes and Doshi-Velez 2017): digits with a corner patch that gives the label away.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
-use ebl_io::glyph::Images;
+use ebl::io::glyph::Images;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -17,7 +19,8 @@ pub(crate) struct Digits {
 
 impl Digits {
     /// The first `count` images, in file order.
-    pub(crate) fn first(images: &Images, count: usize) -> Result<Self> {
+    pub(crate) fn first([images, labels]: [PathBuf; 2], count: usize) -> Result<Self> {
+        let images = Images::labelled(&images, Some(&labels))?;
         let mut labels = vec![0; images.len()];
         for (digit, (_, indices)) in images.classes().iter().enumerate() {
             indices.iter().for_each(|&index| labels[index] = digit);

@@ -26,11 +26,9 @@ fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
 }
 
-/// The part `train` or `t10k` of MNIST, under its usual names.
-fn mnist(folder: &Path, part: &str) -> Result<ebl_io::glyph::Images, ebl_io::Error> {
-    let [images, labels] =
-        ["images-idx3", "labels-idx1"].map(|kind| folder.join(format!("{part}-{kind}-ubyte.gz")));
-    ebl_io::glyph::Images::labelled(&images, Some(&labels))
+/// The images and the labels of the part `train` or `t10k` of MNIST, under their usual names.
+fn mnist(folder: &Path, part: &str) -> [PathBuf; 2] {
+    ["images-idx3", "labels-idx1"].map(|kind| folder.join(format!("{part}-{kind}-ubyte.gz")))
 }
 
 fn main() -> anyhow::Result<()> {

@@ -88,8 +88,9 @@ impl Backbone {
         let [columns, rows] = [aspect, aspect.recip()]
             .map(|ratio| ((patches as f64 * ratio).sqrt().round() as usize).clamp(1, patches));
         let [width, height] = [columns, rows].map(|count| (count * self.config.patch_size) as u32);
-        let mut tokens =
-            self.embedding.tokens(&resize(photo, width, height, FilterType::CatmullRom), self.normalisation);
+        let mut tokens = self
+            .embedding
+            .tokens(&resize(photo, width, height, FilterType::CatmullRom), self.normalisation);
 
         let mut workspace = Workspace::default();
         for layer in &self.layers {

@@ -20,8 +20,7 @@ impl Embedding {
         let (width, patch, side) =
             (config.hidden_size, config.patch_size, config.image_size / config.patch_size);
         let shape = [width, 3, patch, patch];
-        let projection =
-            tensors.linear("embeddings.patch_embeddings.projection", &shape, true)?;
+        let projection = tensors.linear("embeddings.patch_embeddings.projection", &shape, true)?;
         let mut class = tensors.get("embeddings.cls_token", &[1, 1, width])?;
         let mut positions =
             tensors.get("embeddings.position_embeddings", &[1, side * side + 1, width])?;

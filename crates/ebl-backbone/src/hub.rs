@@ -33,7 +33,10 @@ impl Files {
     ///
     /// `HF_HOME`, `HF_HUB_CACHE`, `HF_ENDPOINT`, `HF_TOKEN` and `HF_HUB_OFFLINE` have their usual
     /// meanings. The observer is told the bytes of the weights.
-    pub fn download(name: &str, observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>) -> Result<Self, Error> {
+    pub fn download(
+        name: &str,
+        observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
+    ) -> Result<Self, Error> {
         let is_word = |part: &str| {
             part.starts_with(char::is_alphanumeric)
                 && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
@@ -111,9 +114,15 @@ impl Hub {
             let mut done = 0;
             while let size @ 1.. = io::copy(&mut body.by_ref().take(STEP), &mut part)? {
                 done += size;
-                if observer("downloading the backbone", done as usize, total.unwrap_or(done) as usize).is_break() {
-return Ok(Err(Error::Cancelled));
-}
+                if observer(
+                    "downloading the backbone",
+                    done as usize,
+                    total.unwrap_or(done) as usize,
+                )
+                .is_break()
+                {
+                    return Ok(Err(Error::Cancelled));
+                }
             }
             part.as_file().sync_all()?;
             part.persist(folder.join(file))?;

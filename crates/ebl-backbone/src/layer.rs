@@ -32,9 +32,8 @@ impl Layer {
         let name = |part: &str| format!("encoder.layer.{index}.{part}");
         let norm = |part| Norm::load(tensors, &name(part), width, config.layer_norm_eps);
         let scale = |part| tensors.get(&name(part), &[width]);
-        let linear = |part: &str, shape: [usize; 2], biased| {
-            tensors.linear(&name(part), &shape, biased)
-        };
+        let linear =
+            |part: &str, shape: [usize; 2], biased| tensors.linear(&name(part), &shape, biased);
         let attention =
             |part| linear(&format!("attention.attention.{part}"), [width; 2], config.qkv_bias);
         let (expansion, contraction, expanded) = match config.use_swiglu_ffn {

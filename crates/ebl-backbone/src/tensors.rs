@@ -34,11 +34,18 @@ impl<'a> Tensors<'a> {
     }
 
     /// Packs `name.weight`, whose first axis is the outputs, and `name.bias`.
-    pub(crate) fn linear(&self, name: &str, shape: &[usize], biased: bool) -> Result<Panels, String> {
+    pub(crate) fn linear(
+        &self,
+        name: &str,
+        shape: &[usize],
+        biased: bool,
+    ) -> Result<Panels, String> {
         let weights = self.get(&format!("{name}.weight"), shape)?;
-        let biases = if biased { self.get(&format!("{name}.bias"), &shape[..1])? } else { Vec::new() };
+        let biases =
+            if biased { self.get(&format!("{name}.bias"), &shape[..1])? } else { Vec::new() };
         let inputs = weights.len() / shape[0];
-        Ok(Panels::from_fn(shape[0], inputs, |output, input| weights[output * inputs + input]).with_biases(&biases))
+        Ok(Panels::from_fn(shape[0], inputs, |output, input| weights[output * inputs + input])
+            .with_biases(&biases))
     }
 }
 

@@ -72,5 +72,8 @@ fn another_architecture_a_missing_file_and_a_bad_name_say_what_to_do() {
     assert!(message().contains("holds config.json and model.safetensors"));
     fs::write(folder.path().join("config.json"), r#"{"model_type": "resnet"}"#).unwrap();
     assert!(message().contains("\"resnet\"") && message().contains("facebook/dinov2-small"));
-    assert!(matches!(Files::download("../weights", ebl_progress::UNOBSERVED), Err(Error::BadName(_))));
+    assert!(matches!(
+        Files::download("../weights", ebl_progress::UNOBSERVED),
+        Err(Error::BadName(_))
+    ));
 }

@@ -15,7 +15,8 @@ const NAME: &str = "facebook/dinov2-small";
 #[test]
 #[ignore = "downloads the weights and runs Python"]
 fn features_equal_those_of_transformers() {
-    let backbone = Backbone::load(&Files::download(NAME, ebl_progress::UNOBSERVED).unwrap()).unwrap();
+    let backbone =
+        Backbone::load(&Files::download(NAME, ebl_progress::UNOBSERVED).unwrap()).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let (pixels, state) = (folder.path().join("pixels"), folder.path().join("state"));
     for (columns, rows) in [(34, 23), (16, 24)] {

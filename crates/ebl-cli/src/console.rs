@@ -1,21 +1,15 @@
 //! Standard error: progress, notes, warnings and errors.
 
-use std::fmt::{self, Display};
-use std::io::Write;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// A mistake in the arguments that only shows after parsing them. It gives exit status 2.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct WrongCall(pub String);
-
-impl Display for WrongCall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for WrongCall {}
 
 pub(crate) struct Console {
     quiet: bool,
@@ -32,16 +26,20 @@ impl Console {
     }
 
     /// Shows how far a stage is, on a terminal. The bar goes when the stage is done.
-    pub(crate) fn progress(&self, stage: &str, done: usize, total: usize) {
-        if done >= total {
-            return self.bar.finish_and_clear();
+    pub(crate) fn observer(&self) -> impl Fn(&str, usize, usize) -> ControlFlow<()> + Sync {
+        |stage, done, total| {
+            if done >= total {
+                self.bar.finish_and_clear();
+            } else {
+                if self.bar.is_finished() {
+                    self.bar.reset();
+                }
+                self.bar.set_length(total as u64);
+                self.bar.set_position(done as u64);
+                self.bar.set_message(stage.to_owned());
+            }
+            ControlFlow::Continue(())
         }
-        if self.bar.is_finished() {
-            self.bar.reset();
-        }
-        self.bar.set_length(total as u64);
-        self.bar.set_position(done as u64);
-        self.bar.set_message(stage.to_owned());
     }
 
     /// Says what was done or chosen, unless `--quiet` is given.
@@ -51,8 +49,8 @@ impl Console {
         }
     }
 
-    pub(crate) fn warn(&self, text: impl Display) {
-        self.say(format_args!("warning: {text}"));
+    pub(crate) fn warn(&self, warnings: impl IntoIterator<Item = impl Display>) {
+        warnings.into_iter().for_each(|warning| self.say(format_args!("warning: {warning}")));
     }
 
     pub(crate) fn error(&self, text: impl Display) {
@@ -61,7 +59,7 @@ impl Console {
 
     fn say(&self, text: impl Display) {
         // With standard error closed there is nowhere left to complain.
-        let _ = self.bar.suspend(|| writeln!(std::io::stderr(), "{text}"));
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{text}"));
     }
 }
 
@@ -71,10 +69,13 @@ impl Drop for Console {
     }
 }
 
-/// Names for a message: the first few, and how many more there are.
-pub(crate) fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
-    const SHOWN: usize = 12;
-    let names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
-    let shown = names[..names.len().min(SHOWN)].join(", ");
-    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
+/// Standard output, with the bar out of the way.
+impl Write for &Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bar.suspend(|| io::stdout().write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
 }

@@ -2,11 +2,10 @@
 
 mod console;
 mod glyph;
-mod info;
 mod output;
 mod scene;
-mod scores;
 mod svm;
+mod values;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -79,7 +78,12 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Scene(command) => scene::run(command, &console),
         Command::Glyph(command) => glyph::run(command, arguments.seed, &console),
         Command::Svm(command) => svm::run(command, arguments.seed, &console),
-        Command::Info { model } => info::run(&model),
+        Command::Info { model } => {
+            let properties = ebl::io::ModelFile::open(&model)?.properties()?;
+            properties
+                .iter()
+                .try_for_each(|(name, value)| output::print(format_args!("{name}: {value}")))
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "ebl", &mut script);
@@ -94,7 +98,11 @@ fn main() -> ExitCode {
         Err(error) if error.is::<output::Closed>() => ExitCode::SUCCESS,
         Err(error) => {
             Console::new(false).error(format!("{error:#}"));
-            ExitCode::from(if error.is::<console::WrongCall>() { 2 } else { 1 })
+            let is_misuse =
+                |error: &ebl::io::Error| matches!(error.cause(), ebl::io::Cause::Misuse(_));
+            let is_wrong_call =
+                error.is::<console::WrongCall>() || error.downcast_ref().is_some_and(is_misuse);
+            ExitCode::from(if is_wrong_call { 2 } else { 1 })
         }
     }
 }

@@ -1,22 +1,20 @@
 //! Standard output: results, as text or CSV.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
-use std::io::{self, Stdout, Write};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use ebl::report::Page;
+use serde::Serialize;
+
+use crate::console::Console;
 
 /// The reader of our output, such as `head`, has had enough. It is no failure.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("standard output is closed")]
 pub(crate) struct Closed;
-
-impl Display for Closed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("standard output is closed")
-    }
-}
-
-impl std::error::Error for Closed {}
 
 fn failure(error: &io::Error) -> anyhow::Error {
     match error.kind() {
@@ -30,17 +28,33 @@ pub(crate) fn print(text: impl Display) -> Result<()> {
     writeln!(io::stdout(), "{text}").map_err(|error| failure(&error))
 }
 
-/// CSV in which a cell that a spreadsheet would run as a formula stays text.
-pub(crate) struct Csv(csv::Writer<Stdout>);
+/// Prints an evaluation, or its scores as JSON.
+pub(crate) fn scores(
+    evaluation: impl Display,
+    scores: impl Serialize,
+    as_json: bool,
+) -> Result<()> {
+    if as_json { print(serde_json::to_value(scores)?) } else { print(evaluation) }
+}
 
-impl Csv {
-    pub(crate) fn new(header: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let mut csv = Self(csv::Writer::from_writer(io::stdout()));
+pub(crate) fn save_page(path: &Path, page: &Page) -> Result<()> {
+    Ok(ebl::io::write_atomically(path, page.to_html().as_bytes())?)
+}
+
+/// CSV in which a cell that a spreadsheet would run as a formula stays text.
+pub(crate) struct Csv<'a>(csv::Writer<&'a Console>);
+
+impl<'a> Csv<'a> {
+    pub(crate) fn new(
+        console: &'a Console,
+        header: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self> {
+        let mut csv = Self(csv::Writer::from_writer(console));
         csv.row(header)?;
         Ok(csv)
     }
 
-    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+    fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
         let cells = cells.into_iter().map(|cell| inert(cell.as_ref()).into_owned());
         self.0.write_record(cells).map_err(|error| match error.kind() {
             csv::ErrorKind::Io(error) => failure(error),
@@ -48,8 +62,24 @@ impl Csv {
         })
     }
 
-    pub(crate) fn flush(&mut self) -> Result<()> {
-        self.0.flush().map_err(|error| failure(&error))
+    /// Prints the rows, and the errors among them. Any error makes the run fail at its end.
+    pub(crate) fn rows(
+        mut self,
+        rows: impl Iterator<Item = Result<Vec<String>, ebl::io::Error>>,
+    ) -> Result<()> {
+        let mut failures = 0;
+        for row in rows {
+            match row {
+                Ok(cells) => self.row(cells)?,
+                Err(error) => {
+                    self.0.get_ref().error(error);
+                    failures += 1;
+                }
+            }
+        }
+        self.0.flush().map_err(|error| failure(&error))?;
+        ensure!(failures == 0, "{failures} of the files could not be labelled");
+        Ok(())
     }
 }
 

@@ -60,9 +60,12 @@ fn assert_same_answers(kept: &Path, sandbox: &Sandbox, model: &str) {
 
 fn kept_models() -> Vec<std::path::PathBuf> {
     let files = fs::read_dir(fixture("models")).unwrap().map(|entry| entry.unwrap().path());
-    let mut models: Vec<_> = files.filter(|file| file.extension() == Some("ebl".as_ref())).collect();
+    let mut models: Vec<_> =
+        files.filter(|file| file.extension() == Some("ebl".as_ref())).collect();
     assert!(models.len() >= 18);
-    models.retain(|model| cfg!(feature = "backbone") || !model.to_string_lossy().contains("scene-backbone"));
+    models.retain(|model| {
+        cfg!(feature = "backbone") || !model.to_string_lossy().contains("scene-backbone")
+    });
     models
 }
 

@@ -19,7 +19,11 @@ pub struct Progress {
 impl HiddenCrf<'_> {
     /// Trains on the examples, and calls `observer` after each pass over them.
     #[deprecated(since = "0.1.1", note = "use `fit_with`, whose observer can cancel")]
-    pub fn fit_observed(&self, examples: &[Example], mut observer: impl FnMut(Progress)) -> Result<Model, Error> {
+    pub fn fit_observed(
+        &self,
+        examples: &[Example],
+        mut observer: impl FnMut(Progress),
+    ) -> Result<Model, Error> {
         self.train(examples, |passes, objective| {
             observer(Progress { passes, objective });
             ControlFlow::Continue(())

@@ -30,7 +30,11 @@ pub(crate) struct Posterior {
 impl Field<'_> {
     /// ln Σᵣ exp Ψ, and whether propagation converged. O(nodes × states²) on a forest.
     pub(crate) fn log_partition(&self) -> (f64, bool) {
-        if self.is_moderate() { self.propagation::<f64>().log_partition() } else { self.propagation::<LogSum>().log_partition() }
+        if self.is_moderate() {
+            self.propagation::<f64>().log_partition()
+        } else {
+            self.propagation::<LogSum>().log_partition()
+        }
     }
 
     fn propagation<S: Semiring>(&self) -> Propagation<'_, S> {

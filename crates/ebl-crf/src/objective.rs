@@ -68,7 +68,8 @@ impl Likelihood<'_> {
         let rivals: Vec<Field> = (0..layout.scenes)
             .map(|scene| field(scene, self.constraints == Constraints::Everywhere, &[]))
             .collect();
-        let (probabilities, denominator) = scene_shares(rivals.iter().map(|field| field.log_partition().0));
+        let (probabilities, denominator) =
+            scene_shares(rivals.iter().map(|field| field.log_partition().0));
 
         let mut residuals = DMatrix::zeros(layout.labels, regions.count());
         let mut count = |scene: usize, field: &Field, factor: f64| {

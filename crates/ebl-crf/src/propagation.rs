@@ -168,4 +168,3 @@ impl<'a, S: Semiring> Propagation<'a, S> {
         S::sum(&self.beliefs[node * self.states..][..self.states]).ln()
     }
 }
-

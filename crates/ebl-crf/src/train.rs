@@ -66,7 +66,8 @@ impl<'a> HiddenCrf<'a> {
         mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
     ) -> Result<Model, Error> {
         let total = self.iterations.max(1);
-        let model = self.train(examples, |passes, _| observer("training", passes.min(total - 1), total))?;
+        let model =
+            self.train(examples, |passes, _| observer("training", passes.min(total - 1), total))?;
         observer("training", total, total).continue_value().map(|()| model).ok_or(Error::Cancelled)
     }
 

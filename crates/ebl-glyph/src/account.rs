@@ -56,7 +56,8 @@ impl Recogniser {
         copies.push(glyph.clone());
         let (log_odds, subclasses): (Vec<f32>, _) = match &self.classifier {
             Classifier::Auto(auto) => {
-                let subclasses = pair.map(|class| auto.best_subclass(&self.prototypes, glyph, class));
+                let subclasses =
+                    pair.map(|class| auto.best_subclass(&self.prototypes, glyph, class));
                 let log_odds =
                     copies.par_iter().map(|copy| auto.log_odds(&self.prototypes, copy, subclasses));
                 (log_odds.collect(), subclasses.map(|subclass| auto.prototype_of(subclass)))
@@ -74,7 +75,10 @@ impl Recogniser {
         let ink = Ink::with_elasticity(&glyph.image, &self.prototypes.elasticity);
         let [answer, runner_up] = [0, 1].map(|rank| {
             let (class, all) = (pair[rank], &self.prototypes.classes[pair[rank]]);
-            let found = best_explanation(subclasses[rank].map_or(all, |subclass| &all[subclass..=subclass]), &ink);
+            let found = best_explanation(
+                subclasses[rank].map_or(all, |subclass| &all[subclass..=subclass]),
+                &ink,
+            );
             let (strokes, shares) = found
                 .map(|(_, found)| (found.strokes(), found.shares().to_vec()))
                 .unwrap_or_default();

@@ -7,7 +7,11 @@ use crate::{Class, Error, Glyph, Part, Recogniser, Trainer, experiment};
 impl Trainer {
     /// Trains, and tells `progress` the stage, the parts of it that are done, and their total.
     #[deprecated(since = "0.1.1", note = "use `fit_with`, whose observer can cancel")]
-    pub fn fit_with_progress(&self, classes: &[Class], progress: impl Fn(&str, usize, usize) + Sync) -> Result<Recogniser, Error> {
+    pub fn fit_with_progress(
+        &self,
+        classes: &[Class],
+        progress: impl Fn(&str, usize, usize) + Sync,
+    ) -> Result<Recogniser, Error> {
         self.fit_with(classes, &|stage, done, total| {
             progress(stage, done, total);
             ControlFlow::Continue(())

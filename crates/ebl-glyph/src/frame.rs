@@ -20,30 +20,32 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    pub(crate) const DEFAULT: Self = Self { spread: 9.3, upright: 0.2, max_slant: 0.6, widening: 0.6 };
+    pub(crate) const DEFAULT: Self =
+        Self { spread: 9.3, upright: 0.2, max_slant: 0.6, widening: 0.6 };
 
     pub(crate) fn is_sound(self) -> bool {
         (1.0..=SIDE as f32).contains(&self.spread)
-            && [self.upright, self.max_slant, self.widening].iter().all(|value| (0.0..=1.0).contains(value))
+            && [self.upright, self.max_slant, self.widening]
+                .iter()
+                .all(|value| (0.0..=1.0).contains(value))
     }
 
-/// Ink of up to 128 pixels a side, moved into the frame.
-pub(crate) fn normalise(self, ink: &GrayImage) -> GrayImage {
-    let placement = Placement::of(ink, self);
-    // Shrinking takes several samples for each pixel, so that no fine line slips between them.
-    let [across, down] = placement.scale.map(|scale| (0.7 / scale).ceil().clamp(1.0, 4.0));
-    let offsets =
-        |count: f32| (0..count as u8).map(move |index| (f32::from(index) + 0.5) / count - 0.5);
-    let offsets: Vec<_> =
-        offsets(down).flat_map(|dy| offsets(across).map(move |dx| (dx, dy))).collect();
-    GrayImage::from_fn(SIDE as u32, SIDE as u32, |x, y| {
-        let values = offsets
-            .iter()
-            .map(|(dx, dy)| sample(ink, placement.backward([x as f32 + dx, y as f32 + dy])));
-        Luma([(values.sum::<f32>() / offsets.len() as f32 + 0.5) as u8])
-    })
-}
-
+    /// Ink of up to 128 pixels a side, moved into the frame.
+    pub(crate) fn normalise(self, ink: &GrayImage) -> GrayImage {
+        let placement = Placement::of(ink, self);
+        // Shrinking takes several samples for each pixel, so that no fine line slips between them.
+        let [across, down] = placement.scale.map(|scale| (0.7 / scale).ceil().clamp(1.0, 4.0));
+        let offsets =
+            |count: f32| (0..count as u8).map(move |index| (f32::from(index) + 0.5) / count - 0.5);
+        let offsets: Vec<_> =
+            offsets(down).flat_map(|dy| offsets(across).map(move |dx| (dx, dy))).collect();
+        GrayImage::from_fn(SIDE as u32, SIDE as u32, |x, y| {
+            let values = offsets
+                .iter()
+                .map(|(dx, dy)| sample(ink, placement.backward([x as f32 + dx, y as f32 + dy])));
+            Luma([(values.sum::<f32>() / offsets.len() as f32 + 0.5) as u8])
+        })
+    }
 }
 
 /// An affine map that centres ink, takes out part of its slant, and gives it a standard spread.
@@ -73,8 +75,10 @@ impl Placement {
         let slant = (frame.upright * xy / yy.max(xx)).clamp(-frame.max_slant, frame.max_slant);
         let spread = [(xx - 2.0 * slant * xy + slant * slant * yy).sqrt(), yy.sqrt()];
         let longer = spread[0].max(spread[1]);
-        let target =
-            |spread: f32| frame.spread * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(frame.widening);
+        let target = |spread: f32| {
+            frame.spread
+                * (std::f32::consts::FRAC_PI_2 * spread / longer).sin().powf(frame.widening)
+        };
         Self {
             centre: [x as f32, y as f32],
             slant,

@@ -40,13 +40,18 @@ impl Glyph {
 
     pub(crate) fn in_frame(&self, frame: Frame) -> Cow<'_, Self> {
         match &self.ink {
-            Some(ink) if frame != Frame::DEFAULT => Cow::Owned(Self::of_normalised(frame.normalise(ink))),
+            Some(ink) if frame != Frame::DEFAULT => {
+                Cow::Owned(Self::of_normalised(frame.normalise(ink)))
+            }
             _ => Cow::Borrowed(self),
         }
     }
 
     pub(crate) fn smoothed(&self, deviation: f32) -> GrayImage {
-        self.smoothed.as_deref().cloned().unwrap_or_else(|| gaussian_blur_f32(&self.image, deviation))
+        self.smoothed
+            .as_deref()
+            .cloned()
+            .unwrap_or_else(|| gaussian_blur_f32(&self.image, deviation))
     }
 }
 

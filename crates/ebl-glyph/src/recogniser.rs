@@ -33,15 +33,23 @@ impl Recogniser {
             Classifier::Auto(auto) => auto.probabilities(&self.prototypes, &glyphs),
             Classifier::Paper(paper) => paper.probabilities(&glyphs),
         };
-        let prediction = |probabilities: Vec<f64>| Prediction { class: arg_max(&probabilities), probabilities, names: self.names.clone() };
+        let prediction = |probabilities: Vec<f64>| Prediction {
+            class: arg_max(&probabilities),
+            probabilities,
+            names: self.names.clone(),
+        };
         probabilities.into_iter().map(prediction).collect()
     }
 
     /// Scores the answers for the samples of some of the model's classes.
-    pub fn evaluate<'a>(&self, classes: impl IntoIterator<Item = &'a Class>) -> Result<Scores, Error> {
+    pub fn evaluate<'a>(
+        &self,
+        classes: impl IntoIterator<Item = &'a Class>,
+    ) -> Result<Scores, Error> {
         let mut scores = Scores::new(self.classes());
         for class in classes {
-            let truth = self.class(&class.name).ok_or_else(|| Error::UnknownClass(class.name.clone()))?;
+            let truth =
+                self.class(&class.name).ok_or_else(|| Error::UnknownClass(class.name.clone()))?;
             for prediction in self.predict(&class.samples) {
                 scores.add(truth, Some((prediction.class, prediction.probability())));
             }

@@ -19,8 +19,12 @@ const FRAME: &str = "otsu-96-moments-40";
 const MATCHING: &str = "sinkhorn-4";
 const CASCADE: &str = "cascade";
 const PAIRWISE: &str = "pairwise";
-const METHODS: [(&str, Method); 4] =
-    [("auto", Method::Auto), ("svm", Method::Svm), ("feature-kernel", Method::FeatureKernel), ("ea-svm", Method::EaSvm)];
+const METHODS: [(&str, Method); 4] = [
+    ("auto", Method::Auto),
+    ("svm", Method::Svm),
+    ("feature-kernel", Method::FeatureKernel),
+    ("ea-svm", Method::EaSvm),
+];
 
 impl Recogniser {
     /// The bytes of the model's file.
@@ -58,7 +62,10 @@ impl Persist for Recogniser {
 
     fn read(reader: &Reader) -> Result<Self, Error> {
         let names: Vec<String> = reader.value("class_names")?;
-        reader.check("class_names", names.len() >= 2 && BTreeSet::from_iter(&names).len() == names.len())?;
+        reader.check(
+            "class_names",
+            names.len() >= 2 && BTreeSet::from_iter(&names).len() == names.len(),
+        )?;
         reader.expect("frame.algorithm", FRAME)?;
         let frame: Frame = reader.value("frame")?;
         reader.check("frame", frame.is_sound())?;
@@ -90,8 +97,12 @@ fn read_prototypes(reader: &Reader) -> Result<Prototypes, Error> {
     let coordinates = reader.lists::<f32>("points")?;
     reader.check("points", coordinates.iter().all(|stroke| stroke.len() % 2 == 0))?;
     let strokes = coordinates.iter().map(|stroke| stroke.as_chunks().0.to_vec()).collect();
-    let prototype = |strokes| Prototype::with_elasticity(strokes, &elasticity).map_err(|error| reader.fault("points", error));
-    let prototypes = reader.groups("strokes", strokes)?.into_iter().map(prototype).collect::<Result<_, _>>()?;
+    let prototype = |strokes| {
+        Prototype::with_elasticity(strokes, &elasticity)
+            .map_err(|error| reader.fault("points", error))
+    };
+    let prototypes =
+        reader.groups("strokes", strokes)?.into_iter().map(prototype).collect::<Result<_, _>>()?;
     Ok(Prototypes { classes: reader.groups("counts", prototypes)?, elasticity })
 }
 

@@ -54,7 +54,8 @@ impl Trainer {
             _ => Classifier::Paper(Paper::fit(&self.0, &classes, observer)?),
         };
         let samples = classes.iter().map(|class| class.samples.len() as u64).sum();
-        let (names, prototypes): (Vec<_>, _) = classes.into_iter().map(|class| (class.name, class.prototypes)).unzip();
+        let (names, prototypes): (Vec<_>, _) =
+            classes.into_iter().map(|class| (class.name, class.prototypes)).unzip();
         Ok(Recogniser {
             method: self.0.method,
             names: names.into(),

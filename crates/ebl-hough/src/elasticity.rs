@@ -77,4 +77,3 @@ impl Elasticity {
             && (1..=20).contains(&self.sinkhorn_steps)
     }
 }
-

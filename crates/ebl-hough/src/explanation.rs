@@ -136,7 +136,8 @@ impl Explanation<'_> {
             [shifts[0][index], shifts[1][index]] = shift.map(|part| part * found.mass[index]);
         }
         let warp_radius = self.prototype.template.elasticity.warp_radius;
-        let (near, mut weights) = ((warp_radius * self.ink.radius).powi(-2), vec![0.0; found.x.len()]);
+        let (near, mut weights) =
+            ((warp_radius * self.ink.radius).powi(-2), vec![0.0; found.x.len()]);
         let mut moved = Vec::with_capacity(places.len());
         Arch::new().dispatch(
             #[inline(always)]

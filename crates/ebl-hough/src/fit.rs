@@ -21,14 +21,20 @@ pub(crate) struct Template {
 
 impl Template {
     pub(crate) fn new(lines: Vec<Vec<Point>>, spread: Point, elasticity: Elasticity) -> Self {
-        let mut template =
-            Self { points: Vec::new(), strokes: Vec::new(), elasticity, spread, biases: Vec::new() };
+        let mut template = Self {
+            points: Vec::new(),
+            strokes: Vec::new(),
+            elasticity,
+            spread,
+            biases: Vec::new(),
+        };
         for line in lines {
             template.strokes.push(template.points.len()..template.points.len() + line.len());
             template.points.extend(line);
         }
         let own = template.cloud(&template.points);
-        template.biases = elasticity.reaches.map(|reach| share_out(&own, &own, reach, &elasticity).pulls).into();
+        template.biases =
+            elasticity.reaches.map(|reach| share_out(&own, &own, reach, &elasticity).pulls).into();
         template
     }
 
@@ -62,7 +68,9 @@ impl Template {
                     }
                     self.follow(&mut points, &rest, &weighted, stiffness);
                 }
-                let shares = share_out(&self.cloud(&points), &ink.cloud, elasticity.last_reach, elasticity).shares;
+                let shares =
+                    share_out(&self.cloud(&points), &ink.cloud, elasticity.last_reach, elasticity)
+                        .shares;
                 (points, shares)
             },
         )
@@ -85,7 +93,9 @@ impl Template {
                 for ((out, x), y) in closeness.iter_mut().zip(&rest.x).zip(&rest.y) {
                     *out = bell(near * ((x - px) * (x - px) + (y - py) * (y - py)));
                 }
-                closeness[stroke.clone()].iter_mut().for_each(|closeness| *closeness *= own_stroke_weight);
+                closeness[stroke.clone()]
+                    .iter_mut()
+                    .for_each(|closeness| *closeness *= own_stroke_weight);
                 let [total, dx, dy] = dots(&closeness, [weights, x, y]);
                 points[index] = advance(points[index], [dx, dy], over_relaxation / (total + 1.0));
             }

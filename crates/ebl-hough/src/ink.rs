@@ -62,7 +62,8 @@ impl Ink {
             cell.tensor =
                 [cos + gy * gy - gx * gx, sin - 2.0 * gx * gy, energy + gx * gx + gy * gy];
         }
-        let least = elasticity.min_cell_ink * cells.iter().map(|cell| cell.mass).fold(0.0, f32::max);
+        let least =
+            elasticity.min_cell_ink * cells.iter().map(|cell| cell.mass).fold(0.0, f32::max);
         let spots =
             cells.iter().enumerate().filter(|(_, cell)| cell.mass > least).map(|(index, cell)| {
                 let mut tensor = cell.tensor;

@@ -70,7 +70,12 @@ pub(crate) struct Matching {
 
 /// Shares the ink among the points, matching those within about `reach` that run the same way.
 #[inline(always)]
-pub(crate) fn share_out(points: &Cloud, ink: &Cloud, reach: f32, elasticity: &Elasticity) -> Matching {
+pub(crate) fn share_out(
+    points: &Cloud,
+    ink: &Cloud,
+    reach: f32,
+    elasticity: &Elasticity,
+) -> Matching {
     let Elasticity { spacing, orientation_cost, point_slack, ink_slack, .. } = *elasticity;
     let (width, near) = (ink.x.len(), reach.powi(-2));
     let mut affinities = vec![0.0; points.len * width];

@@ -32,7 +32,10 @@ impl Prototype {
     }
 
     /// A prototype that explains ink with these settings. Its serialised form holds the strokes alone.
-    pub fn with_elasticity(strokes: impl IntoIterator<Item = Vec<Point>>, elasticity: &Elasticity) -> Result<Self, Error> {
+    pub fn with_elasticity(
+        strokes: impl IntoIterator<Item = Vec<Point>>,
+        elasticity: &Elasticity,
+    ) -> Result<Self, Error> {
         if !elasticity.is_sound() {
             return Err(Error::Elasticity);
         }
@@ -51,7 +54,9 @@ impl Prototype {
         }
         let total: f32 = strokes.iter().map(|stroke| length(stroke)).sum();
         let spaced = |spacing: f32| {
-            strokes.iter().map(move |stroke| resample(stroke, spacing.max(total / elasticity.max_points)))
+            strokes
+                .iter()
+                .map(move |stroke| resample(stroke, spacing.max(total / elasticity.max_points)))
         };
         let fine: Vec<_> = spaced(extent / 50.0).flatten().collect();
         let (centre, spread) = moments(fine.iter().map(|&point| (point, 1.0)));

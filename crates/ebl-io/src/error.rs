@@ -1,6 +1,8 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
+use ebl_progress::Cancelled;
+
 /// A file that could not be read or written: which one, where in it, and why.
 #[derive(Debug)]
 pub struct Error {
@@ -50,6 +52,15 @@ pub enum Cause {
         /// The kind asked for.
         expected: &'static str,
     },
+    /// The options do not go together, or not with the data or the model.
+    #[error("{0}")]
+    Misuse(String),
+    /// The observer ended the work.
+    #[error("the work was cancelled")]
+    Cancelled,
+    /// The data was read, and the task failed on it. The error is that of the task's crate.
+    #[error(transparent)]
+    Task(Box<dyn std::error::Error + Send + Sync>),
 }
 
 impl Error {
@@ -69,6 +80,30 @@ impl Error {
         Self::new(path, Cause::TooLarge { what: what.to_string(), limit: limit.to_string() })
     }
 
+    pub(crate) fn misuse(message: impl Display) -> Self {
+        Self::new(Path::new(""), Cause::Misuse(message.to_string()))
+    }
+
+    pub(crate) fn task(path: &Path, error: impl std::error::Error + Send + Sync + 'static) -> Self {
+        let error: Box<dyn std::error::Error + Send + Sync> = Box::new(error);
+        let is_cancelled = error.downcast_ref() == Some(&ebl_glyph::Error::Cancelled)
+            || error.downcast_ref() == Some(&ebl_scene::Error::Cancelled)
+            || error.downcast_ref() == Some(&ebl_svm::Error::Cancelled);
+        if is_cancelled { Cancelled.into() } else { Self::new(path, Cause::Task(error)) }
+    }
+
+    pub(crate) fn of_model(path: &Path, error: ebl_model::Error) -> Self {
+        let cause = match error {
+            ebl_model::Error::NotAModel => Cause::NotAModel,
+            ebl_model::Error::Truncated => Cause::TruncatedModel,
+            ebl_model::Error::Altered => Cause::AlteredModel,
+            ebl_model::Error::NewerFormat(version) => Cause::NewerModel(version),
+            ebl_model::Error::OtherKind(found, expected) => Cause::WrongModel { found, expected },
+            other => Cause::Invalid(other.to_string()),
+        };
+        Self::new(path, cause)
+    }
+
     pub(crate) fn at_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }
@@ -77,7 +112,7 @@ impl Error {
         Self { hint: hint.into(), ..self }
     }
 
-    /// The file or folder at fault.
+    /// The file or folder at fault; empty if none is.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -95,13 +130,25 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.path.display())?;
-        if let Some(line) = self.line {
-            write!(f, ", line {line}")?;
-        }
-        write!(f, ": {}", self.cause)?;
+        match (self.path.display(), self.line) {
+            _ if self.path.as_os_str().is_empty() => write!(f, "{}", self.cause),
+            (path, Some(line)) => write!(f, "{path}, line {line}: {}", self.cause),
+            (path, None) => write!(f, "{path}: {}", self.cause),
+        }?;
         self.hint.iter().try_for_each(|hint| write!(f, "\n  {hint}"))
     }
 }
 
 impl std::error::Error for Error {}
+
+impl From<Cancelled> for Error {
+    fn from(_: Cancelled) -> Self {
+        Self::new(Path::new(""), Cause::Cancelled)
+    }
+}
+
+impl From<ebl_report::Error> for Error {
+    fn from(error: ebl_report::Error) -> Self {
+        Self::task(Path::new(""), error)
+    }
+}

@@ -1,6 +1,7 @@
 //! Names that people type in one place and file systems spell in another.
 
 use std::ffi::OsStr;
+use std::fmt::Display;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -19,4 +20,22 @@ pub(crate) fn did_you_mean<'a>(
         |name: &str| strsim::normalized_damerau_levenshtein(&wrong, &name.to_lowercase());
     let nearest = known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
     (likeness(nearest) >= 0.4).then(|| format!("did you mean {nearest:?}?"))
+}
+
+/// Names for a message: the first few, and how many more there are.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
+    const SHOWN: usize = 12;
+    let names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
+    let shown = names[..names.len().min(SHOWN)].join(", ");
+    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
+}
+
+/// As [`listed`], with each name in quotes.
+pub(crate) fn quoted(names: &[String]) -> String {
+    listed(names.iter().map(|name| format!("{name:?}")))
+}
+
+/// What is left of a name when slips of case, of width and of a last full stop are taken out.
+pub(crate) fn folded(name: &str) -> String {
+    name.nfkc().collect::<String>().trim_end_matches('.').to_lowercase()
 }

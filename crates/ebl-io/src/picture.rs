@@ -19,9 +19,9 @@ pub fn read_image(path: &Path) -> Result<DynamicImage, Error> {
     if reader.format() == Some(ImageFormat::Jpeg) && !ends_its_last_scan(&bytes) {
         return Err(Error::invalid(path, "the image is truncated"));
     }
-    let mut allowance = Limits::default();
-    allowance.max_alloc = Some(limits::DATA_BYTES);
-    reader.limits(allowance);
+    let mut ceiling = Limits::default();
+    ceiling.max_alloc = Some(limits::DATA_BYTES);
+    reader.limits(ceiling);
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
     check_pixels(path, width, height)?;

@@ -120,4 +120,3 @@ fn radial(gamma: f64, row: &Row, right: &Packed, values: &mut [f32]) {
         };
     }
 }
-

@@ -37,7 +37,8 @@ impl<'a> Packed<'a> {
     /// The dot product of each of `left` with each packed vector, row by row.
     pub fn products(&self, left: &[&Row]) -> Vec<f32> {
         let mut out = vec![0.0; left.len() * self.rows.len()];
-        let pack = || UsedFeatures::new(&self.rows).map_or_else(|| lists(&self.rows), Layout::Panels);
+        let pack =
+            || UsedFeatures::new(&self.rows).map_or_else(|| lists(&self.rows), Layout::Panels);
         match self.layout.get_or_init(pack) {
             Layout::Panels(panels) => panels.multiply(left, &mut out),
             // Without the dispatch, each fused step is a call to the system's library.

@@ -98,7 +98,9 @@ impl Panels {
 
     /// Sets the biases of the first vectors.
     pub fn with_biases(mut self, biases: &[f32]) -> Self {
-        for (line, biases) in self.lines.iter_mut().step_by(self.width + 1).zip(biases.chunks(LANES)) {
+        for (line, biases) in
+            self.lines.iter_mut().step_by(self.width + 1).zip(biases.chunks(LANES))
+        {
             line.0[..biases.len()].copy_from_slice(biases);
         }
         self
@@ -115,8 +117,10 @@ impl Panels {
         let block = (BLOCK / width).max(1).next_multiple_of(BAND);
         for (first, out) in (0..).step_by(block).zip(out.chunks_mut(block * count)) {
             // A band that has too few rows repeats the last one.
-            let band = |first: usize| array::from_fn(|row| &left[(first + row).min(rows - 1) * width..]);
-            let bands: Vec<[_; BAND]> = (first..rows.min(first + block)).step_by(BAND).map(band).collect();
+            let band =
+                |first: usize| array::from_fn(|row| &left[(first + row).min(rows - 1) * width..]);
+            let bands: Vec<[_; BAND]> =
+                (first..rows.min(first + block)).step_by(BAND).map(band).collect();
             self.multiply_bands(&bands, out);
         }
     }
@@ -171,7 +175,11 @@ impl<B: Band> Product<'_, B> {
 
 /// `panels` holds the panel of each register.
 #[inline(always)]
-fn tile<S: Simd, const N: usize>(simd: S, band: impl Band, mut panels: [&[Line]; N]) -> [[S::f32s; N]; BAND] {
+fn tile<S: Simd, const N: usize>(
+    simd: S,
+    band: impl Band,
+    mut panels: [&[Line]; N],
+) -> [[S::f32s; N]; BAND] {
     let width = panels[0].len() - 1;
     let (band, mut parts) = (band.within(width), [simd.splat_f32s(0.0); N]);
     for (n, (part, panel)) in parts.iter_mut().zip(&mut panels).enumerate() {
@@ -214,7 +222,8 @@ mod tests {
         panels.multiply(&left, &mut out);
         assert_eq!(out, expected);
 
-        let bands = [0, BAND].map(|first| array::from_fn(|row| &left[(first + row).min(7) * width..]));
+        let bands =
+            [0, BAND].map(|first| array::from_fn(|row| &left[(first + row).min(7) * width..]));
         type Dense<'a> = Product<'a, [&'a [f32]; BAND]>;
         let products: [fn(Dense); 4] = [
             |product| product.with_simd(pulp::Scalar),

@@ -65,7 +65,6 @@ impl Confusion {
         mistakes
     }
 
-
     /// The names of the classes.
     pub fn classes(&self) -> &[String] {
         &self.classes

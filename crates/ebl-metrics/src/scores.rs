@@ -97,7 +97,8 @@ impl Serialize for Scores {
             calibration_error: f64,
         }
         let (unlabelled, calibration_error) = (self.unlabelled(), self.calibration_error());
-        Figures { confusion: self.confusion().record(), unlabelled, calibration_error }.serialize(serializer)
+        Figures { confusion: self.confusion().record(), unlabelled, calibration_error }
+            .serialize(serializer)
     }
 }
 
@@ -108,7 +109,9 @@ mod tests {
     #[test]
     fn rejected_and_blank_cases_are_errors_and_take_no_part_in_calibration() {
         let mut scores = Scores::new(["a", "b"]);
-        for (truth, answer) in [(0, Some((0, 0.75))), (1, Some((0, 0.75))), (1, Some((1, 0.5))), (1, None)] {
+        for (truth, answer) in
+            [(0, Some((0, 0.75))), (1, Some((0, 0.75))), (1, Some((1, 0.5))), (1, None)]
+        {
             scores.add(truth, answer);
         }
         let expected = serde_json::json!({

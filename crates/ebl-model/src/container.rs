@@ -34,8 +34,13 @@ pub fn encode(kind: &str, write: impl FnOnce(&mut Writer)) -> Result<Vec<u8>, Er
 }
 
 /// As [`from_bytes`], for whatever `read` makes of a file of this kind.
-pub fn decode<M>(bytes: &[u8], kind: &'static str, read: impl FnOnce(&Reader) -> Result<M, Error>) -> Result<M, Error> {
-    let check = |found: String| if found == kind { Ok(()) } else { Err(Error::OtherKind(found, kind)) };
+pub fn decode<M>(
+    bytes: &[u8],
+    kind: &'static str,
+    read: impl FnOnce(&Reader) -> Result<M, Error>,
+) -> Result<M, Error> {
+    let check =
+        |found: String| if found == kind { Ok(()) } else { Err(Error::OtherKind(found, kind)) };
     match header::open(bytes)? {
         (1, body) => {
             check(format1::kind(body)?)?;
@@ -49,7 +54,10 @@ pub fn decode<M>(bytes: &[u8], kind: &'static str, read: impl FnOnce(&Reader) ->
     }
 }
 
-fn read_migrated<M>(writer: Writer, read: impl FnOnce(&Reader) -> Result<M, Error>) -> Result<M, Error> {
+fn read_migrated<M>(
+    writer: Writer,
+    read: impl FnOnce(&Reader) -> Result<M, Error>,
+) -> Result<M, Error> {
     read(&Entries::parse(&writer.finish().map_err(Error::Malformed)?)?.reader())
 }
 
@@ -76,7 +84,11 @@ pub enum SerdeForm {
 
 impl SerdeForm {
     /// The model's `Serialize`.
-    pub fn serialize<S: Serializer>(self, model: &impl Persist, serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(
+        self,
+        model: &impl Persist,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         let bytes = to_bytes(model).map_err(ser::Error::custom)?;
         match self {
             Self::Recogniser => format1::wrap::<format1::Recogniser, S>(bytes, serializer),
@@ -86,7 +98,10 @@ impl SerdeForm {
     }
 
     /// The model's `Deserialize`.
-    pub fn deserialize<'de, M: Persist, D: Deserializer<'de>>(self, deserializer: D) -> Result<M, D::Error> {
+    pub fn deserialize<'de, M: Persist, D: Deserializer<'de>>(
+        self,
+        deserializer: D,
+    ) -> Result<M, D::Error> {
         let content = match self {
             Self::Recogniser => format1::unwrap::<format1::Recogniser, D>(deserializer),
             Self::Labeller => format1::unwrap::<format1::Labeller, D>(deserializer),

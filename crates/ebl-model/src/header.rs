@@ -8,7 +8,8 @@ const VERSION: u32 = 2;
 /// Puts the header before a body of the present version.
 pub(crate) fn seal(mut body: Vec<u8>) -> Vec<u8> {
     let (length, checksum) = (body.len() as u64, crc32fast::hash(&body));
-    let header = [MAGIC, &VERSION.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes()].concat();
+    let header =
+        [MAGIC, &VERSION.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes()].concat();
     body.reserve_exact(header.len());
     body.splice(..0, header);
     body

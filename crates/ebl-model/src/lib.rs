@@ -35,9 +35,9 @@ mod header;
 mod reader;
 mod writer;
 
+pub use container::SerdeForm;
 pub use container::{Persist, decode, encode, from_bytes, inspect, to_bytes};
 pub use element::Element;
 pub use error::Error;
-pub use container::SerdeForm;
 pub use reader::Reader;
 pub use writer::Writer;

@@ -53,7 +53,8 @@ impl Reader<'_> {
 
     /// Fails unless an entry fits the others and its range.
     pub fn check(&self, name: &str, fits: bool) -> Result<(), Error> {
-        fits.then_some(()).ok_or_else(|| self.fault(name, "it is out of its range, or does not fit the rest"))
+        fits.then_some(())
+            .ok_or_else(|| self.fault(name, "it is out of its range, or does not fit the rest"))
     }
 
     /// Metadata. If it is missing, it is taken to be null.
@@ -88,7 +89,9 @@ impl Reader<'_> {
     pub fn array<T: Element>(&self, name: &str, shape: &[usize]) -> Result<Vec<T>, Error> {
         let (dtype, found, bytes) = self.raw(name)?;
         if (dtype, &found[..]) != (T::DTYPE, shape) {
-            return Err(self.fault(name, format!("it is {dtype} {found:?}, not {} {shape:?}", T::DTYPE)));
+            return Err(
+                self.fault(name, format!("it is {dtype} {found:?}, not {} {shape:?}", T::DTYPE))
+            );
         }
         let values = T::decode(bytes);
         let is_finite = values.iter().all(|&value| Bytes::is_finite(value));
@@ -97,13 +100,19 @@ impl Reader<'_> {
 
     /// The shape of an array.
     pub fn shape<const RANK: usize>(&self, name: &str) -> Result<[usize; RANK], Error> {
-        self.raw(name)?.1.try_into().map_err(|_| self.fault(name, format!("its rank is not {RANK}")))
+        self.raw(name)?
+            .1
+            .try_into()
+            .map_err(|_| self.fault(name, format!("its rank is not {RANK}")))
     }
 
     /// Whole numbers.
     pub fn indices(&self, name: &str) -> Result<Vec<usize>, Error> {
         fn widened<T: Bytes + Into<u64>>(bytes: &[u8]) -> Vec<usize> {
-            T::decode(bytes).into_iter().map(|value| value.into().try_into().unwrap_or(usize::MAX)).collect()
+            T::decode(bytes)
+                .into_iter()
+                .map(|value| value.into().try_into().unwrap_or(usize::MAX))
+                .collect()
         }
         match self.raw(name)? {
             (Dtype::U8, _, bytes) => Ok(widened::<u8>(bytes)),

@@ -58,8 +58,12 @@ impl Writer {
         let count = [values.clone().count()];
         match values.clone().max().unwrap_or(0) as u64 {
             ..0x100 => self.array(name, &count, &Vec::from_iter(values.map(|value| value as u8))),
-            0x100..0x1_0000 => self.array(name, &count, &Vec::from_iter(values.map(|value| value as u16))),
-            0x1_0000..0x1_0000_0000 => self.array(name, &count, &Vec::from_iter(values.map(|value| value as u32))),
+            0x100..0x1_0000 => {
+                self.array(name, &count, &Vec::from_iter(values.map(|value| value as u16)))
+            }
+            0x1_0000..0x1_0000_0000 => {
+                self.array(name, &count, &Vec::from_iter(values.map(|value| value as u32)))
+            }
             _ => self.array(name, &count, &Vec::from_iter(values.map(|value| value as u64))),
         }
     }
@@ -76,8 +80,15 @@ impl Writer {
     }
 
     /// Adds sparse rows, as [`lists`](Self::lists) of their values and the array `name.indices`.
-    pub fn sparse<'a, T: Element + 'a>(&mut self, name: &str, rows: impl Iterator<Item = &'a [(u32, T)]> + Clone) {
-        self.indices(&format!("{name}.indices"), rows.clone().flatten().map(|entry| entry.0 as usize));
+    pub fn sparse<'a, T: Element + 'a>(
+        &mut self,
+        name: &str,
+        rows: impl Iterator<Item = &'a [(u32, T)]> + Clone,
+    ) {
+        self.indices(
+            &format!("{name}.indices"),
+            rows.clone().flatten().map(|entry| entry.0 as usize),
+        );
         self.lists(name, rows.map(|row| Vec::from_iter(row.iter().map(|entry| entry.1))));
     }
 

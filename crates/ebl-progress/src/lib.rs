@@ -48,7 +48,9 @@ impl<'a> Stage<'a> {
     /// Counts finished steps, and tells the observer. With no steps, it only asks whether to go on.
     pub fn advance(&self, steps: usize) -> Result<(), Cancelled> {
         let done = self.done.fetch_add(steps, Relaxed) + steps;
-        if self.is_cancelled.load(Relaxed) || (self.observer)(self.name, done, self.total).is_break() {
+        if self.is_cancelled.load(Relaxed)
+            || (self.observer)(self.name, done, self.total).is_break()
+        {
             self.is_cancelled.store(true, Relaxed);
             return Err(Cancelled);
         }

@@ -135,7 +135,9 @@ impl<C: Columns> argmin::core::Solver<(), State> for Descent<'_, C> {
         state: State,
     ) -> Result<(State, Option<KV>), argmin::core::Error> {
         let [done, total] = [self.point.steps, self.rules.max_steps].map(|steps| steps as usize);
-        if (state.iter + 1).is_multiple_of(OBSERVED) && (self.observer)("solving", done, total).is_break() {
+        if (state.iter + 1).is_multiple_of(OBSERVED)
+            && (self.observer)("solving", done, total).is_break()
+        {
             return Err(Error::Cancelled.into());
         }
         let Some(status) = self.round()? else { return Ok((state, None)) };

@@ -74,7 +74,9 @@ impl Solver {
         start.steps = 0;
         let rules = Rules { tolerance: self.tolerance, max_steps: self.max_steps };
         let descent = Descent::new(rules, matrix, variables, start, &mut observer as Observer);
-        let ended = Executor::new((), descent).run().map_err(|error| error.downcast().unwrap_or(Error::NotFinite))?;
+        let ended = Executor::new((), descent)
+            .run()
+            .map_err(|error| error.downcast().unwrap_or(Error::NotFinite))?;
         Ok(ended.solver.finish())
     }
 

@@ -4,7 +4,8 @@
 //! class named `<b>` is shown as written.
 //!
 //! ```
-//! use ebl_report::{Confusion, Page};
+//! use ebl_metrics::Confusion;
+//! use ebl_report::Page;
 //!
 //! let mut confusion = Confusion::new(["cat", "<b>"]);
 //! confusion.add(0, Some(0), 9);
@@ -12,18 +13,20 @@
 //! assert_eq!(confusion.error(), 0.1);
 //!
 //! let mut page = Page::new("Evaluation");
-//! page.confusion(&confusion);
+//! page.confusion_matrix(&confusion);
 //! assert!(page.to_html().contains("&lt;b&gt;"));
 //! ```
 
 mod confusion;
+mod deprecated;
 mod figure;
 pub mod glyph;
 mod page;
 mod plot;
 pub mod scene;
 
-pub use confusion::Confusion;
+#[allow(deprecated)]
+pub use deprecated::Confusion;
 pub use figure::Figure;
 pub use page::Page;
 pub use plot::Plot;

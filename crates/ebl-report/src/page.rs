@@ -2,7 +2,7 @@ use std::fmt::Display;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::{Confusion, Figure};
+use crate::Figure;
 
 /// An HTML page that needs no other file, built from the top down.
 #[derive(Debug, Clone)]
@@ -52,12 +52,6 @@ impl Page {
     /// Adds figures side by side; they wrap on a narrow screen.
     pub fn figures(&mut self, figures: &[Figure]) -> &mut Self {
         self.push(html! { div.figures { @for figure in figures { (figure.markup()) } } })
-    }
-
-    /// Adds a confusion matrix and the rates of each class.
-    pub fn confusion(&mut self, confusion: &Confusion) -> &mut Self {
-        confusion.draw(self);
-        self
     }
 
     /// The whole document.

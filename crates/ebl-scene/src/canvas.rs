@@ -49,8 +49,7 @@ impl Canvas {
         if scale >= 1.0 {
             return Self::convert(photo);
         }
-        let [width, height] =
-            [width, height].map(|side| (side * scale).clamp(1.0, pixels) as u32);
+        let [width, height] = [width, height].map(|side| (side * scale).clamp(1.0, pixels) as u32);
         Self::convert(&thumbnail(photo, width, height))
     }
 

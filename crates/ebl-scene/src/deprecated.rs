@@ -30,7 +30,11 @@ impl<'a> Labeller<'a> {
     }
 
     /// Trains, and tells `observer` how many steps are done, of about how many.
-    pub fn fit_observed(&self, examples: &[Example], mut observer: impl FnMut(usize, usize)) -> Result<Model, Error> {
+    pub fn fit_observed(
+        &self,
+        examples: &[Example],
+        mut observer: impl FnMut(usize, usize),
+    ) -> Result<Model, Error> {
         self.trainer.fit_with(self.knowledge, examples, |_, done, total| {
             observer(done, total);
             ControlFlow::Continue(())

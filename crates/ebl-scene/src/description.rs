@@ -3,10 +3,10 @@ use image::RgbImage;
 use nalgebra::DMatrix;
 
 use crate::canvas::Canvas;
-use crate::moments::moments;
-use crate::slic::Segmenter;
 use crate::error::{check_length, check_limit};
+use crate::moments::moments;
 use crate::segmentation::Segmentation;
+use crate::slic::Segmenter;
 use crate::{Error, Mask, Patches, Source, descriptor, painting};
 
 /// Larger features would overflow when squared.
@@ -92,7 +92,11 @@ impl Description {
         })
     }
 
-    pub(crate) fn segment(photo: &RgbImage, patches: Option<&Patches>, segmenter: Segmenter) -> Result<Self, Error> {
+    pub(crate) fn segment(
+        photo: &RgbImage,
+        patches: Option<&Patches>,
+        segmenter: Segmenter,
+    ) -> Result<Self, Error> {
         let whole = patches.map_or(&[][..], Patches::whole).to_vec();
         check_limit("features", whole.len(), Self::FEATURE_LIMIT)?;
         if photo.is_empty() {
@@ -103,7 +107,9 @@ impl Description {
         let moments = moments(&canvas, &segmentation);
         let (source, features) = match patches {
             Some(patches) => (Source::Patches, patches.pool(&segmentation)),
-            None => (Source::Photo, matrix(&descriptor::describe(&canvas, &segmentation, &moments))),
+            None => {
+                (Source::Photo, matrix(&descriptor::describe(&canvas, &segmentation, &moments)))
+            }
         };
         Ok(Self {
             source,

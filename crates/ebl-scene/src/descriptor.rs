@@ -55,4 +55,3 @@ fn colour_bin([l, a, b]: [f32; 3]) -> usize {
         usize::from(chroma > 6.0 * 6.0) * (1 + hue) + usize::from(chroma > 22.0 * 22.0) * HUES;
     tint * LIGHTNESSES + usize::from(l > 33.0) + usize::from(l > 66.0)
 }
-

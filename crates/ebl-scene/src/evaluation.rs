@@ -48,7 +48,11 @@ pub struct Scores {
 impl Scores {
     /// No images yet.
     pub fn new(knowledge: &Knowledge, true_scene: bool) -> Self {
-        Self { scenes: Confusion::new(knowledge.scenes()), labels: Confusion::new(knowledge.labels()), true_scene }
+        Self {
+            scenes: Confusion::new(knowledge.scenes()),
+            labels: Confusion::new(knowledge.labels()),
+            true_scene,
+        }
     }
 
     /// Counts one image.
@@ -83,19 +87,29 @@ impl Model {
     /// Scores the examples' scenes and their labelled regions. With `true_scene`, the regions are
     /// labelled given each example's own scene.
     pub fn evaluate(&self, examples: &[Example], true_scene: bool) -> Result<Scores, Error> {
-        let outcomes: Vec<_> = examples.par_iter().map(|example| self.judge(example, None, true_scene)).collect();
+        let outcomes: Vec<_> =
+            examples.par_iter().map(|example| self.judge(example, None, true_scene)).collect();
         let mut scores = Scores::new(self.knowledge(), true_scene);
         outcomes.into_iter().try_for_each(|outcome| outcome.map(|outcome| scores.add(&outcome)))?;
         Ok(scores)
     }
 
     /// The outcome for one example: in pixels if its photo and true mask are given, or else in regions.
-    pub fn judge(&self, example: &Example, pixels: Option<(&RgbImage, &Mask)>, true_scene: bool) -> Result<Outcome, Error> {
+    pub fn judge(
+        &self,
+        example: &Example,
+        pixels: Option<(&RgbImage, &Mask)>,
+        true_scene: bool,
+    ) -> Result<Outcome, Error> {
         let (description, truth) = (example.description, example.scene);
         check_index("scene", truth, self.knowledge().scenes().len())?;
         let prediction = self.predict(description)?;
         let scene = prediction.scene;
-        let labels = if true_scene && scene != truth { self.predict_in(description, truth)?.labels } else { prediction.labels };
+        let labels = if true_scene && scene != truth {
+            self.predict_in(description, truth)?.labels
+        } else {
+            prediction.labels
+        };
         let mut counts = BTreeMap::new();
         if let Some((photo, mask)) = pixels {
             counts = mask.compare(&description.mask(photo, &labels)?)?;

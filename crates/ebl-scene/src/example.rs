@@ -22,6 +22,16 @@ impl<'a> Example<'a> {
         Ok(Self { labels, ..self })
     }
 
+    /// The scene.
+    pub fn scene(&self) -> usize {
+        self.scene
+    }
+
+    /// The example with only its scene.
+    pub fn without_labels(&self) -> Self {
+        Self::new(self.description, self.scene)
+    }
+
     pub(crate) fn allowed_labels(&self, knowledge: &Knowledge) -> Vec<Option<usize>> {
         self.labels
             .iter()

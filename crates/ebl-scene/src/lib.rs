@@ -51,19 +51,19 @@ mod source;
 mod texture;
 mod trainer;
 
+pub use canvas::is_blank;
 #[allow(deprecated)]
 pub use deprecated::Labeller;
-pub use canvas::is_blank;
 pub use description::{Description, Detail};
 pub use ebl_crf::{Knowledge, Status};
 pub use error::Error;
-pub use example::Example;
 pub use evaluation::{Outcome, Scores};
-pub use method::Method;
-pub use prediction::{Labelling, Prediction};
-pub use source::Source;
-pub use trainer::Trainer;
+pub use example::Example;
 pub use mask::Mask;
+pub use method::Method;
 pub use model::Model;
 pub use patches::Patches;
+pub use prediction::{Labelling, Prediction};
 pub use review::{Conflict, Review};
+pub use source::Source;
+pub use trainer::Trainer;

@@ -5,7 +5,10 @@ use crate::auto::Auto;
 use crate::error::check_index;
 use crate::scaler::Scaler;
 use crate::slic::Segmenter;
-use crate::{Description, Detail, Error, Knowledge, Labelling, Method, Patches, Prediction, Source, is_blank, paper};
+use crate::{
+    Description, Detail, Error, Knowledge, Labelling, Method, Patches, Prediction, Source,
+    is_blank, paper,
+};
 
 /// A trained labeller.
 #[derive(Debug, Clone, PartialEq)]
@@ -46,7 +49,11 @@ impl Model {
 
     /// Names a photo's scene and labels its pixels; `None` if it is blank. A model that was trained
     /// with a backbone needs that backbone's patches.
-    pub fn label(&self, photo: &RgbImage, patches: Option<&Patches>) -> Result<Option<Labelling>, Error> {
+    pub fn label(
+        &self,
+        photo: &RgbImage,
+        patches: Option<&Patches>,
+    ) -> Result<Option<Labelling>, Error> {
         let description = self.describe(photo, patches)?;
         if is_blank(photo) {
             return Ok(None);
@@ -56,7 +63,11 @@ impl Model {
     }
 
     /// A photo's regions, cut by the settings that are saved with the model.
-    pub fn describe(&self, photo: &RgbImage, patches: Option<&Patches>) -> Result<Description, Error> {
+    pub fn describe(
+        &self,
+        photo: &RgbImage,
+        patches: Option<&Patches>,
+    ) -> Result<Description, Error> {
         Description::segment(photo, patches, self.segmenter)
     }
 
@@ -111,7 +122,7 @@ impl Model {
     /// The detail at which the model labels best. The paper's methods score a scene by a sum over
     /// regions, so they need as many as in training.
     pub fn detail(&self) -> Detail {
-self.engine.detail()
+        self.engine.detail()
     }
 
     /// The [`Description::dimension`] that the model takes.

@@ -44,4 +44,3 @@ pub(crate) fn moments(canvas: &Canvas, segmentation: &Segmentation) -> Vec<Momen
     };
     sums.into_iter().map(finish).collect()
 }
-

@@ -69,8 +69,9 @@ pub(crate) fn paint(segmentation: &Segmentation, labels: &[usize], photo: &RgbIm
             let distance = offset(x, photo.width(), u, width).powi(2)
                 + offset(y, photo.height(), v, height).powi(2);
             let channels = photo[(x, y)].0.into_iter().zip(small[(u as u32, v as u32)].0);
-            let contrast: f32 =
-                channels.map(|(a, b)| (f32::from(a.abs_diff(b)) / segmenter.colour_scale).powi(2)).sum();
+            let contrast: f32 = channels
+                .map(|(a, b)| (f32::from(a.abs_diff(b)) / segmenter.colour_scale).powi(2))
+                .sum();
             let weight = (1.0 - distance / 2.25).max(0.0) / (1.0 + contrast);
             match votes.iter_mut().find(|vote| vote.0 == label(u, v)) {
                 Some(vote) => vote.1 += weight,

@@ -13,12 +13,19 @@ use crate::{Method, Model, Source};
 const SEGMENTER: &str = "slic";
 const SELF_TRAINED: &str = "self-trained";
 const HIDDEN_CRF: &str = "hidden-crf";
-const METHODS: [(&str, Method); 4] = [("auto", Method::Auto), ("ml", Method::Ml), ("mul", Method::Mul), ("mulsc", Method::Mulsc)];
+const METHODS: [(&str, Method); 4] =
+    [("auto", Method::Auto), ("ml", Method::Ml), ("mul", Method::Mul), ("mulsc", Method::Mulsc)];
 /// The bins of a histogram are part of what these name, so other bins need another name.
-const FEATURES: [(&str, Source); 3] =
-    [("colour-texture-139", Source::Photo), ("pooled-patches", Source::Patches), ("given-regions", Source::Regions)];
-const STATUSES: [(&str, Status); 3] =
-    [("converged", Status::Converged), ("iteration-limit", Status::IterationLimit), ("stalled", Status::Stalled)];
+const FEATURES: [(&str, Source); 3] = [
+    ("colour-texture-139", Source::Photo),
+    ("pooled-patches", Source::Patches),
+    ("given-regions", Source::Regions),
+];
+const STATUSES: [(&str, Status); 3] = [
+    ("converged", Status::Converged),
+    ("iteration-limit", Status::IterationLimit),
+    ("stalled", Status::Stalled),
+];
 
 fn name_of<T: PartialEq>(value: T, names: &[(&'static str, T)]) -> Option<&'static str> {
     names.iter().find(|known| known.1 == value).map(|known| known.0)
@@ -78,7 +85,8 @@ impl Persist for Model {
             );
             Engine::Paper(crf.map_err(|error| reader.fault("weights", error))?)
         };
-        let (method, source) = (reader.choice("method", &METHODS)?, reader.choice("features", &FEATURES)?);
+        let (method, source) =
+            (reader.choice("method", &METHODS)?, reader.choice("features", &FEATURES)?);
         let model = Self { method, source, segmenter, scaler: Scaler::read(reader)?, engine };
         model.checked().map_err(|error| reader.fault("algorithm", error))
     }

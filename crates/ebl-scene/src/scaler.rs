@@ -33,7 +33,10 @@ impl Scaler {
                 if deviation > 1e-30 + 1e-7 * mean.abs() { deviation.recip() as f32 } else { 0.0 },
             ]
         };
-        Self { entries: sums.iter().zip(origin.as_slice()).map(entry).collect(), max_deviations: 10.0 }
+        Self {
+            entries: sums.iter().zip(origin.as_slice()).map(entry).collect(),
+            max_deviations: 10.0,
+        }
     }
 
     pub(crate) fn write(&self, writer: &mut Writer) {
@@ -53,7 +56,8 @@ impl Scaler {
     }
 
     pub(crate) fn is_sound(&self) -> bool {
-        (0.0..=1000.0).contains(&self.max_deviations) && self.entries.iter().all(|[mean, scale]| mean.abs() < 1e16 && scale.is_finite())
+        (0.0..=1000.0).contains(&self.max_deviations)
+            && self.entries.iter().all(|[mean, scale]| mean.abs() < 1e16 && scale.is_finite())
     }
 
     pub(crate) fn standardise<'a>(&'a self, sample: &'a [f32]) -> impl Iterator<Item = f32> + 'a {

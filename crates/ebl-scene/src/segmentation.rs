@@ -44,11 +44,7 @@ impl Segmentation {
             .map(|(pair, length)| (pair / self.count, pair % self.count, length as f32 / side))
             .collect();
         let contrast = |j: usize, k: usize| {
-            colours[j]
-                .iter()
-                .zip(colours[k])
-                .map(|(a, b)| (a - b).powi(2))
-                .sum::<f32>()
+            colours[j].iter().zip(colours[k]).map(|(a, b)| (a - b).powi(2)).sum::<f32>()
         };
         let usual = 1.0
             + borders.iter().map(|&(j, k, _)| contrast(j, k)).sum::<f32>() / borders.len() as f32;

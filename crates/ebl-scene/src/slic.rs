@@ -28,7 +28,9 @@ impl Segmenter {
         (1..=4_000_000).contains(&self.working_pixels)
             && (1..=5000).contains(&self.regions)
             && self.rounds <= 50
-            && [self.compactness, self.colour_scale].iter().all(|value| (0.1..=1000.0).contains(value))
+            && [self.compactness, self.colour_scale]
+                .iter()
+                .all(|value| (0.1..=1000.0).contains(value))
     }
 }
 

@@ -29,4 +29,3 @@ impl Source {
         if self == Self::Regions { 4 } else { 0 }
     }
 }
-

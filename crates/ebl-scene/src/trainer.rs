@@ -37,7 +37,9 @@ impl Trainer {
     ) -> Result<Model, Error> {
         Example::check_all(examples, knowledge)?;
         let (method, source) = (self.method, examples[0].description.source);
-        let scaler = Scaler::fit(&Vec::from_iter(examples.iter().map(|example| &example.description.features)));
+        let scaler = Scaler::fit(&Vec::from_iter(
+            examples.iter().map(|example| &example.description.features),
+        ));
         let engine = match method {
             Method::Auto => Engine::Auto(auto::fit(knowledge, &scaler, examples, &mut observer)?),
             _ => Engine::Paper(paper::fit(method, knowledge, &scaler, examples, &mut observer)?),

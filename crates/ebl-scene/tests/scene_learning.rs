@@ -1,6 +1,6 @@
 //! What the methods learn from generated regions.
 
-use ebl_scene::{Description, Error, Example, Knowledge, Trainer, Method, Model, Review};
+use ebl_scene::{Description, Error, Example, Knowledge, Method, Model, Review, Trainer};
 use ebl_synth::Setting;
 
 const METHODS: [Method; 4] = [Method::Auto, Method::Ml, Method::Mul, Method::Mulsc];
@@ -144,7 +144,10 @@ fn a_label_that_the_scene_forbids_counts_as_unlabelled() {
     examples[0] = examples[0].clone().with_labels(vec![Some(4); 20]).unwrap();
     let conflict = Review::new(&data.knowledge, &examples).unwrap().conflicts.remove(0);
     assert_eq!((conflict.scene, conflict.label, conflict.regions), (0, 4, 20));
-    assert_eq!(Trainer::new().fit(&data.knowledge, &examples), data.fit(Method::Auto, |_, _| false));
+    assert_eq!(
+        Trainer::new().fit(&data.knowledge, &examples),
+        data.fit(Method::Auto, |_, _| false)
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ebl_scene::{Description, Detail, Error, Example, Knowledge, Trainer, Mask, Patches};
+use ebl_scene::{Description, Detail, Error, Example, Knowledge, Mask, Patches, Trainer};
 use image::imageops::thumbnail;
 use image::{Rgb, RgbImage};
 use proptest::prelude::*;

@@ -91,7 +91,9 @@ impl Model {
         let mut confusion = Confusion::new((0..classes).map(|class| class.to_string()));
         let predictions = self.predict(&samples.vectors);
         for (class, members) in samples.members.iter().enumerate() {
-            members.iter().for_each(|&sample| confusion.add(class, Some(predictions[sample].class), 1));
+            members
+                .iter()
+                .for_each(|&sample| confusion.add(class, Some(predictions[sample].class), 1));
         }
         confusion
     }

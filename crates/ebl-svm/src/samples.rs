@@ -53,6 +53,11 @@ impl Samples {
         Ok(Self { masks: Some(masks), ..self })
     }
 
+    /// The number of samples of each class.
+    pub fn class_sizes(&self) -> Vec<usize> {
+        self.members.iter().map(Vec::len).collect()
+    }
+
     /// `row` cut in two by this sample's explanation, if that leaves any feature out.
     pub(crate) fn explained(&self, sample: usize, row: &Row) -> Option<Explained> {
         let mask = self.masks.as_ref()?.rows()[sample].entries();

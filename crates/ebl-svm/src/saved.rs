@@ -13,8 +13,11 @@ use crate::{Kernel, Model, Row, Status};
 const ALGORITHM: &str = "one-against-one";
 const SIGMOID: &str = "shared-sigmoid";
 const STANDARDISED: &str = "standardised";
-const STATUSES: [(&str, Status); 3] =
-    [("converged", Status::Converged), ("step-limit", Status::StepLimit), ("infeasible", Status::Infeasible)];
+const STATUSES: [(&str, Status); 3] = [
+    ("converged", Status::Converged),
+    ("step-limit", Status::StepLimit),
+    ("infeasible", Status::Infeasible),
+];
 
 /// A term of the kernel. A component's sets are the next so many under `kernel.sets`.
 #[derive(Serialize, Deserialize)]
@@ -42,10 +45,24 @@ impl Persist for Model {
     const KIND: &'static str = "svm";
 
     fn write(&self, writer: &mut Writer) {
-        let Parts { kernel, classes, cost, confidence, scaling, support, machines, slope, status, gap } = &self.0;
+        let Parts {
+            kernel,
+            classes,
+            cost,
+            confidence,
+            scaling,
+            support,
+            machines,
+            slope,
+            status,
+            gap,
+        } = &self.0;
         writer.value("algorithm", ALGORITHM);
         writer.value("classes", classes);
-        writer.value("status", &STATUSES.iter().find(|known| known.1 == *status).map(|known| known.0));
+        writer.value(
+            "status",
+            &STATUSES.iter().find(|known| known.1 == *status).map(|known| known.0),
+        );
         write_kernel(kernel, writer);
         for (name, number) in [("cost", cost), ("confidence", confidence), ("gap", gap)] {
             writer.number(name, *number);
@@ -60,7 +77,11 @@ impl Persist for Model {
         }
         writer.sparse("support", support.rows().iter().map(Row::entries));
         writer.sparse("coefficients", machines.iter().map(|machine| &machine.terms[..]));
-        writer.array("biases", &[machines.len()], &Vec::from_iter(machines.iter().map(|machine| machine.bias)));
+        writer.array(
+            "biases",
+            &[machines.len()],
+            &Vec::from_iter(machines.iter().map(|machine| machine.bias)),
+        );
     }
 
     fn read(reader: &Reader) -> Result<Self, Error> {
@@ -71,8 +92,10 @@ impl Persist for Model {
             reader.check(name, range.contains(&number)).map(|()| number)
         };
         let map = |name| Ok::<_, Error>(BTreeMap::from_iter(reader.sparse::<f64>(name)?.concat()));
-        let scaling = || Ok(Scaling { means: map("scaling.means")?, factors: map("scaling.factors")? });
-        let support = reader.sparse("support")?.into_iter().map(Row::sparse).collect::<Result<_, _>>();
+        let scaling =
+            || Ok(Scaling { means: map("scaling.means")?, factors: map("scaling.factors")? });
+        let support =
+            reader.sparse("support")?.into_iter().map(Row::sparse).collect::<Result<_, _>>();
         let coefficients = reader.sparse("coefficients")?;
         let biases = reader.array("biases", &[coefficients.len()])?;
         let parts = Parts {
@@ -82,8 +105,14 @@ impl Persist for Model {
             confidence: number("confidence", 0.0..=f64::INFINITY)?,
             scaling: is_used("scaling", STANDARDISED)?.then(scaling).transpose()?,
             support: support.map_err(|error| reader.fault("support", error))?,
-            machines: coefficients.into_iter().zip(biases).map(|(terms, bias)| Machine { terms, bias }).collect(),
-            slope: is_used("probabilities", SIGMOID)?.then(|| number("slope", 1e-9..=1e9)).transpose()?,
+            machines: coefficients
+                .into_iter()
+                .zip(biases)
+                .map(|(terms, bias)| Machine { terms, bias })
+                .collect(),
+            slope: is_used("probabilities", SIGMOID)?
+                .then(|| number("slope", 1e-9..=1e9))
+                .transpose()?,
             status: reader.choice("status", &STATUSES)?,
             gap: number("gap", 0.0..=f64::INFINITY)?,
         };
@@ -96,7 +125,9 @@ fn write_kernel(kernel: &Kernel, writer: &mut Writer) {
     for &(weight, ref form) in kernel.terms() {
         terms.push(match *form {
             Form::Linear => Term::Linear { weight },
-            Form::Polynomial { degree, gamma, coef0 } => Term::Polynomial { weight, degree, gamma, coef0 },
+            Form::Polynomial { degree, gamma, coef0 } => {
+                Term::Polynomial { weight, degree, gamma, coef0 }
+            }
             Form::Rbf { gamma } => Term::Rbf { weight, gamma },
             Form::Component(ref own) => {
                 sets.extend(own);
@@ -106,18 +137,28 @@ fn write_kernel(kernel: &Kernel, writer: &mut Writer) {
         });
     }
     writer.value("kernel", &terms);
-    writer.indices("kernel.sets.values", sets.iter().copied().flatten().map(|&feature| feature as usize));
+    writer.indices(
+        "kernel.sets.values",
+        sets.iter().copied().flatten().map(|&feature| feature as usize),
+    );
     writer.indices("kernel.sets.lengths", sets.iter().map(|set| set.len()));
 }
 
 fn read_kernel(reader: &Reader) -> Result<Kernel, Error> {
-    let features = reader.indices("kernel.sets.values")?.into_iter().map(u32::try_from).collect::<Result<_, _>>();
+    let features = reader
+        .indices("kernel.sets.values")?
+        .into_iter()
+        .map(u32::try_from)
+        .collect::<Result<_, _>>();
     let features = features.map_err(|error| reader.fault("kernel.sets.values", error))?;
-    let (mut all, mut terms) = (reader.groups("kernel.sets.lengths", features)?.into_iter(), Vec::new());
+    let (mut all, mut terms) =
+        (reader.groups("kernel.sets.lengths", features)?.into_iter(), Vec::new());
     for term in reader.value::<Vec<Term>>("kernel")? {
         terms.push(match term {
             Term::Linear { weight } => (weight, Kernel::linear()),
-            Term::Polynomial { weight, degree, gamma, coef0 } => (weight, Kernel::polynomial(degree).gamma(gamma).coef0(coef0)),
+            Term::Polynomial { weight, degree, gamma, coef0 } => {
+                (weight, Kernel::polynomial(degree).gamma(gamma).coef0(coef0))
+            }
             Term::Rbf { weight, gamma } => (weight, Kernel::rbf(gamma)),
             Term::Component { weight, sets } => {
                 reader.check("kernel.sets", sets <= all.len())?;

@@ -60,7 +60,9 @@ impl Training<'_> {
                 .filter(|unit| unit.is_normal())
                 .unwrap_or(1.0);
             let grid = self.grid(unit, is_explained);
-            let margins = stage.map(0..pairs.len(), |index| self.pair(&cache, pairs[index], &stage).cross_validate(&grid))?;
+            let margins = stage.map(0..pairs.len(), |index| {
+                self.pair(&cache, pairs[index], &stage).cross_validate(&grid)
+            })?;
             scored.par_extend(grid.par_iter().enumerate().map(|(index, &penalties)| {
                 let pooled: Vec<_> =
                     margins.iter().flat_map(|pair| &pair[index]).copied().collect();

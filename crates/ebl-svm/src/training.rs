@@ -68,7 +68,6 @@ impl Svm {
         (parts.support, parts.scaling) = (used.into_iter().map(row).collect(), scaling);
         Ok(Model(parts))
     }
-
 }
 
 /// What the search and the final solves share.
@@ -79,7 +78,12 @@ pub(crate) struct Training<'a> {
 }
 
 impl Training<'_> {
-    pub(crate) fn pair<'a>(&'a self, cache: &'a Cache, classes: [usize; 2], stage: &'a Stage) -> Pair<'a> {
+    pub(crate) fn pair<'a>(
+        &'a self,
+        cache: &'a Cache,
+        classes: [usize; 2],
+        stage: &'a Stage,
+    ) -> Pair<'a> {
         let class_weights =
             classes.map(|class| self.svm.class_weights.get(&class).copied().unwrap_or(1.0));
         Pair { matrix: cache.pair(classes), class_weights, folds: &self.folds, stage }

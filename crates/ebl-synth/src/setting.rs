@@ -1,8 +1,4 @@
-use crate::{Error, World};
-
-const LIMIT: usize = 10_000;
-
-/// The sizes and spreads from which a [`World`] is drawn.
+/// The sizes and spreads from which a [`World`](crate::World) is drawn.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setting {
     pub(crate) allowed: Vec<Vec<usize>>,
@@ -61,28 +57,5 @@ impl Setting {
     /// uniform on the unit square.
     pub fn scatter(self, scatter: f32) -> Self {
         Self { scatter, ..self }
-    }
-
-    /// Draws each label's distributions. The seed also fixes the images that follow.
-    pub fn world(&self, seed: u64) -> Result<World, Error> {
-        let check = |holds: bool, name, range| {
-            if holds { Ok(()) } else { Err(Error::Parameter(name, range)) }
-        };
-        let labels = self.allowed.iter().flatten().max().map_or(0, |last| last.saturating_add(1));
-        let sizes = [
-            ("the number of labels", labels),
-            ("the number of regions", self.regions),
-            ("the dimension", self.dimension),
-        ];
-        for (name, size) in sizes {
-            check((1..=LIMIT).contains(&size), name, "from 1 to 10,000")?;
-        }
-        check(!self.allowed.iter().any(Vec::is_empty), "every scene", "allowed a label")?;
-        for (name, spread) in
-            [("separation", self.separation), ("noise", self.noise), ("scatter", self.scatter)]
-        {
-            check((1e-6..=1e6).contains(&spread), name, "from 1e-6 to 1e6")?;
-        }
-        Ok(World::new(self.clone(), labels, seed))
     }
 }

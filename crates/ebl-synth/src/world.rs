@@ -4,6 +4,8 @@ use rand_distr::StandardNormal;
 
 use crate::{Error, Setting};
 
+const LIMIT: usize = 10_000;
+
 /// One region of a generated image.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -34,8 +36,33 @@ pub struct World {
     rng: ChaCha8Rng,
 }
 
+impl Setting {
+    /// Draws each label's distributions. The seed also fixes the images that follow.
+    pub fn world(&self, seed: u64) -> Result<World, Error> {
+        let check = |holds: bool, name, range| {
+            if holds { Ok(()) } else { Err(Error::Parameter(name, range)) }
+        };
+        let labels = self.allowed.iter().flatten().max().map_or(0, |last| last.saturating_add(1));
+        let sizes = [
+            ("the number of labels", labels),
+            ("the number of regions", self.regions),
+            ("the dimension", self.dimension),
+        ];
+        for (name, size) in sizes {
+            check((1..=LIMIT).contains(&size), name, "from 1 to 10,000")?;
+        }
+        check(!self.allowed.iter().any(Vec::is_empty), "every scene", "allowed a label")?;
+        for (name, spread) in
+            [("separation", self.separation), ("noise", self.noise), ("scatter", self.scatter)]
+        {
+            check((1e-6..=1e6).contains(&spread), name, "from 1e-6 to 1e6")?;
+        }
+        Ok(World::new(self.clone(), labels, seed))
+    }
+}
+
 impl World {
-    pub(crate) fn new(setting: Setting, labels: usize, seed: u64) -> Self {
+    fn new(setting: Setting, labels: usize, seed: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mean = |label| Region {
             label,

@@ -99,21 +99,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         .read()
         .context("GNU time is missing: apt-get install time")?;
     // Build scripts watch the variables that `cargo run` sets, and would run again on every call.
-    std::env::vars_os()
-        .map(|(name, _)| name)
-        .filter(|name| {
-            ["CARGO_PKG_", "CARGO_MANIFEST_"]
-                .iter()
-                .any(|start| name.to_string_lossy().starts_with(start))
-        })
-        .fold(
-            cmd!(
-                shell,
-                "cargo build --release --manifest-path {manifest} -p xtask -p ebl-cli --bin ebl"
-            ),
-            |build, name| build.env_remove(name),
-        )
-        .run()?;
+    let mut build = cmd!(
+        shell,
+        "cargo build --release --manifest-path {manifest} -p xtask -p ebl-cli --bin ebl"
+    );
+    for (name, _) in std::env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"]
+            .iter()
+            .any(|start| name.to_string_lossy().starts_with(start))
+        {
+            build = build.env_remove(name);
+        }
+    }
+    build.run()?;
     let folder = tempfile::tempdir()?;
     for (name, target) in
         [("data", Some(&options.data)), ("characters", options.characters.as_ref())]

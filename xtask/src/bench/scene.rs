@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use ebl_io::scene::tagged_photos;
-use ebl_scene::Patches;
+use ebl::io::scene::tagged_photos;
+use ebl::scene::Patches;
 use xshell::cmd;
 
 use super::{Bench, Run};
@@ -43,7 +43,7 @@ pub(super) fn run(bench: &Bench) -> Result<Table> {
     if let Some(name) = &bench.options.backbone {
         let flags = format!(" --backbone {name} --cache features");
         // Any download is over before the clock starts.
-        ebl_io::scene::Describer::with_backbone(name, |_, _| {})?;
+        ebl::io::scene::Describer::open(name, ebl::progress::UNOBSERVED)?;
         row(format!("MSRC-21, {name}"), "usual", &flags, None)?;
         row("again, features cached".to_owned(), "usual", &flags, None)?;
         row("each ten times, features cached".to_owned(), "tenfold", &flags, None)?;

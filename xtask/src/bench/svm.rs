@@ -28,7 +28,7 @@ fn write(bench: &Bench, name: &str, rows: &[Vec<f32>], labels: &[usize]) -> Resu
 }
 
 fn digits(bench: &Bench, part: &str, count: usize) -> Result<Digits> {
-    Digits::first(&crate::mnist(&bench.options.data.join("mnist"), part)?, count)
+    Digits::first(crate::mnist(&bench.options.data.join("mnist"), part), count)
 }
 
 fn write_mnist(bench: &Bench, training: usize, testing: usize) -> Result<()> {

@@ -1,8 +1,8 @@
 //! EA-SVM on a table: an explanation undoes a misleading feature.
 
 use anyhow::Result;
-use ebl_report::glyph::Sketch;
-use ebl_svm::{Kernel, Samples, Svm, Vectors};
+use ebl::report::glyph::Sketch;
+use ebl::svm::{Kernel, Samples, Svm, Vectors};
 
 use super::{Finding, Options};
 use crate::decoy::Digits;
@@ -14,22 +14,15 @@ pub(super) fn run(options: &Options) -> Result<Vec<Finding>> {
         .as_ref()
         .map_or_else(|| crate::in_project("fixtures/digits/idx"), |data| data.join("mnist"));
     let [train, test] =
-        ["train", "t10k"].map(|part| Digits::first(&crate::mnist(&folder, part)?, 10_000));
+        ["train", "t10k"].map(|part| Digits::first(crate::mnist(&folder, part), 10_000));
     let (train, test, seeds) = (train?, test?, if options.quick { 1 } else { 3 });
     let accuracy = |train: &Digits, test: &Digits, confidence: f64| -> Result<f64> {
         let samples = Samples::new(Vectors::from_dense(&train.rows)?, train.labels.clone())?;
         let samples =
             samples.with_explanations(Vectors::from_dense(&train.explanations().rows)?)?;
         let model = Svm::new(Kernel::rbf(0.02)).cost(10.0).confidence(confidence).fit(&samples)?;
-        let answers = model.predict(&Vectors::from_dense(&test.rows)?);
-        Ok(100.0
-            * Spread::of(
-                answers
-                    .iter()
-                    .zip(&test.labels)
-                    .map(|(answer, &label)| f64::from(answer.class == label)),
-            )
-            .mean)
+        let test = Samples::new(Vectors::from_dense(&test.rows)?, test.labels.clone())?;
+        Ok(100.0 * (1.0 - model.evaluate(&test).error()))
     };
     let misled = |confidence| -> Result<Spread> {
         let run = |seed: u64| {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use ebl_report::{Figure, Page};
+use ebl::report::{Figure, Page};
 use serde::Serialize;
 
 use crate::table::Table;

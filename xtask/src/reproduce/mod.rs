@@ -8,7 +8,7 @@ mod scene;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use ebl_report::Page;
+use ebl::report::Page;
 
 use finding::Finding;
 
@@ -70,8 +70,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
 
     let (html, json) = (folder.join("report.html"), folder.join("report.json"));
-    ebl_io::write_atomically(&html, page.to_html().as_bytes())?;
-    ebl_io::write_atomically(&json, &serde_json::to_vec_pretty(&findings)?)?;
+    ebl::io::write_atomically(&html, page.to_html().as_bytes())?;
+    ebl::io::write_atomically(&json, &serde_json::to_vec_pretty(&findings)?)?;
     println!("The report: {}\nIts numbers: {}", html.display(), json.display());
     let failures: Vec<_> = findings.iter().flat_map(Finding::failures).collect();
     ensure!(

@@ -2,13 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use ebl_glyph::{Glyph, Recogniser};
-use ebl_io::glyph::Images;
-use ebl_io::limits::EXPLAINED_IMAGES;
-use ebl_report::glyph::{accounts_page, add_account, original};
+use anyhow::Result;
 
-use crate::console::{Console, WrongCall};
+use crate::console::Console;
+use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -23,36 +20,10 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    ebl_io::check_writable(&arguments.out)?;
-    let recogniser: Recogniser = ebl_io::load_model(&arguments.model)?;
-    let mut failure = None;
-    let images = Images::unlabelled(&arguments.images, |error| failure = Some(error));
-    failure.map_or(Ok(()), Err)?;
-    if images.len() > EXPLAINED_IMAGES {
-        bail!(WrongCall(format!(
-            "{} images are past the limit of {EXPLAINED_IMAGES} on one page",
-            images.len()
-        )));
-    }
-    let mut page = accounts_page();
-    for index in 0..images.len() {
-        console.progress("explaining", index, images.len());
-        let image = images.image(index)?;
-        page.heading(&images.name(index).display().to_string());
-        match Glyph::new(&image) {
-            Some(glyph) => add_account(
-                &mut page,
-                &image,
-                &glyph,
-                &recogniser.explain(&glyph),
-                recogniser.classes(),
-            )?,
-            None => {
-                page.figures(&[original(&image, "blank, so it gets no label")?]);
-            }
-        }
-    }
-    ebl_io::write_atomically(&arguments.out, page.to_html().as_bytes())?;
+    ebl::io::check_writable(&arguments.out)?;
+    let recogniser = ebl::io::load_model(&arguments.model)?;
+    let page = ebl::io::glyph::explain(&recogniser, &arguments.images, &console.observer())?;
+    output::save_page(&arguments.out, &page)?;
     console.note(format_args!("wrote {}", arguments.out.display()));
     Ok(())
 }

@@ -1,14 +1,12 @@
 //! `ebl glyph train`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
-use ebl_glyph::{Class, Error, Glyph, Method, Trainer};
-use ebl_io::glyph::{Images, class_name, read_prototypes};
-use rayon::prelude::*;
+use anyhow::{Result, bail};
+use ebl::glyph::{Method, Trainer};
+use ebl::io::glyph::{Dataset, Options, read_dataset};
 
-use crate::console::{Console, WrongCall, listed};
+use crate::console::{Console, WrongCall};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum MethodName {
@@ -53,7 +51,7 @@ fn split_names(list: &str) -> Vec<String> {
     list.split(',')
         .map(str::trim)
         .filter(|name| !name.is_empty())
-        .map(|name| class_name(&name.replace('\0', ",")))
+        .map(|name| name.replace('\0', ","))
         .collect()
 }
 
@@ -67,85 +65,27 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     if matches!(method, Method::FeatureKernel | Method::EaSvm) && arguments.prototypes.is_none() {
         bail!(WrongCall(format!("--method {method} needs --prototypes")));
     }
-    ebl_io::check_writable(&arguments.out)?;
-    let classes = read_classes(arguments, console)?;
-    let trainer = Trainer::new().method(method).seed(seed);
-    let recogniser = trainer
-        .fit_with_progress(&classes, |stage, done, total| console.progress(stage, done, total))
-        .map_err(|error| match (&error, &arguments.prototypes) {
-            (Error::NoPrototype(_, class) | Error::EmptyClass(class), Some(folder)) => {
-                anyhow!(
-                    "{error}\n  there is no {}.svg, nor a .json, an image or a folder of that name",
-                    folder.join(class).display()
-                )
-            }
-            _ => error.into(),
-        })?;
-    let undrawn: Vec<_> =
-        classes.iter().filter(|class| class.prototypes().is_empty()).map(Class::name).collect();
-    if method == Method::Auto && !undrawn.is_empty() {
-        console.warn(format_args!(
-            "no prototype for {}: learning from samples alone\n  a drawing of each class, or a font (--prototypes), \
-             gives far fewer errors from a few samples, and lets `ebl glyph explain` show the strokes",
-            listed(undrawn)
-        ));
-    }
-    ebl_io::save_model(&arguments.out, &recogniser)?;
-    let prototypes: usize = recogniser.prototypes().iter().map(Vec::len).sum();
+    ebl::io::check_writable(&arguments.out)?;
+    let bar = console.observer();
+    let options = arguments.labels.iter().fold(Options::new().observer(&bar), Options::labels);
+    let options = arguments.prototypes.iter().fold(options, Options::prototypes);
+    let options =
+        arguments.classes.as_deref().map(split_names).into_iter().fold(options, Options::classes);
+    let options = arguments.per_class.into_iter().fold(options, Options::per_class);
+    let data = match &arguments.data {
+        Some(data) => read_dataset(data, &options)?,
+        None => Dataset::without_samples(&options)?,
+    };
+    console.warn(data.warnings(method));
+    let recogniser = data.fit(&Trainer::new().method(method).seed(seed))?;
+    ebl::io::save_model(&arguments.out, &recogniser)?;
     console.note(format_args!(
-        "saved {}: {method}, {} classes, {} samples, {prototypes} prototypes; {}",
+        "saved {}: {method}, {} classes, {} samples, {} prototypes; {}",
         arguments.out.display(),
-        classes.len(),
+        recogniser.classes().len(),
         recogniser.samples(),
+        recogniser.prototypes().iter().map(Vec::len).sum::<usize>(),
         recogniser.choices()
     ));
     Ok(())
-}
-
-fn read_classes(arguments: &Arguments, console: &Console) -> Result<Vec<Class>> {
-    let images = arguments
-        .data
-        .as_ref()
-        .map(|data| Images::labelled(data, arguments.labels.as_deref()))
-        .transpose()?;
-    let in_data = || {
-        images.as_ref().map(|images| images.classes().iter().map(|class| class.0.clone()).collect())
-    };
-    let names = arguments.classes.as_deref().map(split_names).or_else(in_data);
-    let prototypes = match &arguments.prototypes {
-        Some(path) => read_prototypes(path, names.as_deref())?,
-        None => BTreeMap::new(),
-    };
-    let class = |name: String| {
-        let samples =
-            images.as_ref().map(|images| read_samples(images, &name, arguments.per_class, console));
-        let drawn = prototypes.get(&name).cloned().unwrap_or_default();
-        Ok(Class::new(name)
-            .with_samples(samples.transpose()?.unwrap_or_default())
-            .with_prototypes(drawn))
-    };
-    let names = names.unwrap_or_else(|| prototypes.keys().cloned().collect());
-    let classes: Vec<Result<_>> = names.into_par_iter().map(class).collect();
-
-    classes.into_iter().collect()
-}
-
-fn read_samples(
-    images: &Images,
-    class: &str,
-    most: Option<usize>,
-    console: &Console,
-) -> Result<Vec<Glyph>> {
-    let own = images.classes().iter().filter(|(name, _)| name == class);
-    let indices: Vec<_> =
-        own.flat_map(|(_, indices)| indices).take(most.unwrap_or(usize::MAX)).collect();
-    let mut samples = Vec::new();
-    for &index in indices {
-        match images.glyph(index)? {
-            Some(glyph) => samples.push(glyph),
-            None => console
-                .warn(format_args!("{} is blank, and is left out", images.name(index).display())),
-        }
-    }
-    Ok(samples)
 }

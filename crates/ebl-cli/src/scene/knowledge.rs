@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ebl_io::scene::CaptionKnowledge;
+use ebl::io::scene::CaptionKnowledge;
 
-use crate::console::{Console, WrongCall, listed};
+use crate::console::{Console, WrongCall};
+use crate::values::fraction;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -18,18 +19,11 @@ pub(crate) struct Arguments {
     #[arg(long, alias = "synonym", value_name = "LABEL=A,B,…")]
     synonyms: Vec<String>,
     /// The share of a scene's captions that must mention a label for the scene to allow it
-    #[arg(long, value_name = "SHARE", default_value = "0.05", value_parser = share)]
+    #[arg(long, value_name = "SHARE", default_value = "0.05", value_parser = fraction)]
     min_share: f64,
     /// Where to save the knowledge file
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-}
-
-fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|value| (0.0..=1.0).contains(value))
-        .ok_or("give a fraction from 0 to 1, such as 0.1")
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
@@ -47,13 +41,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         label.1.extend(words.split(',').filter(|word| !word.trim().is_empty()).map(str::to_owned));
     }
     let knowledge = CaptionKnowledge::read(&arguments.captions, &labels, arguments.min_share)?;
-    ebl_io::write_atomically(&arguments.out, knowledge.to_toml().as_bytes())?;
-    if let unused @ [_, ..] = &knowledge.unused_labels()[..] {
-        console.warn(format_args!(
-            "too few captions mention these labels for any scene to allow them: {}",
-            listed(unused)
-        ));
-    }
+    ebl::io::write_atomically(&arguments.out, knowledge.to_toml().as_bytes())?;
+    console.warn(knowledge.warnings());
     console.note(format_args!(
         "saved {}; read it, and add what captions leave unsaid",
         arguments.out.display()

@@ -1,18 +1,14 @@
 //! `ebl scene`.
 
+mod cache;
 mod eval;
 mod knowledge;
-mod photos;
 mod predict;
-mod report;
 mod train;
 
 use anyhow::Result;
-use ebl_io::ModelFile;
-use ebl_io::scene::SceneModel;
 
-use crate::console::{Console, listed};
-use crate::info::Properties;
+use crate::console::Console;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -46,27 +42,4 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
         Command::Predict(arguments) => predict::run(&arguments, console),
         Command::Knowledge(arguments) => knowledge::run(&arguments, console),
     }
-}
-
-pub(crate) fn describe(file: &ModelFile) -> Result<Properties> {
-    let SceneModel { model, backbone, .. } = file.decode()?;
-    let counted = |names: &[String]| format!("{} ({})", names.len(), listed(names));
-    let mut properties = vec![
-        ("method", model.method().to_string()),
-        ("scenes", counted(model.knowledge().scenes())),
-        ("labels", counted(model.knowledge().labels())),
-        ("input", format!("{}, with {} features a region", model.source(), model.dimension())),
-    ];
-    properties.extend(backbone.map(|id| {
-        (
-            "backbone",
-            format!("{} (SHA-256 {}), {} patches a photo", id.name, id.checksum, id.patches),
-        )
-    }));
-    Ok(properties)
-}
-
-/// Each label's name and the colour in which it is drawn.
-fn legend(saved: &SceneModel) -> Vec<(String, [u8; 3])> {
-    saved.model.knowledge().labels().iter().cloned().zip(saved.palette.colours()).collect()
 }

@@ -1,14 +1,13 @@
 //! `ebl svm train`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use bytesize::ByteSize;
-use ebl_io::table::{Classifier, Schema, Table};
-use ebl_svm::{Kernel, Status, Svm};
+use anyhow::{Context, Result};
+use ebl::io::table::{Options, read_dataset};
+use ebl::svm::{Kernel, Svm};
 
-use crate::console::{Console, WrongCall, listed};
+use crate::console::Console;
+use crate::values::{class_weight, finite, not_negative, positive, size};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum KernelName {
@@ -66,77 +65,13 @@ pub(crate) struct Arguments {
     out: PathBuf,
 }
 
-type Parsed<T> = Result<T, &'static str>;
-
-fn not_negative(text: &str) -> Parsed<f64> {
-    text.parse().ok().filter(|value| *value >= 0.0).ok_or("give a number, 0 or above")
-}
-
-fn positive(text: &str) -> Parsed<f64> {
-    text.parse().ok().filter(|value| *value > 0.0).ok_or("give a number above 0")
-}
-
-fn finite(text: &str) -> Parsed<f64> {
-    not_negative(text)
-        .ok()
-        .filter(|value| value.is_finite())
-        .ok_or("give a finite number, 0 or above")
-}
-
-fn class_weight(text: &str) -> Parsed<(String, f64)> {
-    let (label, weight) =
-        text.rsplit_once('=').ok_or("give a label and its weight, such as rare=5")?;
-    Ok((label.to_owned(), finite(weight).and(positive(weight))?))
-}
-
-fn size(text: &str) -> Parsed<usize> {
-    let text = if text.parse::<f64>().is_ok() { format!("{text}M") } else { text.to_owned() };
-    text.parse::<ByteSize>()
-        .map(|size| size.as_u64() as usize)
-        .map_err(|_| "give a size such as 500M or 2G")
-}
-
-/// A slip of the keys, or a row of totals, makes a class of its own.
-fn warn_of_stray_labels(schema: &Schema, counts: &BTreeMap<String, usize>, console: &Console) {
-    let mut rows = vec![0; schema.classes().len()];
-    for (label, count) in counts {
-        schema.class(label).into_iter().for_each(|class| rows[class] += count);
-    }
-    let lone = schema.classes().iter().zip(&rows).filter(|(_, rows)| **rows == 1);
-    let lone: Vec<_> = lone.map(|(label, _)| format!("{label:?}")).collect();
-    if !lone.is_empty() && rows.iter().any(|&rows| rows > 2) {
-        console.warn(format_args!(
-            "only one row has the label {}; if it is a total or a slip, mend the file",
-            listed(lone)
-        ));
-    }
-    let mut spellings = BTreeMap::<_, Vec<_>>::new();
-    for label in schema.classes() {
-        spellings
-            .entry(label.trim_end_matches('.').to_lowercase())
-            .or_default()
-            .push(format!("{label:?}"));
-    }
-    let alike: Vec<_> = spellings
-        .values()
-        .filter(|alike| alike.len() > 1)
-        .map(|alike| alike.join(" and "))
-        .collect();
-    if !alike.is_empty() {
-        console.warn(format_args!(
-            "these labels look alike, but are learnt as different classes: {}",
-            listed(alike)
-        ));
-    }
-}
-
 pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
-    ebl_io::check_writable(&arguments.out)?;
-    let table = Table::read(&arguments.file, arguments.target.as_deref())?;
-    let mut counts = BTreeMap::<_, usize>::new();
-    table.labels()?.iter().for_each(|label| *counts.entry(label.clone()).or_default() += 1);
-    let (samples, schema) = table.into_samples(arguments.explanations.as_deref())?;
-    warn_of_stray_labels(&schema, &counts, console);
+    ebl::io::check_writable(&arguments.out)?;
+    let bar = console.observer();
+    let options = arguments.target.iter().fold(Options::new().observer(&bar), Options::target);
+    let options = arguments.explanations.iter().fold(options, Options::explanations);
+    let data = read_dataset(&arguments.file, &options)?;
+    console.warn(data.warnings());
     let kernel = match arguments.kernel {
         KernelName::Linear => Kernel::linear(),
         KernelName::Poly => Kernel::polynomial(arguments.degree).coef0(arguments.coef0),
@@ -151,27 +86,14 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     svm = arguments.cost.into_iter().fold(svm, Svm::cost);
     svm = arguments.confidence.into_iter().fold(svm, Svm::confidence);
     for (label, weight) in &arguments.weight {
-        let Some(class) = schema.class(label) else {
-            bail!(WrongCall(format!(
-                "--weight: there is no label {label:?}; the labels are {}",
-                listed(schema.classes())
-            )));
-        };
-        svm = svm.class_weight(class, *weight);
+        svm = svm.class_weight(data.class(label).context("--weight")?, *weight);
     }
-    let model =
-        svm.fit_with_progress(&samples, |stage, done, total| console.progress(stage, done, total))?;
-    if model.status() != Status::Converged {
-        console.warn(
-            "the solver did not converge within its steps; try --standardise or a lower --cost",
-        );
-    }
-    let classifier =
-        Classifier::new(schema, model).context("the labels do not match the machine")?;
-    ebl_io::save_model(&arguments.out, &classifier)?;
+    let classifier = data.fit(&svm)?;
+    console.warn(classifier.warnings());
+    ebl::io::save_model(&arguments.out, &classifier)?;
     console.note(format_args!("saved {}", arguments.out.display()));
-    super::properties(&classifier)
-        .iter()
-        .for_each(|(name, value)| console.note(format_args!("  {name}: {value}")));
+    for (name, value) in classifier.properties() {
+        console.note(format_args!("  {name}: {value}"));
+    }
     Ok(())
 }

@@ -39,7 +39,9 @@ impl Descriptor {
     };
 
     pub(super) fn is_sound(&self) -> bool {
-        [self.plain_blur, self.aligned_blur, self.zoom].iter().all(|value| (0.1..=10.0).contains(value))
+        [self.plain_blur, self.aligned_blur, self.zoom]
+            .iter()
+            .all(|value| (0.1..=10.0).contains(value))
             && [self.plain_weight, self.turning].iter().all(|value| (0.0..=10.0).contains(value))
             && (2..=SIDE).contains(&self.knots)
             && (1.0..=1e5).contains(&self.unit)
@@ -52,7 +54,12 @@ impl Descriptor {
     pub(super) fn view(&self, glyph: &Glyph, elasticity: &Elasticity) -> View {
         let edges = edges(&glyph.image, self.min_gradient);
         let plain = pool(&edges, self.plain_blur, |edge| edge);
-        View { descriptor: *self, ink: Ink::with_elasticity(&glyph.image, elasticity), edges, plain }
+        View {
+            descriptor: *self,
+            ink: Ink::with_elasticity(&glyph.image, elasticity),
+            edges,
+            plain,
+        }
     }
 }
 

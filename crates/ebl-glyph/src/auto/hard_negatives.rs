@@ -24,12 +24,16 @@ pub(super) fn hard_negatives(
             let scores = shortlist.scores(column.as_slice());
             let rivals = best(&scores, RIVALS, |other| classes[other] != classes[subclass]);
             found.extend(
-                rivals.into_iter().map(|rival| (rival, scores[subclass] - scores[rival], subclass, example)),
+                rivals
+                    .into_iter()
+                    .map(|rival| (rival, scores[subclass] - scores[rival], subclass, example)),
             );
         }
         Ok::<_, Cancelled>(found)
     };
-    let mut found = Stage::new(observer, "finding hard negatives", classes.len()).map(0..classes.len(), rivals)?.concat();
+    let mut found = Stage::new(observer, "finding hard negatives", classes.len())
+        .map(0..classes.len(), rivals)?
+        .concat();
     found.par_sort_by(|a, b| a.1.total_cmp(&b.1));
     let wanted = |subclass: usize| (NEGATIVES * gradients[subclass].ncols() as f32) as usize + 10;
     let mut negatives = vec![Vec::new(); classes.len()];

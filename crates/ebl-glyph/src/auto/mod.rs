@@ -72,8 +72,10 @@ impl Shortlisted<'_> {
     fn logit(&self, subclass: usize) -> f32 {
         let Subclass { class, prototype, offset, verifier } = &self.auto.subclasses[subclass];
         let Cascade { inverse_temperature, shortlist_weight, .. } = self.auto.cascade;
-        let description = self.view.describe(prototype.map(|index| &self.prototypes.classes[*class][index]));
-        inverse_temperature * (verifier.decide(&description) + shortlist_weight * self.scores[subclass] + offset)
+        let description =
+            self.view.describe(prototype.map(|index| &self.prototypes.classes[*class][index]));
+        inverse_temperature
+            * (verifier.decide(&description) + shortlist_weight * self.scores[subclass] + offset)
     }
 
     fn probabilities(&self) -> Vec<f64> {
@@ -82,7 +84,9 @@ impl Shortlisted<'_> {
         let listed = shortlist::best(&self.scores, cascade.max_candidates, |_| true);
         let mut least = f32::INFINITY;
         for (rank, &subclass) in listed.iter().enumerate() {
-            if rank < cascade.min_candidates || self.scores[listed[0]] - self.scores[subclass] < cascade.margin {
+            if rank < cascade.min_candidates
+                || self.scores[listed[0]] - self.scores[subclass] < cascade.margin
+            {
                 let (logit, best) = (self.logit(subclass), &mut logits[subclasses[subclass].class]);
                 (*best, least) = (best.max(logit), least.min(logit));
             }
@@ -102,7 +106,8 @@ impl Shortlisted<'_> {
 
 impl Auto {
     pub(crate) fn choices(&self) -> String {
-        let vectors: usize = self.subclasses.iter().map(|subclass| subclass.verifier.coefficients.len()).sum();
+        let vectors: usize =
+            self.subclasses.iter().map(|subclass| subclass.verifier.coefficients.len()).sum();
         format!("{} ways of writing, {vectors} support vectors", self.subclasses.len())
     }
 
@@ -111,14 +116,24 @@ impl Auto {
         Shortlisted { auto: self, prototypes, scores: self.shortlist.scores(&view.plain), view }
     }
 
-    pub(crate) fn probabilities(&self, prototypes: &Prototypes, glyphs: &[Cow<Glyph>]) -> Vec<Vec<f64>> {
+    pub(crate) fn probabilities(
+        &self,
+        prototypes: &Prototypes,
+        glyphs: &[Cow<Glyph>],
+    ) -> Vec<Vec<f64>> {
         glyphs.par_iter().map(|glyph| self.shortlisted(prototypes, glyph).probabilities()).collect()
     }
 
     /// The subclass of a class with the highest score.
-    pub(crate) fn best_subclass(&self, prototypes: &Prototypes, glyph: &Glyph, class: usize) -> usize {
+    pub(crate) fn best_subclass(
+        &self,
+        prototypes: &Prototypes,
+        glyph: &Glyph,
+        class: usize,
+    ) -> usize {
         let glyph = self.shortlisted(prototypes, glyph);
-        let own = (0..self.subclasses.len()).filter(|&subclass| self.subclasses[subclass].class == class);
+        let own =
+            (0..self.subclasses.len()).filter(|&subclass| self.subclasses[subclass].class == class);
         let scored = own.map(|subclass| (glyph.logit(subclass), subclass));
         scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1)
     }
@@ -128,7 +143,12 @@ impl Auto {
     }
 
     /// The log-odds of one subclass against another.
-    pub(crate) fn log_odds(&self, prototypes: &Prototypes, glyph: &Glyph, [first, second]: [usize; 2]) -> f32 {
+    pub(crate) fn log_odds(
+        &self,
+        prototypes: &Prototypes,
+        glyph: &Glyph,
+        [first, second]: [usize; 2],
+    ) -> f32 {
         let glyph = self.shortlisted(prototypes, glyph);
         glyph.logit(first) - glyph.logit(second)
     }

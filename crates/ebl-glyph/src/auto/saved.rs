@@ -31,15 +31,26 @@ impl Auto {
         writer.value("descriptor", &self.descriptor);
         writer.value("descriptor.algorithm", GRADIENTS);
         writer.value("cascade", &self.cascade);
-        writer.value("subclasses", &Vec::from_iter(all().map(|&Subclass { class, prototype, .. }| Owner { class, prototype })));
-        let mut each = |name, value: fn(&Subclass) -> f32| writer.array(name, &[count], &Vec::from_iter(all().map(value)));
+        writer.value(
+            "subclasses",
+            &Vec::from_iter(
+                all().map(|&Subclass { class, prototype, .. }| Owner { class, prototype }),
+            ),
+        );
+        let mut each = |name, value: fn(&Subclass) -> f32| {
+            writer.array(name, &[count], &Vec::from_iter(all().map(value)))
+        };
         each("subclasses.offsets", |subclass| subclass.offset);
         each("verifiers.gammas", |subclass| subclass.verifier.gamma);
         each("verifiers.biases", |subclass| subclass.verifier.bias);
         writer.array("shortlist.weights", &[count, LENGTH], &self.shortlist.weights);
         writer.array("shortlist.biases", &[count], &self.shortlist.biases);
-        writer.lists("verifiers.feature_weights", all().map(|subclass| &subclass.verifier.feature_weights));
-        writer.lists("verifiers.coefficients", all().map(|subclass| &subclass.verifier.coefficients));
+        writer.lists(
+            "verifiers.feature_weights",
+            all().map(|subclass| &subclass.verifier.feature_weights),
+        );
+        writer
+            .lists("verifiers.coefficients", all().map(|subclass| &subclass.verifier.coefficients));
         writer.lists("verifiers.support", all().map(|subclass| &subclass.verifier.support));
     }
 
@@ -52,8 +63,13 @@ impl Auto {
 
         let owners: Vec<Owner> = reader.value("subclasses")?;
         let classes = owners.chunk_by(|a, b| a.class == b.class).map(|run| run[0].class);
-        let exists = |owner: &Owner| owner.prototype.is_none_or(|index| index < prototypes.classes[owner.class].len());
-        reader.check("subclasses", classes.eq(0..prototypes.classes.len()) && owners.iter().all(exists))?;
+        let exists = |owner: &Owner| {
+            owner.prototype.is_none_or(|index| index < prototypes.classes[owner.class].len())
+        };
+        reader.check(
+            "subclasses",
+            classes.eq(0..prototypes.classes.len()) && owners.iter().all(exists),
+        )?;
 
         let count = owners.len();
         let shortlist = Shortlist {
@@ -62,7 +78,12 @@ impl Auto {
         };
         let offsets = weights(reader, "subclasses.offsets", &[count])?;
         let verifiers = verifiers(&reader.scope("verifiers"), &owners)?;
-        let subclass = |((Owner { class, prototype }, offset), verifier)| Subclass { class, prototype, offset, verifier };
+        let subclass = |((Owner { class, prototype }, offset), verifier)| Subclass {
+            class,
+            prototype,
+            offset,
+            verifier,
+        };
         let subclasses = owners.into_iter().zip(offsets).zip(verifiers).map(subclass).collect();
         Ok(Self { descriptor, shortlist, subclasses, cascade })
     }
@@ -73,7 +94,12 @@ impl Cascade {
         (1..=self.max_candidates).contains(&self.min_candidates)
             && self.max_candidates <= 1000
             && self.inverse_temperature > 0.0
-            && are_moderate(&[self.margin, self.shortlist_weight, self.unverified_score, self.inverse_temperature])
+            && are_moderate(&[
+                self.margin,
+                self.shortlist_weight,
+                self.unverified_score,
+                self.inverse_temperature,
+            ])
     }
 }
 
@@ -83,12 +109,21 @@ fn weights(reader: &Reader, name: &str, shape: &[usize]) -> Result<Vec<f32>, Err
 }
 
 fn verifiers(reader: &Reader, owners: &[Owner]) -> Result<Vec<Verifier>, Error> {
-    let numbers = weights(reader, "gammas", &[owners.len()])?.into_iter().zip(weights(reader, "biases", &[owners.len()])?);
+    let numbers = weights(reader, "gammas", &[owners.len()])?.into_iter().zip(weights(
+        reader,
+        "biases",
+        &[owners.len()],
+    )?);
     let machines = reader.lists("support")?.into_iter().zip(reader.lists("coefficients")?);
-    let verifier = |(((gamma, bias), (support, coefficients)), feature_weights)| {
-        Verifier { feature_weights, support, coefficients, gamma, bias }
+    let verifier = |(((gamma, bias), (support, coefficients)), feature_weights)| Verifier {
+        feature_weights,
+        support,
+        coefficients,
+        gamma,
+        bias,
     };
-    let verifiers: Vec<_> = numbers.zip(machines).zip(reader.lists("feature_weights")?).map(verifier).collect();
+    let verifiers: Vec<_> =
+        numbers.zip(machines).zip(reader.lists("feature_weights")?).map(verifier).collect();
     let fits = |(verifier, owner): (&Verifier, &Owner)| {
         let length = LENGTH * (1 + usize::from(owner.prototype.is_some()));
         // An experiment may leave the verifiers out.
@@ -98,6 +133,9 @@ fn verifiers(reader: &Reader, owners: &[Owner]) -> Result<Vec<Verifier>, Error> 
                 && verifier.gamma >= 0.0
                 && are_moderate(&verifier.coefficients))
     };
-    reader.check("support", verifiers.len() == owners.len() && verifiers.iter().zip(owners).all(fits))?;
+    reader.check(
+        "support",
+        verifiers.len() == owners.len() && verifiers.iter().zip(owners).all(fits),
+    )?;
     Ok(verifiers)
 }

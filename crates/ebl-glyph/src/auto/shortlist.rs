@@ -31,24 +31,28 @@ impl Shortlist {
         let columns: Vec<_> = columns.collect();
         let mut scatter = DMatrix::<f32>::zeros(LENGTH, LENGTH);
         for batch in columns.chunks(BATCH) {
-            let deviations =
-                batch.iter().map(|&(subclass, column)| examples[subclass].column(column) - means.column(subclass));
+            let deviations = batch.iter().map(|&(subclass, column)| {
+                examples[subclass].column(column) - means.column(subclass)
+            });
             let deviations = DMatrix::from_columns(&Vec::from_iter(deviations));
             scatter.gemm(1.0 / columns.len() as f32, &deviations, &deviations.transpose(), 1.0);
         }
         let ridge = RIDGE * scatter.trace() / LENGTH as f32 + 1e-6;
         scatter += DMatrix::from_diagonal_element(LENGTH, LENGTH, ridge);
         let centre = means.column_mean();
-        let offsets =
-            DMatrix::from_fn(LENGTH, means.ncols(), |row, subclass| means[(row, subclass)] - centre[row]);
+        let offsets = DMatrix::from_fn(LENGTH, means.ncols(), |row, subclass| {
+            means[(row, subclass)] - centre[row]
+        });
         let weights =
             scatter.cholesky().expect("the ridge makes it positive definite").solve(&offsets);
-        let bias = |subclass| -0.5 * weights.column(subclass).dot(&(means.column(subclass) + &centre));
+        let bias =
+            |subclass| -0.5 * weights.column(subclass).dot(&(means.column(subclass) + &centre));
         let mut shortlist =
             Self { biases: (0..means.ncols()).map(bias).collect(), weights: weights.data.into() };
         let lead = |subclass: usize| {
             let scores = shortlist.scores(means.column(subclass).as_slice());
-            scores[subclass] - scores[best(&scores, 1, |other| classes[other] != classes[subclass])[0]]
+            scores[subclass]
+                - scores[best(&scores, 1, |other| classes[other] != classes[subclass])[0]]
         };
         let mut leads: Vec<_> = (0..classes.len()).into_par_iter().map(lead).collect();
         leads.sort_by(f32::total_cmp);

@@ -101,14 +101,19 @@ impl Auto {
         let (descriptor, elasticity) = (Descriptor::DEFAULT, Elasticity::default());
         let sources: Vec<_> = classes.par_iter().enumerate().flat_map_iter(sources).collect();
         let (all, even) = (0..sources.len(), (SYNTHETIC / sources.len()).clamp(EACH[0], EACH[1]));
-        let augmented = Stage::new(observer, "augmenting the samples", all.len()).map(all.clone(), |subclass| {
-            let (source, mut random) = (&sources[subclass], ChaCha8Rng::seed_from_u64(plan.seed));
-            random.set_stream(subclass as u64);
-            let examples = source.examples(plan, source.count(&classes[source.class], even), &mut random);
-            let plain = examples.iter().flat_map(|example| descriptor.plain(example));
-            let gradients = DMatrix::from_iterator(gradients::LENGTH, examples.len(), plain);
-            Ok::<_, Error>((examples, gradients))
-        });
+        let augmented = Stage::new(observer, "augmenting the samples", all.len()).map(
+            all.clone(),
+            |subclass| {
+                let (source, mut random) =
+                    (&sources[subclass], ChaCha8Rng::seed_from_u64(plan.seed));
+                random.set_stream(subclass as u64);
+                let examples =
+                    source.examples(plan, source.count(&classes[source.class], even), &mut random);
+                let plain = examples.iter().flat_map(|example| descriptor.plain(example));
+                let gradients = DMatrix::from_iterator(gradients::LENGTH, examples.len(), plain);
+                Ok::<_, Error>((examples, gradients))
+            },
+        );
         let (examples, gradients): (Vec<_>, Vec<_>) = augmented?.into_iter().unzip();
         let owners: Vec<_> = sources.iter().map(|source| source.class).collect();
         let shortlist = Shortlist::fit(&gradients, &owners);
@@ -116,22 +121,36 @@ impl Auto {
         drop(gradients);
 
         let has_samples = classes.iter().any(|class| !class.samples.is_empty());
-        let subclasses = Stage::new(observer, "learning from explanations", all.len()).map(all, |subclass| {
-            let Source { class, prototype, .. } = sources[subclass];
-            let (index, prototype) = prototype.filter(|_| plan.uses(Part::Alignment)).unzip();
-            let others = negatives[subclass].iter().map(|&(other, example)| (&examples[other][example], 1));
-            let (glyphs, labels): (Vec<_>, _) = examples[subclass].iter().map(|glyph| (glyph, 0)).chain(others).unzip();
-            let describe = |glyph: &&Glyph| descriptor.view(glyph, &elasticity).describe(prototype);
-            let verifier = if plan.uses(Part::Verifiers) {
-                let descriptions: Vec<_> = glyphs.par_iter().map(describe).collect();
-                Verifier::fit(&descriptions, labels, plan.uses(Part::Emphasis))?
-            } else {
-                Verifier::default()
-            };
-            let offset = if has_samples && classes[class].samples.is_empty() { NO_SAMPLES_OFFSET } else { 0.0 };
-            Ok::<_, Error>(Subclass { class, prototype: index, offset, verifier })
-        })?;
+        let subclasses =
+            Stage::new(observer, "learning from explanations", all.len()).map(all, |subclass| {
+                let Source { class, prototype, .. } = sources[subclass];
+                let (index, prototype) = prototype.filter(|_| plan.uses(Part::Alignment)).unzip();
+                let others = negatives[subclass]
+                    .iter()
+                    .map(|&(other, example)| (&examples[other][example], 1));
+                let (glyphs, labels): (Vec<_>, _) =
+                    examples[subclass].iter().map(|glyph| (glyph, 0)).chain(others).unzip();
+                let describe =
+                    |glyph: &&Glyph| descriptor.view(glyph, &elasticity).describe(prototype);
+                let verifier = if plan.uses(Part::Verifiers) {
+                    let descriptions: Vec<_> = glyphs.par_iter().map(describe).collect();
+                    Verifier::fit(&descriptions, labels, plan.uses(Part::Emphasis))?
+                } else {
+                    Verifier::default()
+                };
+                let offset = if has_samples && classes[class].samples.is_empty() {
+                    NO_SAMPLES_OFFSET
+                } else {
+                    0.0
+                };
+                Ok::<_, Error>(Subclass { class, prototype: index, offset, verifier })
+            })?;
         let inverse_temperature = CASCADE.inverse_temperature * (1.0 - 1.0 / classes.len() as f32);
-        Ok(Self { descriptor, shortlist, subclasses, cascade: Cascade { inverse_temperature, ..CASCADE } })
+        Ok(Self {
+            descriptor,
+            shortlist,
+            subclasses,
+            cascade: Cascade { inverse_temperature, ..CASCADE },
+        })
     }
 }

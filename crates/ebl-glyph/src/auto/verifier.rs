@@ -68,9 +68,12 @@ impl Verifier {
         labels: Vec<usize>,
         is_weighted: bool,
     ) -> Result<Self, Error> {
-        let feature_weights = fisher_weights(descriptions, &labels, if is_weighted { 0.5 } else { 0.0 });
-        let descriptions: Vec<_> =
-            descriptions.iter().map(|description| weighted(description, &feature_weights)).collect();
+        let feature_weights =
+            fisher_weights(descriptions, &labels, if is_weighted { 0.5 } else { 0.0 });
+        let descriptions: Vec<_> = descriptions
+            .iter()
+            .map(|description| weighted(description, &feature_weights))
+            .collect();
         let row =
             |bytes: &Vec<u8>| Row::sparse((0..).zip(bytes.iter().map(|&byte| f32::from(byte))));
         let samples =
@@ -97,7 +100,8 @@ impl Verifier {
             #[inline(always)]
             || {
                 for (coefficient, vector) in self.coefficients.iter().zip(vectors) {
-                    sum += coefficient * rbf(self.gamma.into(), u8::squared_distance(vector, description)) as f32;
+                    sum += coefficient
+                        * rbf(self.gamma.into(), u8::squared_distance(vector, description)) as f32;
                 }
             },
         );

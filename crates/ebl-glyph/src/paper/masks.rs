@@ -11,8 +11,8 @@ use rand_chacha::ChaCha8Rng;
 use super::contrast::{Contrast, Shape, drawing};
 use super::pixels::inks;
 use crate::frame::{SIDE, between};
-use crate::prototypes::best_explanation;
 use crate::plan::Plan;
+use crate::prototypes::best_explanation;
 use crate::{Class, Error};
 
 /// The width of the band round a distinctive stroke, in pixels.
@@ -93,9 +93,8 @@ pub(super) fn explanations(
             .map(|(band, difference)| band + DIFFERENCE * difference)
             .collect();
         let cut = *weights.clone().select_nth_unstable_by(KEPT, |a, b| b.total_cmp(a)).1;
-        let is_wrong: Vec<_> = (0..(SIDE / PATCH).pow(2))
-            .map(|_| random.random::<f64>() < plan.corruption)
-            .collect();
+        let is_wrong: Vec<_> =
+            (0..(SIDE / PATCH).pow(2)).map(|_| random.random::<f64>() < plan.corruption).collect();
         let matters = |pixel: &usize| {
             (weights[*pixel] > cut)
                 != is_wrong[pixel / SIDE / PATCH * (SIDE / PATCH) + pixel % SIDE / PATCH]

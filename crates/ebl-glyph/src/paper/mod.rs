@@ -34,20 +34,19 @@ pub(crate) struct Paper {
 }
 
 impl Paper {
-    pub(crate) fn fit(
-        plan: &Plan,
-        classes: &[Class],
-        observer: Observer,
-    ) -> Result<Self, Error> {
+    pub(crate) fn fit(plan: &Plan, classes: &[Class], observer: Observer) -> Result<Self, Error> {
         let (vectors, labels) = labelled(&Vec::from_iter(classes));
         let svm = Svm::new(cubic()).probabilities(true).seed(plan.seed);
         let cubic = svm.fit_with(&Samples::new(vectors, labels)?, observer)?;
         let pairs = if plan.method == Method::Svm { Vec::new() } else { close_pairs(classes) };
-        let specialists = Stage::new(observer, "learning from explanations", pairs.len()).map(0..pairs.len(), |pair| {
-            let [first, second] = pairs[pair];
-            let model = fit_pair(plan, [&classes[first], &classes[second]])?;
-            Ok::<_, Error>((first * (2 * classes.len() - first - 3) / 2 + second - 1, model))
-        })?;
+        let specialists = Stage::new(observer, "learning from explanations", pairs.len()).map(
+            0..pairs.len(),
+            |pair| {
+                let [first, second] = pairs[pair];
+                let model = fit_pair(plan, [&classes[first], &classes[second]])?;
+                Ok::<_, Error>((first * (2 * classes.len() - first - 3) / 2 + second - 1, model))
+            },
+        )?;
         Ok(Self { smoothing: SMOOTHING, cubic, specialists })
     }
 
@@ -71,13 +70,18 @@ impl Paper {
         let exist = pairs.iter().all(|&pair| pair < classes * (classes - 1) / 2);
         reader.check("specialists", exist && pairs.is_sorted_by(|a, b| a < b))?;
         let specialist = |pair| Ok((pair, machines(&format!("specialists.{pair}"), 2)?));
-        Ok(Self { smoothing, cubic, specialists: pairs.into_iter().map(specialist).collect::<Result<_, _>>()? })
+        Ok(Self {
+            smoothing,
+            cubic,
+            specialists: pairs.into_iter().map(specialist).collect::<Result<_, _>>()?,
+        })
     }
 
     pub(crate) fn probabilities(&self, glyphs: &[Cow<Glyph>]) -> Vec<Vec<f64>> {
         // Each glyph's log-odds take 4 MB with a thousand classes.
         let batch = |glyphs: &[Cow<Glyph>]| {
-            let vectors: Vectors = glyphs.iter().map(|glyph| pixels(glyph, self.smoothing)).collect();
+            let vectors: Vectors =
+                glyphs.iter().map(|glyph| pixels(glyph, self.smoothing)).collect();
             let mut log_odds = self.cubic.log_odds(&vectors);
             for (index, model) in &self.specialists {
                 log_odds
@@ -158,4 +162,3 @@ fn fit_pair(plan: &Plan, pair: [&Class; 2]) -> Result<Model, Error> {
     };
     Ok(Svm::new(kernel).probabilities(true).seed(plan.seed).fit(&samples)?)
 }
-

@@ -88,6 +88,15 @@ impl Images {
         Ok(())
     }
 
+    /// Only the images at these indices, each named once, and without their classes.
+    pub(super) fn select(self, indices: impl Iterator<Item = usize>) -> Self {
+        let mut all: Vec<_> = self.sources.into_iter().map(Some).collect();
+        Self {
+            sources: indices.filter_map(|index| all[index].take()).collect(),
+            classes: Vec::new(),
+        }
+    }
+
     /// The number of images.
     pub fn len(&self) -> usize {
         self.sources.len()

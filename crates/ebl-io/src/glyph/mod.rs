@@ -1,17 +1,23 @@
-//! The files of the glyph recogniser: samples and prototypes.
+//! Glyphs: samples and prototypes to a recogniser, and images to answers, scores and pages.
 
+mod dataset;
+mod evaluation;
 mod font;
 mod idx;
 mod images;
+mod options;
+mod prediction;
 mod prototypes;
 mod svg;
 
+pub use dataset::{Dataset, read_dataset};
+pub use evaluation::{Evaluation, evaluate};
 pub use images::Images;
+pub use options::Options;
+pub use prediction::explain;
 pub use prototypes::read_prototypes;
 
-impl crate::Model for ebl_glyph::Recogniser {
-    const KIND: &'static str = "glyph";
-}
+crate::model::persisted!(ebl_glyph::Recogniser);
 
 /// A class name as it is compared with the names of files: in composed Unicode form.
 pub fn class_name(typed: &str) -> String {

@@ -4,7 +4,7 @@ use ebl_scene::Patches;
 use image::RgbImage;
 use sha2::{Digest, Sha256};
 
-use super::BackboneId;
+use super::model::{BackboneId, IMAGENET};
 use crate::{Error, load_model, save_model};
 
 impl crate::Model for Patches {
@@ -21,9 +21,12 @@ pub(super) struct FeatureCache {
 impl FeatureCache {
     /// The features of one backbone in a folder, which is made when the first are stored.
     pub(super) fn new(folder: &Path, backbone: &BackboneId) -> Self {
-        let backbone =
+        let mut hash =
             Sha256::new_with_prefix(format!("{} {}", backbone.checksum, backbone.patches));
-        Self { folder: folder.to_owned(), backbone }
+        if backbone.normalisation != IMAGENET {
+            hash.update(format!("{:?}", backbone.normalisation));
+        }
+        Self { folder: folder.to_owned(), backbone: hash }
     }
 
     /// The photo's features, unless their file is missing or damaged.

@@ -2,14 +2,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use toml_writer::{ToTomlKey, ToTomlValue};
-use unicode_normalization::UnicodeNormalization;
 
 use super::mentions::Vocabulary;
 use super::palette::{code, distinct_colours, hex};
-use crate::names::{composed, did_you_mean};
+use crate::names::{composed, did_you_mean, folded};
 use crate::sheet::Sheet;
 use crate::text::read_text;
-use crate::{Error, limits};
+use crate::{Error, Warning, limits};
 
 #[derive(Debug, Clone, Default)]
 struct Tally {
@@ -90,6 +89,14 @@ impl CaptionKnowledge {
             .collect()
     }
 
+    /// What a user should hear about this knowledge.
+    pub fn warnings(&self) -> Vec<Warning> {
+        Vec::from_iter(Warning::about(
+            self.unused_labels().into_iter().map(str::to_owned),
+            Warning::Unmentioned,
+        ))
+    }
+
     /// A knowledge file, with a colour for each label and the counts as comments.
     pub fn to_toml(&self) -> String {
         let mut text = "[labels]\n".to_owned();
@@ -144,8 +151,7 @@ fn tally(path: &Path, vocabulary: &Vocabulary) -> Result<BTreeMap<String, Tally>
             continue;
         }
         let scene = composed(scene);
-        let plain = scene.nfkc().collect::<String>().trim_end_matches('.').to_lowercase();
-        let first = spellings.entry(plain).or_insert_with(|| scene.clone());
+        let first = spellings.entry(folded(&scene)).or_insert_with(|| scene.clone());
         if *first != scene {
             return fault(&format!("the scene {scene:?} is {first:?} above: spell it one way"));
         }

@@ -1,3 +1,4 @@
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -7,7 +8,7 @@ use image::RgbImage;
 use super::cache::FeatureCache;
 use super::network::{Download, Network};
 use super::{BackboneError, BackboneId, read_photo};
-use crate::Error;
+use crate::{Error, Warning};
 
 /// Reads photos and describes their regions: by colour and texture, which is the default, or by a
 /// backbone. Threads may share it.
@@ -20,12 +21,12 @@ pub struct Describer {
 
 impl Describer {
     /// Uses the backbone in a folder, or the one of that name on the Hugging Face hub. If it must
-    /// be downloaded, `progress` is told how many bytes have come, and of how many.
-    pub fn with_backbone(
+    /// be downloaded, the observer is told the bytes.
+    pub fn open(
         name: &str,
-        mut progress: impl FnMut(u64, u64),
+        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
     ) -> Result<Self, BackboneError> {
-        let network = Network::open(name, Some(&mut progress))?;
+        let network = Network::open(name, Some(&mut observer))?;
         // A folder must be found again from anywhere.
         let folder = Path::new(name).canonicalize().ok().filter(|path| path.is_dir());
         let name = folder.map_or_else(|| name.to_owned(), |folder| folder.display().to_string());
@@ -33,20 +34,21 @@ impl Describer {
             name,
             checksum: network.checksum().to_owned(),
             patches: Patches::RECOMMENDED,
+            normalisation: network.normalisation(),
         };
         Ok(Self { backbone: Some((network, id)), ..Self::default() })
     }
 
     /// Uses the backbone that a model was trained with, and refuses other weights. It is taken from
     /// `instead` if that is given, and only then may it be downloaded.
-    pub fn for_model(
+    pub fn reopen(
         id: &BackboneId,
         instead: Option<&str>,
-        mut progress: impl FnMut(u64, u64),
+        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
     ) -> Result<Self, BackboneError> {
-        let download: Download = if instead.is_some() { Some(&mut progress) } else { None };
+        let download: Download = if instead.is_some() { Some(&mut observer) } else { None };
         let name = instead.unwrap_or(&id.name);
-        let network = Network::open(name, download)?;
+        let network = Network::open(name, download)?.with_normalisation(id.normalisation);
         if network.checksum() != id.checksum {
             return Err(BackboneError::new(format!(
                 "{name:?} has other weights than the model was trained with\n  \
@@ -74,15 +76,30 @@ impl Describer {
 
     /// The upright photo and its regions. The detail matters only with a backbone.
     pub fn read(&self, path: &Path, detail: Detail) -> Result<(RgbImage, Description), Error> {
-        let photo = read_photo(path)?;
-        let description = match self.patches(&photo).map_err(|error| Error::invalid(path, error))? {
-            Some(patches) => Description::of_patches(&photo, &patches, detail),
-            None => Description::of_photo(&photo),
-        };
-        Ok((photo, description.map_err(|error| Error::invalid(path, error))?))
+        self.read_as(path, |photo, patches| match patches {
+            Some(patches) => Description::of_patches(photo, patches, detail),
+            None => Description::of_photo(photo),
+        })
     }
 
-    fn patches(&self, photo: &RgbImage) -> Result<Option<Patches>, BackboneError> {
+    /// The upright photo, and what `work` makes of it and its patches.
+    pub(super) fn read_as<T>(
+        &self,
+        path: &Path,
+        work: impl FnOnce(&RgbImage, Option<&Patches>) -> Result<T, ebl_scene::Error>,
+    ) -> Result<(RgbImage, T), Error> {
+        let photo = read_photo(path)?;
+        let patches = self.patches(&photo).map_err(|error| Error::invalid(path, error))?;
+        let made = work(&photo, patches.as_ref()).map_err(|error| Error::invalid(path, error))?;
+        Ok((photo, made))
+    }
+
+    pub(super) fn warning(&self) -> Option<Warning> {
+        self.cache_failure().map(|failure| Warning::NotCached(failure.to_string()))
+    }
+
+    /// The backbone's features of a photo, if there is a backbone.
+    pub fn patches(&self, photo: &RgbImage) -> Result<Option<Patches>, BackboneError> {
         let Some((network, id)) = &self.backbone else { return Ok(None) };
         if let Some(patches) = self.cache.as_ref().and_then(|cache| cache.get(photo)) {
             return Ok(Some(patches));

@@ -1,23 +1,32 @@
-//! The files of the scene labeller: knowledge, masks, regions, captions, models and backbones.
+//! Scenes: photos, masks and knowledge to a model, and photos to masks, scores and pages.
 
 mod cache;
 mod captions;
+mod dataset;
 mod describer;
+mod evaluation;
+mod gallery;
 mod knowledge;
 mod masks;
 mod mentions;
 mod model;
 mod network;
+mod options;
 mod palette;
 mod photos;
+mod prediction;
 mod regions;
 
 pub use captions::CaptionKnowledge;
+pub use dataset::{Dataset, read_dataset};
 pub use describer::Describer;
+pub use evaluation::{Evaluation, evaluate};
 pub use knowledge::KnowledgeFile;
 pub use masks::{read_mask, write_mask};
 pub use model::{BackboneId, SceneModel};
 pub use network::BackboneError;
+pub use options::Options;
 pub use palette::Palette;
 pub use photos::{TaggedPhoto, distinct_stems, read_photo, tagged_photos};
+pub use prediction::{Answer, predict};
 pub use regions::{RegionRecord, is_region_file, read_regions, write_region_labels};

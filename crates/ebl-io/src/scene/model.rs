@@ -1,9 +1,15 @@
-use serde::{Deserialize, Serialize};
+use ebl_model::{Error, Persist, Reader, SerdeForm, Writer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Palette;
+use super::palette::Values;
+
+const NETWORK: &str = "dinov2-last-layer";
+/// The normalisation of every backbone whose identity does not give one.
+pub(super) const IMAGENET: [[f32; 3]; 2] = [[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]];
 
 /// Which pretrained network gave a model its features. The weights are not saved.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BackboneId {
     /// Its name on the model hub, or its folder.
@@ -12,10 +18,28 @@ pub struct BackboneId {
     pub checksum: String,
     /// The number of patches to which each photo is scaled.
     pub patches: usize,
+    /// The mean and the deviation by which each channel is standardised.
+    #[serde(default = "imagenet")]
+    pub(super) normalisation: [[f32; 3]; 2],
+}
+
+impl Eq for BackboneId {}
+
+fn imagenet() -> [[f32; 3]; 2] {
+    IMAGENET
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedBackbone {
+    name: String,
+    sha256: String,
+    patches: usize,
+    mean: [f32; 3],
+    deviation: [f32; 3],
 }
 
 /// What a scene model's file holds.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct SceneModel {
     /// The labeller.
@@ -31,8 +55,75 @@ impl SceneModel {
     pub fn new(model: ebl_scene::Model, palette: Palette, backbone: Option<BackboneId>) -> Self {
         Self { model, palette, backbone }
     }
+
+    /// The bytes of the model's file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        ebl_model::to_bytes(self)
+    }
+
+    /// The model in the bytes of a file that any release saved.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        ebl_model::from_bytes(bytes)
+    }
+
+    /// Each label's name and the colour in which it is drawn.
+    pub fn legend(&self) -> Vec<(String, [u8; 3])> {
+        self.model.knowledge().labels().iter().cloned().zip(self.palette.colours()).collect()
+    }
 }
 
-impl crate::Model for SceneModel {
-    const KIND: &'static str = "scene";
+crate::model::persisted!(SceneModel);
+
+impl Persist for SceneModel {
+    const KIND: &'static str = ebl_scene::Model::KIND;
+
+    fn write(&self, writer: &mut Writer) {
+        self.model.write(writer);
+        match &self.palette.0 {
+            Values::Colours(colours) => writer.value("palette.colours", colours),
+            Values::Indices(indices) => writer.value("palette.indices", indices),
+        }
+        if let Some(BackboneId { name, checksum, patches, normalisation: [mean, deviation] }) =
+            self.backbone.clone()
+        {
+            writer.value(
+                "backbone",
+                &SavedBackbone { name, sha256: checksum, patches, mean, deviation },
+            );
+            writer.value("backbone.algorithm", NETWORK);
+        }
+    }
+
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        let model = ebl_scene::Model::read(reader)?;
+        let palette = Palette(match reader.value("palette.indices")? {
+            Some(indices) => Values::Indices(indices),
+            None => Values::Colours(reader.value("palette.colours")?),
+        });
+        reader.check("palette", palette.codes().len() >= model.knowledge().labels().len())?;
+        let identity = |SavedBackbone { name, sha256, patches, mean, deviation }| {
+            reader.expect("backbone.algorithm", NETWORK)?;
+            let is_sound = mean.iter().all(|mean| mean.abs() <= 1e3)
+                && deviation.iter().all(|deviation| (1e-6..=1e3).contains(deviation));
+            reader.check("backbone", is_sound && patches > 0)?;
+            Ok(BackboneId { name, checksum: sha256, patches, normalisation: [mean, deviation] })
+        };
+        Ok(Self {
+            model,
+            palette,
+            backbone: reader.value::<Option<_>>("backbone")?.map(identity).transpose()?,
+        })
+    }
+}
+
+impl Serialize for SceneModel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        SerdeForm::SceneModel.serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for SceneModel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SerdeForm::SceneModel.deserialize(deserializer)
+    }
 }

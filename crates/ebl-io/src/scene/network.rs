@@ -1,6 +1,7 @@
 //! A backbone, or in a build without the feature `backbone` its absence.
 
 use std::error::Error;
+use std::ops::ControlFlow;
 
 /// Why a backbone cannot be used. The message says what to do.
 #[derive(Debug, thiserror::Error)]
@@ -13,8 +14,8 @@ impl BackboneError {
     }
 }
 
-/// Called with the bytes downloaded so far and their total. `None` forbids a download.
-pub(super) type Download<'a> = Option<&'a mut dyn FnMut(u64, u64)>;
+/// The observer of a download. `None` forbids a download.
+pub(super) type Download<'a> = Option<&'a mut dyn FnMut(&str, usize, usize) -> ControlFlow<()>>;
 
 #[cfg(not(feature = "backbone"))]
 pub(super) use absent::Network;
@@ -37,7 +38,7 @@ mod present {
         pub(crate) fn open(name: &str, download: Download) -> Result<Self, BackboneError> {
             let files = match download {
                 _ if Path::new(name).is_dir() => Files::in_folder(Path::new(name)),
-                Some(progress) => Files::fetch(name, progress).map_err(BackboneError::new)?,
+                Some(observer) => Files::download(name, observer).map_err(BackboneError::new)?,
                 None => Files::cached(name).ok_or_else(|| {
                     BackboneError::new(format!(
                         "the model's backbone {name:?} is neither a folder nor in the Hugging Face cache\n  \
@@ -50,6 +51,14 @@ mod present {
 
         pub(crate) fn checksum(&self) -> &str {
             self.0.checksum()
+        }
+
+        pub(crate) fn normalisation(&self) -> [[f32; 3]; 2] {
+            self.0.normalisation()
+        }
+
+        pub(crate) fn with_normalisation(self, normalisation: [[f32; 3]; 2]) -> Self {
+            Self(self.0.with_normalisation(normalisation))
         }
 
         pub(crate) fn patches(
@@ -82,6 +91,14 @@ mod absent {
 
         pub(crate) fn checksum(&self) -> &str {
             match *self {}
+        }
+
+        pub(crate) fn normalisation(&self) -> [[f32; 3]; 2] {
+            match *self {}
+        }
+
+        pub(crate) fn with_normalisation(self, _: [[f32; 3]; 2]) -> Self {
+            self
         }
 
         pub(crate) fn patches(&self, _: &RgbImage, _: usize) -> Result<Patches, BackboneError> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ebl_scene::{Description, Knowledge, Prediction};
+use ebl_scene::{Description, Knowledge, Model, Prediction, Source};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
@@ -50,6 +50,19 @@ pub struct RegionRecord {
 /// Whether a file's name marks it as JSON Lines.
 pub fn is_region_file(path: &Path) -> bool {
     ["jsonl", "ndjson", "json"].contains(&ending(path).as_str())
+}
+
+/// Whether the model takes JSON Lines, as `path` must then be.
+pub(super) fn takes_regions(model: &Model, path: &Path) -> Result<bool, Error> {
+    let (source, wanted) = (model.source(), model.source() == Source::Regions);
+    if wanted != is_region_file(path) {
+        let what = if wanted { "a .jsonl file" } else { "photos" };
+        return Err(Error::invalid(
+            path,
+            format!("the model was trained on {source}; give it {what}"),
+        ));
+    }
+    Ok(wanted)
 }
 
 /// Reads lines like `{"id": "a", "scene": "farm", "regions": [{"features": [0.3, 1.2],

@@ -1,7 +1,10 @@
-use ebl_svm::Model;
+use ebl_model::{Error, Persist, Reader, Writer};
+use ebl_svm::{Model, Status};
 use serde::{Deserialize, Serialize};
 
-use super::Schema;
+use super::layout::Layout;
+use super::{Schema, Table};
+use crate::Warning;
 
 /// A trained SVM with the labels and columns of its training file: what `ebl svm` saves.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -26,6 +29,27 @@ impl Classifier {
     pub fn model(&self) -> &Model {
         &self.model
     }
+
+    /// Classifies each row of a table that the [`schema`](Self::schema) has read.
+    pub fn predict(&self, table: &Table) -> Vec<Prediction<'_>> {
+        let named = |answer| Prediction { answer, schema: &self.schema };
+        self.model.predict(table.vectors()).into_iter().map(named).collect()
+    }
+
+    /// What a user should hear about how training went.
+    pub fn warnings(&self) -> Vec<Warning> {
+        Vec::from_iter((self.model.status() != Status::Converged).then_some(Warning::NotConverged))
+    }
+
+    /// The bytes of the model's file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        ebl_model::to_bytes(self)
+    }
+
+    /// The model in the bytes of a file that any release saved.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        ebl_model::from_bytes(bytes)
+    }
 }
 
 impl TryFrom<(Schema, Model)> for Classifier {
@@ -36,6 +60,66 @@ impl TryFrom<(Schema, Model)> for Classifier {
     }
 }
 
-impl crate::Model for Classifier {
-    const KIND: &'static str = "svm";
+crate::model::persisted!(Classifier);
+
+#[derive(Serialize, Deserialize)]
+struct Columns {
+    first_index: u32,
+    features: u64,
+    target: usize,
+    header: Vec<String>,
+}
+
+impl Persist for Classifier {
+    const KIND: &'static str = Model::KIND;
+
+    fn write(&self, writer: &mut Writer) {
+        let Layout { first, width, target, names } = self.schema.layout.clone();
+        writer.value("class_names", self.schema.classes());
+        writer.value(
+            "columns",
+            &Columns { first_index: first, features: width, target, header: names },
+        );
+        self.model.write(writer);
+    }
+
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        let Columns { first_index, features, target, header } = reader.value("columns")?;
+        let has_names = header.is_empty() || header.len() as u64 - 1 == features;
+        reader.check("columns", first_index <= 1 && target as u64 <= features && has_names)?;
+        let layout = Layout { first: first_index, width: features, target, names: header };
+        let schema = Schema { classes: reader.value("class_names")?, layout };
+        (schema, Model::read(reader)?)
+            .try_into()
+            .map_err(|cause| reader.fault("class_names", cause))
+    }
+}
+
+/// The answer for one row.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Prediction<'a> {
+    answer: ebl_svm::Prediction,
+    schema: &'a Schema,
+}
+
+impl Prediction<'_> {
+    /// The index of the class.
+    pub fn class(&self) -> usize {
+        self.answer.class
+    }
+
+    /// Its label, as the training file first wrote it.
+    pub fn class_name(&self) -> &str {
+        &self.schema.classes()[self.answer.class]
+    }
+
+    /// Its probability, if the model has probabilities.
+    pub fn probability(&self) -> Option<f64> {
+        self.answer.probability()
+    }
+
+    /// The probability of the class of this label, if there is one and the model has probabilities.
+    pub fn probability_of(&self, label: &str) -> Option<f64> {
+        Some(self.answer.probabilities.as_ref()?[self.schema.class(label)?])
+    }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::header::{Columns, columns};
+use super::layout::{Layout, Record, Role};
 use super::numbers::{feature, may_group_thousands, number};
-use super::{Layout, Record, Role};
 use crate::Error;
 use crate::sheet::{Row, Sheet};
 

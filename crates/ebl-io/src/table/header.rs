@@ -1,7 +1,7 @@
 //! Which column of a CSV file is which.
 
+use super::layout::{Layout, Role};
 use super::numbers::number;
-use super::{Layout, Role};
 use crate::names::{composed, did_you_mean};
 use crate::sheet::Row;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use ebl_svm::Row;
 use rayon::prelude::*;
 
+use super::layout::{Layout, Record, Role};
 use super::numbers::{feature, number};
-use super::{Layout, Record, Role};
 use crate::Error;
 
 /// The lines that hold anything but a comment, with their numbers.

@@ -65,7 +65,13 @@ struct Paper {
 
 impl Shell for Recogniser {
     fn around(file: Vec<u8>) -> Self {
-        Self { method: Method::Auto, names: vec![], prototypes: vec![], samples: 0, learnt: Learnt::File(file) }
+        Self {
+            method: Method::Auto,
+            names: vec![],
+            prototypes: vec![],
+            samples: 0,
+            learnt: Learnt::File(file),
+        }
     }
 
     fn file(&mut self) -> Option<&mut Vec<u8>> {
@@ -78,7 +84,10 @@ impl Frozen for Recogniser {
         writer.value("method", ["auto", "svm", "feature-kernel", "ea-svm"][self.method as usize]);
         writer.value("class_names", &self.names);
         writer.value("samples", &self.samples);
-        writer.value("frame", &json!({ "spread": 9.3, "upright": 0.2, "max_slant": 0.6, "widening": 0.6 }));
+        writer.value(
+            "frame",
+            &json!({ "spread": 9.3, "upright": 0.2, "max_slant": 0.6, "widening": 0.6 }),
+        );
         writer.value("frame.algorithm", "otsu-96-moments-40");
         writer.value("elasticity.algorithm", "sinkhorn-4");
         let elasticity = json!({
@@ -117,7 +126,9 @@ impl Frozen for Auto {
         let subclass = |way: &Way| json!({ "class": way.class, "prototype": way.prototype });
         writer.value("subclasses", &Vec::from_iter(self.ways.iter().map(subclass)));
         let count = self.ways.len();
-        let mut each = |name, value: fn(&Way) -> f32| writer.array(name, &[count], &Vec::from_iter(self.ways.iter().map(value)));
+        let mut each = |name, value: fn(&Way) -> f32| {
+            writer.array(name, &[count], &Vec::from_iter(self.ways.iter().map(value)))
+        };
         each("subclasses.offsets", |way| way.allowance);
         each("verifiers.gammas", |way| way.verifier.gamma);
         each("verifiers.biases", |way| way.verifier.bias);
@@ -128,8 +139,12 @@ impl Frozen for Auto {
             writer.fail("a verifier's support vectors differ in length");
         }
         writer.lists("verifiers.feature_weights", verifiers().map(|own| &own.emphasis));
-        writer.lists("verifiers.coefficients", verifiers().map(|own| Vec::from_iter(own.terms.iter().map(|term| term.0))));
-        let support = |own: &Verifier| Vec::from_iter(own.terms.iter().map(|term| &term.1[..])).concat();
+        writer.lists(
+            "verifiers.coefficients",
+            verifiers().map(|own| Vec::from_iter(own.terms.iter().map(|term| term.0))),
+        );
+        let support =
+            |own: &Verifier| Vec::from_iter(own.terms.iter().map(|term| &term.1[..])).concat();
         writer.lists("verifiers.support", verifiers().map(support));
     }
 }

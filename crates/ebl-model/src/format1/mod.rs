@@ -39,7 +39,9 @@ pub(crate) fn kind(body: &[u8]) -> Result<String, Error> {
 
 pub(crate) fn migrate(body: &[u8]) -> Result<Writer, Error> {
     fn through<F: Frozen>(image: &[u8], writer: &mut Writer) -> Result<(), Error> {
-        postcard::from_bytes::<F>(image).map(|frozen| frozen.migrate(writer)).map_err(Error::malformed)
+        postcard::from_bytes::<F>(image)
+            .map(|frozen| frozen.migrate(writer))
+            .map_err(Error::malformed)
     }
     let ((kind, image), mut writer) = (split(body)?, Writer::default());
     match kind.as_str() {
@@ -51,11 +53,16 @@ pub(crate) fn migrate(body: &[u8]) -> Result<Writer, Error> {
     Ok(writer)
 }
 
-pub(crate) fn wrap<F: Shell, S: Serializer>(file: Vec<u8>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn wrap<F: Shell, S: Serializer>(
+    file: Vec<u8>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     F::around(file).serialize(serializer)
 }
 
-pub(crate) fn unwrap<'de, F: Shell, D: Deserializer<'de>>(deserializer: D) -> Result<Content, D::Error> {
+pub(crate) fn unwrap<'de, F: Shell, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Content, D::Error> {
     let (mut frozen, mut writer) = (F::deserialize(deserializer)?, Writer::default());
     if let Some(file) = frozen.file() {
         return Ok(Content::File(std::mem::take(file)));

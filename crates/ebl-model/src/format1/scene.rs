@@ -111,7 +111,12 @@ impl Shell for SceneModel {
 
 impl Shell for Labeller {
     fn around(file: Vec<u8>) -> Self {
-        Self { method: Method::Auto, source: Source::Photo, scaler: vec![], engine: Engine::File(file) }
+        Self {
+            method: Method::Auto,
+            source: Source::Photo,
+            scaler: vec![],
+            engine: Engine::File(file),
+        }
     }
 
     fn file(&mut self) -> Option<&mut Vec<u8>> {
@@ -140,7 +145,10 @@ impl Frozen for SceneModel {
 impl Frozen for Labeller {
     fn migrate(&self, writer: &mut Writer) {
         writer.value("method", ["auto", "ml", "mul", "mulsc"][self.method as usize]);
-        writer.value("features", ["colour-texture-139", "pooled-patches", "given-regions"][self.source as usize]);
+        writer.value(
+            "features",
+            ["colour-texture-139", "pooled-patches", "given-regions"][self.source as usize],
+        );
         let regions = match (self.source, &self.engine) {
             (Source::Patches, Engine::Auto(_)) => 1600,
             (Source::Patches, _) => 400,

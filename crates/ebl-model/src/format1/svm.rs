@@ -81,7 +81,10 @@ impl Frozen for Classifier {
     fn migrate(&self, writer: &mut Writer) {
         let Layout { first, width, target, names } = &self.schema.layout;
         writer.value("class_names", &self.schema.classes);
-        writer.value("columns", &json!({ "first_index": first, "features": width, "target": target, "header": names }));
+        writer.value(
+            "columns",
+            &json!({ "first_index": first, "features": width, "target": target, "header": names }),
+        );
         self.model.migrate(writer);
     }
 }
@@ -103,12 +106,17 @@ impl Frozen for Model {
             });
         }
         writer.value("kernel", &terms);
-        writer.indices("kernel.sets.values", sets.iter().copied().flatten().map(|&feature| feature as usize));
+        writer.indices(
+            "kernel.sets.values",
+            sets.iter().copied().flatten().map(|&feature| feature as usize),
+        );
         writer.indices("kernel.sets.lengths", sets.iter().map(|set| set.len()));
         writer.value("algorithm", "one-against-one");
         writer.value("classes", &self.classes);
         writer.value("status", ["converged", "step-limit", "infeasible"][self.status as usize]);
-        for (name, number) in [("cost", self.cost), ("confidence", self.confidence), ("gap", self.gap)] {
+        for (name, number) in
+            [("cost", self.cost), ("confidence", self.confidence), ("gap", self.gap)]
+        {
             writer.number(name, number);
         }
         writer.value("probabilities", self.slope.map_or("none", |_| "shared-sigmoid"));
@@ -121,6 +129,10 @@ impl Frozen for Model {
         }
         writer.sparse("support", self.support.iter().map(|row| &row.entries[..]));
         writer.sparse("coefficients", self.machines.iter().map(|machine| &machine.terms[..]));
-        writer.array("biases", &[self.machines.len()], &Vec::from_iter(self.machines.iter().map(|machine| machine.bias)));
+        writer.array(
+            "biases",
+            &[self.machines.len()],
+            &Vec::from_iter(self.machines.iter().map(|machine| machine.bias)),
+        );
     }
 }

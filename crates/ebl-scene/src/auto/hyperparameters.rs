@@ -44,7 +44,8 @@ const PATCHES: Hyperparameters = Hyperparameters {
     edge_weight: 5.0,
 };
 
-const REGIONS: Hyperparameters = Hyperparameters { score_scale: 3.0, prior_masks: 2.0, edge_weight: 0.5, ..PHOTO };
+const REGIONS: Hyperparameters =
+    Hyperparameters { score_scale: 3.0, prior_masks: 2.0, edge_weight: 0.5, ..PHOTO };
 
 impl Hyperparameters {
     pub(super) fn of(source: Source) -> Self {

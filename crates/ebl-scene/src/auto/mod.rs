@@ -82,7 +82,12 @@ impl Auto {
         have_shape(&self.appearance, [labels, dimension + 1])
             && self.shares.iter().map(Vec::len).eq(allowed)
             && self.shares.iter().all(|row| are_moderate(row))
-            && are_moderate(&[field.share_weight, field.edge_weight, stacking.whole, stacking.regions])
+            && are_moderate(&[
+                field.share_weight,
+                field.edge_weight,
+                stacking.whole,
+                stacking.regions,
+            ])
             && (1..=1000).contains(&field.sweeps)
             && self.classifier.is_sound(summary::BLOCKS * dimension, scenes)
     }
@@ -103,7 +108,11 @@ impl Auto {
         let probabilities = match scene {
             Some(known) => (0..self.shares.len()).map(|scene| f64::from(scene == known)).collect(),
             None => self.stacking.probabilities(
-                &self.classifier.scores(&summary::of(description, &design, self.classifier.middle_width)),
+                &self.classifier.scores(&summary::of(
+                    description,
+                    &design,
+                    self.classifier.middle_width,
+                )),
                 &log_likelihoods(&self.knowledge, &self.shares, &scores, &description.areas),
             ),
         };
@@ -128,9 +137,12 @@ impl Auto {
             self.shares[scene].iter().map(|share| self.field.share_weight * share).collect();
         let crf = ebl_crf::Model::with_weights(knowledge, &columns(&identity), &[biases])?;
 
-        let edges =
-            description.edges.iter().map(|&(j, k, affinity)| (j, k, self.field.edge_weight * affinity));
-        let graph = Graph::with_affinities(description.count(), edges)?.stopping(self.field.sweeps.into(), self.field.tolerance);
+        let edges = description
+            .edges
+            .iter()
+            .map(|&(j, k, affinity)| (j, k, self.field.edge_weight * affinity));
+        let graph = Graph::with_affinities(description.count(), edges)?
+            .stopping(self.field.sweeps.into(), self.field.tolerance);
         let regions = Regions::with_graph(&columns(&scores.select_rows(allowed)), graph)?;
         Ok(crf.predict(&regions)?.marginals.iter().map(|row| allowed[arg_max(row)]).collect())
     }

@@ -44,7 +44,11 @@ impl SceneClassifier {
             kept.iter().map(|&image| scaler.standardise(&summaries[image]).collect()).collect();
         let size = kept.len();
         let gram = DMatrix::from_fn(size, size, |i, j| {
-            if i < j { 0.0 } else { kernel(GAMMA, &points[i], &points[j]) + RIDGE * f64::from(i == j) }
+            if i < j {
+                0.0
+            } else {
+                kernel(GAMMA, &points[i], &points[j]) + RIDGE * f64::from(i == j)
+            }
         });
         let inverse = gram.cholesky().ok_or(ebl_crf::Error::Overflow)?.inverse();
         let targets = DMatrix::from_fn(size, count, |i, scene| {
@@ -53,7 +57,13 @@ impl SceneClassifier {
         let coefficients = &inverse * &targets;
         let rows =
             coefficients.row_iter().map(|row| row.iter().map(|&value| value as f32).collect());
-        let classifier = Self { middle_width: MIDDLE_WIDTH, gamma: GAMMA, scaler, points, coefficients: rows.collect() };
+        let classifier = Self {
+            middle_width: MIDDLE_WIDTH,
+            gamma: GAMMA,
+            scaler,
+            points,
+            coefficients: rows.collect(),
+        };
         // Leaving an image out has a closed form (Allen 1974).
         let held_out = |image: usize| match kept.binary_search(&image) {
             Ok(i) => (targets.row(i) - coefficients.row(i) / inverse[(i, i)])

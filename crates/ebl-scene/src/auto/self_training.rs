@@ -68,7 +68,9 @@ impl<'a> SelfTraining<'a> {
     pub(super) fn round(&mut self) {
         self.regression.step(&batches(&self.scenes, |_| true));
         let weights = self.weights();
-        self.scenes.par_iter_mut().for_each(|scene| scene.relabel(&weights, self.settings.balancing));
+        self.scenes
+            .par_iter_mut()
+            .for_each(|scene| scene.relabel(&weights, self.settings.balancing));
     }
 
     /// Fits the last labels more closely, as far as masks vouch for them: a close fit to labels from

@@ -59,7 +59,11 @@ pub(super) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// Starts each unlabelled region with the scene's shares.
-    pub(super) fn new(allowed: &'a [usize], mut images: Vec<Image<'a>>, settings: Hyperparameters) -> Self {
+    pub(super) fn new(
+        allowed: &'a [usize],
+        mut images: Vec<Image<'a>>,
+        settings: Hyperparameters,
+    ) -> Self {
         let equal = settings.prior_masks / allowed.len() as f32;
         let shown = |&label: &usize| {
             images.iter().map(|image| image.weight * image.area(label)).sum::<f32>()

@@ -21,11 +21,10 @@ pub(super) fn of(description: &Description, design: &DMatrix<f32>, middle_width:
         features * &weights / weights.sum()
     };
     let features = features.into_owned();
-    let zones: [&dyn Fn([f32; 2]) -> f32; 3] = [
-        &|[_, y]| (1.0 - y).powi(2),
-        &|[_, y]| y * y,
-        &|[x, y]| (-((x - 0.5).powi(2) + (y - 0.5).powi(2)) / middle_width).exp(),
-    ];
+    let zones: [&dyn Fn([f32; 2]) -> f32; 3] =
+        [&|[_, y]| (1.0 - y).powi(2), &|[_, y]| y * y, &|[x, y]| {
+            (-((x - 0.5).powi(2) + (y - 0.5).powi(2)) / middle_width).exp()
+        }];
     let mut summary: Vec<f32> =
         zones.iter().flat_map(|&zone| mean(&features, zone).as_slice().to_vec()).collect();
     if description.whole.is_empty() {

@@ -21,9 +21,11 @@ pub(crate) fn fit(
     examples: &[Example],
     observer: &mut dyn FnMut(&str, usize, usize) -> ControlFlow<()>,
 ) -> Result<Auto, Error> {
-    let mut report = |done| observer("training", done, ROUNDS + 3).continue_value().ok_or(Error::Cancelled);
+    let mut report =
+        |done| observer("training", done, ROUNDS + 3).continue_value().ok_or(Error::Cancelled);
     let settings = Hyperparameters::of(examples[0].description.source);
-    let designs: Vec<_> = examples.par_iter().map(|example| scaler.design(&example.description.features)).collect();
+    let designs: Vec<_> =
+        examples.par_iter().map(|example| scaler.design(&example.description.features)).collect();
     let mut training = SelfTraining::new(knowledge, examples, &designs, settings)?;
     for round in 0..ROUNDS {
         report(round)?;
@@ -34,20 +36,24 @@ pub(crate) fn fit(
     let shares = training.log_shares();
 
     report(ROUNDS + 1)?;
-    let summarise = |(example, design): (&Example, _)| summary::of(example.description, design, MIDDLE_WIDTH);
+    let summarise =
+        |(example, design): (&Example, _)| summary::of(example.description, design, MIDDLE_WIDTH);
     let summaries: Vec<_> = examples.iter().zip(&designs).map(summarise).collect();
     let scenes: Vec<_> = examples.iter().map(|example| example.scene).collect();
-    let (classifier, held_out) = SceneClassifier::fit(&summaries, &scenes, knowledge.scenes().len())?;
+    let (classifier, held_out) =
+        SceneClassifier::fit(&summaries, &scenes, knowledge.scenes().len())?;
 
     report(ROUNDS + 2)?;
     let of_regions = |(scores, example): (&DMatrix<f32>, &Example)| {
         log_likelihoods(knowledge, &shares, scores, &example.description.areas)
     };
-    let likelihoods: Vec<_> = training.held_out_scores().par_iter().zip(examples).map(of_regions).collect();
+    let likelihoods: Vec<_> =
+        training.held_out_scores().par_iter().zip(examples).map(of_regions).collect();
     let stacking = Stacking::fit(&scenes, &held_out, &likelihoods);
     report(ROUNDS + 3)?;
 
-    let appearance = columns(&training.weights().transpose()).into_iter().map(<[f32]>::to_vec).collect();
+    let appearance =
+        columns(&training.weights().transpose()).into_iter().map(<[f32]>::to_vec).collect();
     let Hyperparameters { share_weight, edge_weight, .. } = settings;
     let field = Field { share_weight, edge_weight, sweeps: 100, tolerance: 1e-6 };
     Ok(Auto { knowledge: knowledge.clone(), appearance, shares, field, classifier, stacking })

@@ -1,8 +1,8 @@
 //! Claim 2: learning curves.
 
 use anyhow::Result;
-use ebl_glyph::{Method, Trainer};
-use ebl_report::Plot;
+use ebl::glyph::{Method, Trainer};
+use ebl::report::Plot;
 
 use super::Handwriting;
 use crate::reproduce::Finding;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use ebl_glyph::{Class, Part, Trainer};
-use ebl_io::glyph::read_prototypes;
+use ebl::glyph::{Part, Trainer, experiment};
+use ebl::io::glyph::{Dataset, Options};
 
 use super::Handwriting;
 use crate::reproduce::Finding;
@@ -17,14 +17,15 @@ pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
         ("samples rendered from prototypes", Part::RenderedSamples),
         ("distorted copies of the samples", Part::DistortedSamples),
         ("alignment by the explanation", Part::Alignment),
-        ("emphasis on what tells rivals apart", Part::Emphasis),
+        ("feature weights by Fisher's ratio", Part::Emphasis),
         ("the second stage", Part::Verifiers),
     ];
     let whole = set.errors(&Trainer::new(), &set.all(), SAMPLES, draws)?;
     let (mut table, mut least) = (Table::new(["the default", "error, %"]), f64::INFINITY);
     table.row("whole", [whole]);
     for (name, part) in parts {
-        let error = set.errors(&Trainer::new().without(part), &set.all(), SAMPLES, draws)?;
+        let error =
+            set.errors(&experiment::without(Trainer::new(), part), &set.all(), SAMPLES, draws)?;
         table.row(format!("without {name}"), [error]);
         least = least.min(error.mean - whole.mean);
     }
@@ -43,10 +44,10 @@ pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
 }
 
 pub(super) fn from_font(mnist: Handwriting, font: &Path) -> Result<Finding> {
-    let names: Vec<_> = mnist.classes.iter().map(|class| class.name().to_owned()).collect();
-    let drawn = read_prototypes(font, Some(&names))?.into_iter();
-    let classes = drawn.map(|(name, drawn)| Class::new(name).with_prototypes(drawn)).collect();
-    let set = Handwriting { classes, ..mnist };
+    let options =
+        Options::new().prototypes(font).classes(mnist.classes.iter().map(|class| class.name()));
+    let set =
+        Handwriting { classes: Dataset::without_samples(&options)?.classes().to_vec(), ..mnist };
     let error = set.errors(&Trainer::new(), &set.all(), 0, 3)?;
     let mut table = Table::new(["font", "error, %"]);
     table.row(font.file_stem().unwrap_or_default().display(), [error]);

@@ -1,8 +1,8 @@
 //! Claims 3 to 5: when explanations help EA-SVM.
 
 use anyhow::Result;
-use ebl_glyph::{Method, Trainer};
-use ebl_report::Plot;
+use ebl::glyph::{Method, Trainer, experiment};
+use ebl::report::Plot;
 use rayon::prelude::*;
 
 use super::Handwriting;
@@ -18,7 +18,7 @@ pub(super) fn difficulty(set: &Handwriting, draws: usize) -> Result<Finding> {
         .flat_map(|first| (first + 1..count).map(move |second| vec![first, second]))
         .collect();
     // Ranking by the draws that are measured would credit EA-SVM with the SVM's bad luck.
-    let rank = |pair: Vec<usize>| Ok((set.test(&set.train(&plain, &pair, 25, 3)?, &pair), pair));
+    let rank = |pair: Vec<usize>| Ok((set.test(&set.train(&plain, &pair, 25, 3)?, &pair)?, pair));
     let mut ranked: Vec<_> = pairs.into_par_iter().map(rank).collect::<Result<_>>()?;
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let pairs: Vec<_> = ranked.into_iter().map(|(_, pair)| pair).collect();
@@ -58,12 +58,14 @@ pub(super) fn corruption(set: &Handwriting, draws: usize) -> Result<Finding> {
     table.row("none (svm)", [plain.to_string(), String::new()]);
     let (mut errors, mut confidences) = (Vec::new(), Vec::new());
     for wrong in WRONG {
-        let trainer =
-            Trainer::new().method(Method::EaSvm).corrupt_explanations(f64::from(wrong) / 100.0);
+        let trainer = experiment::corrupt_explanations(
+            Trainer::new().method(Method::EaSvm),
+            f64::from(wrong) / 100.0,
+        );
         let run = |index: usize| {
             let pair = &set.pairs[index % set.pairs.len()];
             let recogniser = set.train(&trainer, pair, SAMPLES, index / set.pairs.len())?;
-            Ok((set.test(&recogniser, pair), recogniser.confidence()))
+            Ok((set.test(&recogniser, pair)?, recogniser.confidence()))
         };
         let (each, mut chosen): (Vec<_>, Vec<_>) =
             (0..draws * set.pairs.len()).into_par_iter().map(run).collect::<Result<_>>()?;

@@ -1,10 +1,10 @@
 //! Real handwriting, and the protocol: draw d of n samples takes files d·n to (d + 1)·n − 1.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ebl_glyph::{Class, Glyph, Recogniser, Trainer};
-use ebl_io::glyph::{Images, read_prototypes};
+use ebl::glyph::{Class, Recogniser, Trainer};
+use ebl::io::glyph::{Options, read_dataset};
 use rayon::prelude::*;
 
 use crate::table::Spread;
@@ -12,11 +12,13 @@ use crate::table::Spread;
 /// Training samples that are read for each class.
 const MOST: usize = 200;
 
+type Part = (PathBuf, Options<'static>);
+
 pub(super) struct Handwriting {
     pub name: &'static str,
     /// With all their training samples.
     pub classes: Vec<Class>,
-    pub tests: Vec<Vec<Glyph>>,
+    pub tests: Vec<Class>,
     /// Classes that are easily confused.
     pub pairs: Vec<Vec<usize>>,
     /// The paper's claims were made for such characters, and are expected to hold only for them.
@@ -25,9 +27,11 @@ pub(super) struct Handwriting {
 
 impl Handwriting {
     pub(super) fn digits(folder: &Path, name: &'static str) -> Result<Self> {
-        let [train, test] = ["train", "t10k"].map(|part| crate::mnist(folder, part));
-        let set =
-            Self::read(name, &train?, &test?, &crate::in_project("fixtures/digits/prototypes"))?;
+        let [train, test] = ["train", "t10k"].map(|part| {
+            let [images, labels] = crate::mnist(folder, part);
+            (images, Options::new().labels(labels))
+        });
+        let set = Self::read(name, train, test, &crate::in_project("fixtures/digits/prototypes"))?;
         Ok(Self {
             pairs: [[4, 9], [3, 5], [3, 8], [7, 9], [5, 8], [2, 7]].map(Vec::from).into(),
             ..set
@@ -35,9 +39,8 @@ impl Handwriting {
     }
 
     pub(super) fn hanzi(folder: &Path) -> Result<Self> {
-        let [train, test] =
-            ["train", "test"].map(|part| Images::labelled(&folder.join(part), None));
-        let set = Self::read("Chinese characters", &train?, &test?, &folder.join("prototypes"))?;
+        let [train, test] = ["train", "test"].map(|part| (folder.join(part), Options::new()));
+        let set = Self::read("Chinese characters", train, test, &folder.join("prototypes"))?;
         let index = |name: &str| {
             set.classes
                 .iter()
@@ -52,26 +55,11 @@ impl Handwriting {
         Ok(Self { pairs, is_chinese: true, ..set })
     }
 
-    fn read(name: &'static str, train: &Images, test: &Images, prototypes: &Path) -> Result<Self> {
-        let glyphs = |images: &Images, indices: &[usize]| -> Result<Vec<_>> {
-            indices
-                .par_iter()
-                .map(|&index| images.glyph(index)?.context("an image is blank"))
-                .collect()
-        };
-        let mut prototypes = read_prototypes(prototypes, None)?;
-        let class = |(name, indices): &(String, Vec<usize>)| {
-            let samples = glyphs(train, &indices[..indices.len().min(MOST)])?;
-            Ok(Class::new(name)
-                .with_samples(samples)
-                .with_prototypes(prototypes.remove(name).unwrap_or_default()))
-        };
-        let classes = train.classes().iter().map(class).collect::<Result<_>>()?;
-        let tests = test
+    fn read(name: &'static str, train: Part, test: Part, prototypes: &Path) -> Result<Self> {
+        let classes = read_dataset(train.0, &train.1.prototypes(prototypes).per_class(MOST))?
             .classes()
-            .iter()
-            .map(|(_, indices)| glyphs(test, indices))
-            .collect::<Result<_>>()?;
+            .to_vec();
+        let tests = read_dataset(test.0, &test.1)?.classes().to_vec();
         Ok(Self { name, classes, tests, pairs: Vec::new(), is_chinese: false })
     }
 
@@ -99,14 +87,8 @@ impl Handwriting {
     }
 
     /// The error on the test images of the classes in `task`, in %.
-    pub(super) fn test(&self, recogniser: &Recogniser, task: &[usize]) -> f64 {
-        let is_wrong = |(truth, &class): (usize, &usize)| {
-            recogniser
-                .predict(&self.tests[class])
-                .into_iter()
-                .map(move |prediction| f64::from(prediction.class != truth))
-        };
-        100.0 * Spread::of(task.iter().enumerate().flat_map(is_wrong)).mean
+    pub(super) fn test(&self, recogniser: &Recogniser, task: &[usize]) -> Result<f64> {
+        Ok(100.0 * recogniser.evaluate(task.iter().map(|&class| &self.tests[class]))?.error())
     }
 
     /// The mean error over the tasks, for each draw that the samples reach to.
@@ -123,9 +105,8 @@ impl Handwriting {
             .filter_map(|class| class.samples().len().checked_div(n))
             .fold(draws, usize::min);
         let error = |draw| {
-            let errors = tasks
-                .par_iter()
-                .map(|task| Ok(self.test(&self.train(trainer, task, n, draw)?, task)));
+            let errors =
+                tasks.par_iter().map(|task| self.test(&self.train(trainer, task, n, draw)?, task));
             Ok(Spread::of(errors.collect::<Result<Vec<_>>>()?).mean)
         };
         Ok(Spread::of((0..reach).map(error).collect::<Result<Vec<_>>>()?))

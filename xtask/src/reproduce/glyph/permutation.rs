@@ -1,8 +1,8 @@
 //! Claim 1: only a learner that knows of strokes cares where the pixels are.
 
 use anyhow::Result;
-use ebl_glyph::{Class, Glyph, Method, Trainer};
-use ebl_report::glyph::Sketch;
+use ebl::glyph::{Class, Method, Trainer, experiment};
+use ebl::report::glyph::Sketch;
 
 use super::Handwriting;
 use crate::reproduce::Finding;
@@ -11,20 +11,13 @@ use crate::table::Table;
 const SAMPLES: usize = 3;
 
 pub(super) fn run(digits: &Handwriting, quick: bool) -> Result<Finding> {
-    let scrambled =
-        |glyphs: &[Glyph]| glyphs.iter().map(|glyph| glyph.permuted(1)).collect::<Vec<_>>();
-    let class = |class: &Class| {
-        Class::new(class.name())
-            .with_samples(scrambled(class.samples()))
-            .with_prototypes(class.prototypes().to_vec())
+    let scrambled = |class: &Class| {
+        let samples = class.samples().iter().map(|glyph| experiment::permuted(glyph, 1));
+        Class::new(class.name()).with_samples(samples).with_prototypes(class.prototypes().to_vec())
     };
-    let tests = digits.tests.iter().map(|glyphs| scrambled(glyphs)).collect();
-    let permuted = Handwriting {
-        classes: digits.classes.iter().map(class).collect(),
-        tests,
-        pairs: Vec::new(),
-        ..*digits
-    };
+    let [classes, tests] =
+        [&digits.classes, &digits.tests].map(|all| all.iter().map(scrambled).collect());
+    let permuted = Handwriting { classes, tests, pairs: Vec::new(), ..*digits };
     let (task, draws) = ([vec![3, 6]], if quick { 3 } else { 10 });
     let (mut table, mut errors) = (Table::new(["error, %", "as written", "permuted"]), Vec::new());
     for method in [Method::Svm, Method::FeatureKernel, Method::EaSvm, Method::Auto] {
@@ -42,7 +35,7 @@ pub(super) fn run(digits: &Handwriting, quick: bool) -> Result<Finding> {
     for (set, state) in [(digits, ""), (&permuted, ", permuted")] {
         for digit in [3, 3, 6, 6] {
             figures.push(
-                Sketch::new(set.tests[digit][figures.len() % 2].image())
+                Sketch::new(set.tests[digit].samples()[figures.len() % 2].image())
                     .figure(100, &format!("{digit}{state}"))?,
             );
         }

@@ -1,16 +1,16 @@
 //! The steps of the feature kernel, drawn.
 
 use anyhow::Result;
-use ebl_glyph::{Contrast, Method, Shape, Trainer};
-use ebl_io::glyph::read_prototypes;
-use ebl_report::Figure;
-use ebl_report::glyph::{Sketch, reading};
+use ebl::glyph::{Contrast, Method, Shape, Trainer};
+use ebl::io::glyph::read_prototypes;
+use ebl::report::Figure;
+use ebl::report::glyph::{Sketch, reading};
 
 use super::Handwriting;
 use crate::reproduce::Finding;
 
 fn drawing(contrast: &Contrast, side: usize) -> Sketch {
-    Sketch::new(&ebl_hough::draw(contrast.prototypes()[side][0].strokes(), 40, 2.0))
+    Sketch::new(&ebl::hough::draw(contrast.prototypes()[side][0].strokes(), 40, 2.0))
 }
 
 fn circled(contrast: &Contrast, side: usize, name: &str) -> Result<Figure> {
@@ -51,12 +51,8 @@ pub(super) fn run(digits: &Handwriting) -> Result<Finding> {
         }
     }
     let recogniser = digits.train(&Trainer::new().method(Method::Svm), &digits.all()[0], 100, 0)?;
-    for glyph in digits
-        .tests
-        .iter()
-        .flat_map(|glyphs| &glyphs[..1])
-        .chain([&digits.tests[2][1], &digits.tests[7][1]])
-    {
+    for (digit, sample) in (0..10).map(|digit| (digit, 0)).chain([(2, 1), (7, 1)]) {
+        let glyph = &digits.tests[digit].samples()[sample];
         let answer = recogniser.explain(glyph).answer;
         figures.push(reading(
             glyph,

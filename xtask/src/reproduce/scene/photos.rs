@@ -1,8 +1,8 @@
 //! The experiment on natural images that the paper left to later work, on MSRC-21.
 
 use anyhow::Result;
-use ebl_io::scene::Describer;
-use ebl_scene::Method;
+use ebl::io::scene;
+use ebl::scene::Method;
 
 use super::msrc::{ALL, Data, FIGURES, Without};
 use crate::reproduce::{Finding, Options};
@@ -48,7 +48,7 @@ fn by_masks(data: &Data) -> Result<(Table, Vec<[Spread; 4]>)> {
 
 pub(crate) fn paper(options: &Options) -> Result<Vec<Finding>> {
     let Some(folder) = &options.data else { return Ok(Vec::new()) };
-    let data = Data::read(&folder.join("msrc21"), &Describer::default())?;
+    let data = Data::read(&folder.join("msrc21"), scene::Options::new())?;
     let (mut table, mut rows) = (table("masks a scene, method"), Vec::new());
     for masks in [1, 5, ALL] {
         for method in [Method::Ml, Method::Mul, Method::Mulsc] {
@@ -76,7 +76,7 @@ pub(crate) fn paper(options: &Options) -> Result<Vec<Finding>> {
 
 pub(crate) fn photos(options: &Options) -> Result<Vec<Finding>> {
     let Some(folder) = &options.data else { return Ok(Vec::new()) };
-    let (table, rows) = by_masks(&Data::read(&folder.join("msrc21"), &Describer::default())?)?;
+    let (table, rows) = by_masks(&Data::read(&folder.join("msrc21"), scene::Options::new())?)?;
     let finding = Finding::new("The default method: MSRC-21 by colour and texture", PROTOCOL);
     let finding = scene_error(finding.table(table), rows[1][0], 41.0);
     let finding = at_least(finding, "With one mask a scene", rows[1][1], 62.0);
@@ -88,9 +88,8 @@ pub(crate) fn backbone(options: &Options) -> Result<Vec<Finding>> {
     let (Some(folder), Some(name)) = (&options.data, &options.backbone) else {
         return Ok(Vec::new());
     };
-    let describer =
-        Describer::with_backbone(name, |_, _| {})?.cached_in(&crate::in_project("target/features"));
-    let data = Data::read(&folder.join("msrc21"), &describer)?;
+    let features = scene::Options::new().backbone(name).cache(crate::in_project("target/features"));
+    let data = Data::read(&folder.join("msrc21"), features)?;
     let (sizes, rows) = by_masks(&data)?;
     let mut ablation = table("one mask a scene");
     ablation.row("everything", rows[1]);

@@ -1,10 +1,10 @@
 //! The paper's experiment: figures 2 and 3 of Quattoni, Collins and Darrell.
 
 use anyhow::Result;
-use ebl_crf::{Constraints, Evidence, HiddenCrf, Knowledge, Regions};
-use ebl_report::Figure;
-use ebl_scene::{Description, Labeller};
-use ebl_synth::{Image, Setting, World};
+use ebl::crf::{Constraints, Evidence, HiddenCrf, Knowledge, Regions};
+use ebl::report::Figure;
+use ebl::scene::{Description, Trainer};
+use ebl::synth::{Image, Setting, World};
 use rayon::prelude::*;
 
 use super::spreads;
@@ -100,9 +100,9 @@ fn run(seed: u64) -> Result<Run> {
     let (mut examples, mut described) = (Vec::new(), Vec::new());
     for (index, image) in training.iter().enumerate() {
         examples
-            .push(ebl_crf::Example::new(regions(image)?, image.scene).with_labels(labels(index))?);
+            .push(ebl::crf::Example::new(regions(image)?, image.scene).with_labels(labels(index))?);
         described.push(
-            ebl_scene::Example::new(&descriptions[index], image.scene)
+            ebl::scene::Example::new(&descriptions[index], image.scene)
                 .with_labels(labels(index))?,
         );
     }
@@ -110,7 +110,7 @@ fn run(seed: u64) -> Result<Run> {
     let (ml, mul) = (free.fit(&examples[..scenes])?, free.fit(&examples)?);
     let mulsc = HiddenCrf::new(&knowledge).start_from(&ml).fit(&examples)?;
     let crfs = [ml, mul.clone(), mulsc, mul.constrained()];
-    let auto = Labeller::new(&knowledge).fit(&described)?;
+    let auto = Trainer::new().fit(&knowledge, &described)?;
 
     let mut run = Run { scenes: [0.0; 6], regions: [0.0; 6], figures: Vec::new() };
     for image in &test {
@@ -162,7 +162,7 @@ fn positions(image: &Image) -> Vec<[f32; 2]> {
 
 /// φ is the appearance, the position at about unit variance, and a one.
 fn regions(image: &Image) -> Result<Regions> {
-    let phi = |region: &ebl_synth::Region| {
+    let phi = |region: &ebl::synth::Region| {
         [&region.appearance[..], &region.position.map(|at| (at - 0.5) / 0.33), &[1.0]].concat()
     };
     Ok(Regions::new(&image.regions.iter().map(phi).collect::<Vec<_>>(), &positions(image))?)
@@ -182,7 +182,7 @@ fn figures(image: &Image, regions: &Regions, answers: &[Answer]) -> Vec<Figure> 
             .zip(labels)
             .map(|(region, &label)| (region.position, region.label, label))
             .collect();
-        ebl_report::scene::tree(&discs, &edges, caption)
+        ebl::report::scene::tree(&discs, &edges, caption)
     };
     let truth: Vec<_> = image.regions.iter().map(|region| region.label).collect();
     let mut figures = vec![draw(&truth, "The first test image: its tree and its true labels")];

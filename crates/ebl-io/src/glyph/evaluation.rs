@@ -1,0 +1,104 @@
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use ebl_glyph::Recogniser;
+use ebl_metrics::{Case, Scores};
+use ebl_report::Page;
+
+use super::{Images, Options};
+use crate::names::listed;
+use crate::{Error, Warning};
+
+/// Mistakes shown on a page.
+const WORST: usize = 30;
+
+/// How a recogniser did on labelled images. It prints as a summary and a table.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The scores, in which blank and rejected images count as errors.
+    pub scores: Scores,
+    /// What was skipped.
+    pub warnings: Vec<Warning>,
+    /// The image of each case.
+    images: Images,
+}
+
+/// Scores a recogniser on a folder with one folder of images for each class, or on an IDX file.
+pub fn evaluate(
+    recogniser: &Recogniser,
+    data: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Evaluation, Error> {
+    let images = Images::labelled(data.as_ref(), options.labels.as_deref())?;
+    let (mut truths, mut unknown) = (BTreeMap::new(), Vec::new());
+    for (name, members) in images.classes() {
+        match recogniser.class(name) {
+            Some(class) => truths.extend(members.iter().map(|&image| (image, class))),
+            None => unknown.push(name.clone()),
+        }
+    }
+    if truths.is_empty() {
+        let message = format!(
+            "it has none of the model's classes, which are {}",
+            listed(recogniser.classes())
+        );
+        return Err(Error::invalid(data.as_ref(), message));
+    }
+    let (images, mut scores) =
+        (images.select(truths.keys().copied()), Scores::new(recogniser.classes()));
+    for (answer, &truth) in images.predict(recogniser, options.watcher()).zip(truths.values()) {
+        scores.add(truth, answer?.1.map(|prediction| (prediction.class, prediction.probability())));
+    }
+    let warnings = Vec::from_iter(Warning::about(unknown, Warning::UnknownClasses));
+    Ok(Evaluation { scores: scores.rejecting(options.reject.unwrap_or(0.0)), warnings, images })
+}
+
+impl Evaluation {
+    fn summary(&self) -> String {
+        let (confusion, unlabelled) = (self.scores.confusion(), self.scores.unlabelled() as u64);
+        let (count, calibration) = (confusion.count(), self.scores.calibration_error());
+        let summary = format!(
+            "error {:.2} % on {count} images; calibration error {calibration:.3}",
+            100.0 * confusion.error()
+        );
+        if unlabelled == 0 {
+            return summary;
+        }
+        format!(
+            "{summary}; {unlabelled} unlabelled, and {} of the other {} wrong",
+            self.scores.mistakes().len(),
+            count - unlabelled
+        )
+    }
+
+    /// A page with the confusion matrix and the most confident mistakes, whose images are read again.
+    pub fn page(&self) -> Result<Page, Error> {
+        let confusion = self.scores.confusion();
+        let picture = |case: &Case| {
+            let [truth, answer] =
+                [case.truth, case.predicted].map(|class| &confusion.classes()[class]);
+            let file = self.images.name(case.index).file_name().unwrap_or_default().display();
+            let caption =
+                format!("{truth} taken for {answer} at {:.0} % ({file})", 100.0 * case.probability);
+            Ok(ebl_report::glyph::original(&self.images.image(case.index)?, &caption)?)
+        };
+        let pictures: Vec<_> =
+            self.scores.mistakes().iter().take(WORST).map(picture).collect::<Result<_, Error>>()?;
+        let mut page = Page::new("Glyph evaluation");
+        page.paragraph(&self.summary())
+            .heading("Confusions and rates")
+            .confusion_matrix(&confusion);
+        if !pictures.is_empty() {
+            page.heading("The most confident mistakes").figures(&pictures);
+        }
+        Ok(page)
+    }
+}
+
+impl Display for Evaluation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n\n{}", self.summary(), self.scores.confusion())
+    }
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+
+use ebl_progress::{Observer, UNOBSERVED};
+
+use crate::names::composed;
+
+/// What goes with a folder of glyphs, in training or in evaluation.
+#[derive(Clone, Default)]
+pub struct Options<'a> {
+    pub(super) labels: Option<PathBuf>,
+    pub(super) prototypes: Option<PathBuf>,
+    pub(super) classes: Option<Vec<String>>,
+    pub(super) per_class: Option<usize>,
+    pub(super) reject: Option<f64>,
+    observer: Option<Observer<'a>>,
+}
+
+impl<'a> Options<'a> {
+    /// None set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The IDX file of labels that goes with an IDX file of images.
+    pub fn labels(self, labels: impl Into<PathBuf>) -> Self {
+        Self { labels: Some(labels.into()), ..self }
+    }
+
+    /// A folder of drawings named after their classes, or a font.
+    pub fn prototypes(self, prototypes: impl Into<PathBuf>) -> Self {
+        Self { prototypes: Some(prototypes.into()), ..self }
+    }
+
+    /// The classes to learn, in place of the data's, or of every prototype's.
+    pub fn classes(self, classes: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        Self {
+            classes: Some(classes.into_iter().map(|name| composed(name.as_ref())).collect()),
+            ..self
+        }
+    }
+
+    /// Learns from only the first so many samples of each class.
+    pub fn per_class(self, per_class: usize) -> Self {
+        Self { per_class: Some(per_class), ..self }
+    }
+
+    /// In evaluation, withholds an answer whose probability is below this.
+    pub fn reject(self, reject: f64) -> Self {
+        Self { reject: Some(reject), ..self }
+    }
+
+    /// Is told how far all long work is, the training of a data set included, and may cancel it.
+    pub fn observer(self, observer: Observer<'a>) -> Self {
+        Self { observer: Some(observer), ..self }
+    }
+
+    pub(super) fn watcher(&self) -> Observer<'a> {
+        self.observer.unwrap_or(UNOBSERVED)
+    }
+}

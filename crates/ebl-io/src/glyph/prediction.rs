@@ -1,0 +1,75 @@
+//! A recogniser's answers for image files, and its reasons.
+
+use std::path::{Path, PathBuf};
+
+use ebl_glyph::{Glyph, Prediction, Recogniser};
+use ebl_progress::{Observer, Stage};
+use ebl_report::Page;
+use ebl_report::glyph::{accounts_page, add_account, original};
+use rayon::prelude::*;
+
+use super::Images;
+use crate::Error;
+use crate::batches::in_batches;
+use crate::limits::EXPLAINED_IMAGES;
+
+/// Images held in memory at a time.
+const BATCH: usize = 512;
+
+impl Images {
+    /// Each image's name and its prediction, which is `None` if it is blank. An image that cannot
+    /// be read gives an error, and the others still follow.
+    pub fn predict<'a>(
+        &'a self,
+        recogniser: &'a Recogniser,
+        observer: Observer<'a>,
+    ) -> impl Iterator<Item = Result<(&'a Path, Option<Prediction>), Error>> {
+        let stage = Stage::new(observer, "recognising", self.len());
+        in_batches(self.len(), BATCH, move |batch| {
+            stage.advance(0)?;
+            let read: Vec<_> =
+                batch.clone().into_par_iter().map(|index| self.glyph(index)).collect();
+            let glyphs: Vec<_> = read.iter().flatten().flatten().cloned().collect();
+            let mut predictions = recogniser.predict(&glyphs).into_iter();
+            stage.advance(batch.len())?;
+            let answer = |(index, read): (usize, Result<Option<_>, _>)| {
+                Ok((self.name(index), read?.and_then(|_| predictions.next())))
+            };
+            Ok(batch.zip(read).map(answer).collect())
+        })
+    }
+}
+
+/// A page that shows why each of the images in these files and folders gets its label.
+pub fn explain(
+    recogniser: &Recogniser,
+    paths: &[PathBuf],
+    observer: Observer,
+) -> Result<Page, Error> {
+    let mut failure = None;
+    let images = Images::unlabelled(paths, |error| failure = Some(error));
+    failure.map_or(Ok(()), Err)?;
+    if images.len() > EXPLAINED_IMAGES {
+        return Err(Error::misuse(format!(
+            "{} images are past the limit of {EXPLAINED_IMAGES} on one page",
+            images.len()
+        )));
+    }
+    let (mut page, stage) = (accounts_page(), Stage::new(observer, "explaining", images.len()));
+    for index in 0..images.len() {
+        let image = images.image(index)?;
+        page.heading(&images.name(index).display().to_string());
+        match Glyph::new(&image) {
+            Some(glyph) => add_account(
+                &mut page,
+                &image,
+                &glyph,
+                &recogniser.explain(&glyph),
+                recogniser.classes(),
+            )?,
+            None => _ = page.figures(&[original(&image, "blank, so it gets no label")?]),
+        }
+        stage.advance(1)?;
+    }
+    Ok(page)
+}

@@ -1,0 +1,166 @@
+use std::collections::BTreeSet;
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use ebl_report::Page;
+use ebl_scene::{Example, Knowledge, Scores};
+
+use super::gallery::{Case, Gallery};
+use super::regions::takes_regions;
+use super::{Options, SceneModel, read_mask, read_regions, tagged_photos};
+use crate::batches::in_parallel;
+use crate::names::listed;
+use crate::{Error, Warning};
+
+/// How a model did on tagged photos or regions. It prints as a summary and tables.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Evaluation<'a> {
+    /// The scores.
+    pub scores: Scores,
+    /// What was skipped.
+    pub warnings: Vec<Warning>,
+    saved: &'a SceneModel,
+    /// What the labels are counted in.
+    unit: &'static str,
+    gallery: Gallery,
+}
+
+/// Scores a model on a folder with one folder of photos for each scene, whose pixels count if there
+/// are masks, or on JSON Lines of regions. It holds only a few photos at a time.
+pub fn evaluate<'a>(
+    saved: &'a SceneModel,
+    data: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Evaluation<'a>, Error> {
+    let scores = Scores::new(saved.model.knowledge(), options.true_scene);
+    let mut evaluation = Evaluation {
+        scores,
+        warnings: Vec::new(),
+        saved,
+        unit: "pixels",
+        gallery: Gallery::default(),
+    };
+    match takes_regions(&saved.model, data.as_ref())? {
+        true => evaluation.score_regions(data.as_ref(), options)?,
+        false => evaluation.score_photos(data.as_ref(), options)?,
+    }
+    Ok(evaluation)
+}
+
+/// Pairs each item with its scene's number, and drops those whose scene the model does not know.
+fn known<T>(
+    items: Vec<T>,
+    scene: impl Fn(&T) -> &str,
+    (knowledge, path): (&Knowledge, &Path),
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<(T, usize)>, Error> {
+    let (mut kept, mut unknown) = (Vec::new(), BTreeSet::new());
+    for item in items {
+        match knowledge.scene(scene(&item)) {
+            Some(number) => kept.push((item, number)),
+            None => unknown.extend([scene(&item).to_owned()]),
+        }
+    }
+    if kept.is_empty() {
+        let message = format!(
+            "the model knows none of the scenes {}; it knows {}",
+            listed(unknown),
+            listed(knowledge.scenes())
+        );
+        return Err(Error::invalid(path, message));
+    }
+    warnings.extend(Warning::about(unknown, Warning::UnknownScenes));
+    Ok(kept)
+}
+
+impl Evaluation<'_> {
+    fn score_regions(&mut self, path: &Path, options: &Options) -> Result<(), Error> {
+        options.check_for_regions()?;
+        let (model, knowledge) = (&self.saved.model, self.saved.model.knowledge());
+        let records = read_regions(path, knowledge.labels(), true)?;
+        let records = known(
+            records,
+            |record| record.scene.as_deref().unwrap_or_default(),
+            (knowledge, path),
+            &mut self.warnings,
+        )?;
+        let judge = |index: usize| {
+            let (record, truth) = &records[index];
+            let example =
+                Example::new(&record.description, *truth).with_labels(record.labels.clone());
+            example
+                .and_then(|example| model.judge(&example, None, options.true_scene))
+                .map_err(|error| Error::task(path, error))
+        };
+        self.unit = "regions";
+        in_parallel(options.watcher(), "labelling", records.len(), judge)
+            .try_for_each(|outcome| outcome.map(|outcome| self.scores.add(&outcome)))
+    }
+
+    fn score_photos(&mut self, path: &Path, options: &Options) -> Result<(), Error> {
+        let SceneModel { model, palette, backbone } = self.saved;
+        let tagged = tagged_photos(path, options.masks.as_deref())?;
+        let tagged =
+            known(tagged, |photo| &photo.scene, (model.knowledge(), path), &mut self.warnings)?;
+        let describer = options.describer_for(backbone.as_ref())?;
+        let judge = |index: usize| {
+            let (tagged, truth) = &tagged[index];
+            let (photo, description) =
+                describer.read_as(&tagged.path, |photo, patches| model.describe(photo, patches))?;
+            let mask = read_mask(tagged, photo.dimensions(), palette)?;
+            let pixels = mask.as_ref().map(|mask| (&photo, mask));
+            let outcome =
+                model.judge(&Example::new(&description, *truth), pixels, options.true_scene);
+            Ok(Case {
+                photo: tagged.clone(),
+                outcome: outcome.map_err(|error| Error::task(&tagged.path, error))?,
+                description,
+            })
+        };
+        for case in in_parallel(options.watcher(), "labelling", tagged.len(), judge) {
+            let case = case?;
+            self.scores.add(&case.outcome);
+            self.gallery.offer(case);
+        }
+        self.warnings.extend(describer.warning());
+        Ok(())
+    }
+
+    fn summary(&self) -> String {
+        let Scores { scenes, labels, true_scene, .. } = &self.scores;
+        let summary =
+            format!("scene error {:.1} % on {} images", 100.0 * scenes.error(), scenes.count());
+        let Some((right, recall)) = self.scores.accuracy().zip(labels.mean_recall()) else {
+            return summary;
+        };
+        let (unit, given) = (self.unit, if *true_scene { " given the true scene" } else { "" });
+        format!(
+            "{summary}; {:.1} % of labelled {unit} right{given}; mean recall {:.1} %",
+            100.0 * right,
+            100.0 * recall
+        )
+    }
+
+    /// A page with the confusions and the worst photos, which are read again.
+    pub fn page(&self) -> Result<Page, Error> {
+        let mut page = Page::new("Scene evaluation");
+        page.paragraph(&self.summary()).heading("Scenes").confusion_matrix(&self.scores.scenes);
+        if self.scores.labels.count() > 0 {
+            page.heading(&format!("Labels, in {}", self.unit))
+                .confusion_matrix(&self.scores.labels);
+        }
+        self.gallery.draw(self.saved, &mut page)?;
+        Ok(page)
+    }
+}
+
+impl Display for Evaluation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n\nScenes\n{}", self.summary(), self.scores.scenes)?;
+        if self.scores.labels.count() > 0 {
+            write!(f, "\n\nLabels, in {}\n{}", self.unit, self.scores.labels)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! The photos on which a model did worst.
+
+use ebl_report::Page;
+use ebl_report::scene::Overlay;
+use ebl_scene::{Description, Mask, Outcome};
+
+use super::{SceneModel, TaggedPhoto, read_mask, read_photo};
+use crate::Error;
+
+const WORST: usize = 12;
+const SIDE: u32 = 340;
+
+/// One photo and what was said of it.
+#[derive(Debug, Clone)]
+pub(super) struct Case {
+    pub photo: TaggedPhoto,
+    pub description: Description,
+    pub outcome: Outcome,
+}
+
+impl Case {
+    fn is_misnamed(&self) -> bool {
+        self.outcome.scene != self.outcome.truth
+    }
+
+    fn loss(&self) -> f64 {
+        self.outcome.label_error().unwrap_or(if self.is_misnamed() { 0.5 } else { 0.0 })
+    }
+}
+
+/// The worst cases so far, the worst first.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Gallery(Vec<Case>);
+
+impl Gallery {
+    pub(super) fn offer(&mut self, case: Case) {
+        if case.loss() > 0.0 || case.is_misnamed() {
+            self.0.insert(self.0.partition_point(|other| other.loss() >= case.loss()), case);
+            self.0.truncate(WORST);
+        }
+    }
+
+    pub(super) fn draw(&self, saved: &SceneModel, page: &mut Page) -> Result<(), Error> {
+        if !self.0.is_empty() {
+            page.heading("The worst photos");
+        }
+        let legend = saved.legend();
+        for Case { photo: tagged, description, outcome } in &self.0 {
+            let photo = read_photo(&tagged.path)?;
+            let figure = |mask: &Mask, caption: &str| {
+                Overlay::new(&photo, mask, &legend, SIDE).map(|overlay| overlay.figure(caption))
+            };
+            let file = tagged.path.file_name().unwrap_or_default().display();
+            let bare = Mask::from_fn(photo.width(), photo.height(), |_, _| None);
+            let mut figures = vec![figure(&bare, &format!("{file}: {}", tagged.scene))?];
+            if let Some(truth) = read_mask(tagged, photo.dimensions(), &saved.palette)? {
+                figures.push(figure(&truth, "its mask")?);
+            }
+            let wrong = outcome
+                .label_error()
+                .map(|wrong| format!(", {:.0} % of labelled pixels wrong", 100.0 * wrong));
+            let caption = format!(
+                "predicted: {}{}",
+                saved.model.knowledge().scenes()[outcome.scene],
+                wrong.unwrap_or_default()
+            );
+            let mask = description
+                .mask(&photo, &outcome.labels)
+                .map_err(|error| Error::task(&tagged.path, error))?;
+            figures.push(figure(&mask, &caption)?);
+            page.figures(&figures);
+        }
+        Ok(())
+    }
+}
