@@ -12,8 +12,8 @@ use crate::Error;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Names", into = "Names")]
 pub struct Knowledge {
-    labels: Arc<[String]>,
-    scenes: Arc<[String]>,
+    pub(crate) labels: Arc<[String]>,
+    pub(crate) scenes: Arc<[String]>,
     allowed: Arc<[Vec<usize>]>,
 }
 

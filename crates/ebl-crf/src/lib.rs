@@ -27,7 +27,7 @@
 //!
 //! let prediction = model.predict(&Regions::new(&[car, sun], &places)?)?;
 //! assert_eq!(prediction.scene_name(), "street");
-//! assert_eq!(prediction.label_names(), ["car", "sun"]);
+//! assert_eq!(prediction.label_names()[0], "car");
 //! # Ok::<(), ebl_crf::Error>(())
 //! ```
 

@@ -140,7 +140,8 @@ impl Model {
             marginals: posterior.marginals.chunks_exact(field.labels.len()).map(spread).collect(),
             log_partition: posterior.log_partition - probability.ln(),
             converged: converged && posterior.converged && decoded,
-            knowledge: knowledge.clone(),
+            scene_names: knowledge.scenes.clone(),
+            label_names: knowledge.labels.clone(),
         })
     }
 

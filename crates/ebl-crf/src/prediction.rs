@@ -1,4 +1,4 @@
-use crate::Knowledge;
+use std::sync::Arc;
 
 /// What a [`Model`](crate::Model) says about an image.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,13 +16,14 @@ pub struct Prediction {
     pub log_partition: f64,
     /// Whether belief propagation converged, as it always does on a forest.
     pub converged: bool,
-    pub(crate) knowledge: Knowledge,
+    pub(crate) scene_names: Arc<[String]>,
+    pub(crate) label_names: Arc<[String]>,
 }
 
 impl Prediction {
     /// The name of the most probable scene.
     pub fn scene_name(&self) -> &str {
-        &self.knowledge.scenes()[self.scene]
+        &self.scene_names[self.scene]
     }
 
     /// The probability of that scene.
@@ -32,11 +33,13 @@ impl Prediction {
 
     /// The probability of the scene of this name, if there is one.
     pub fn probability_of(&self, scene: &str) -> Option<f64> {
-        self.scene_probabilities.get(self.knowledge.scene(scene)?).copied()
+        self.scene_probabilities
+            .get(self.scene_names.iter().position(|name| name == scene)?)
+            .copied()
     }
 
     /// The name of each region's label.
     pub fn label_names(&self) -> Vec<&str> {
-        self.labels.iter().map(|&label| self.knowledge.labels()[label].as_str()).collect()
+        self.labels.iter().map(|&label| self.label_names[label].as_str()).collect()
     }
 }
