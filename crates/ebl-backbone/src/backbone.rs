@@ -7,13 +7,10 @@ use crate::config::Config;
 use crate::embedding::Embedding;
 use crate::layer::{Layer, Workspace};
 use crate::tensors::Tensors;
-use crate::{Error, Files, files};
+use crate::{Error, Files, files, preprocessor};
 
 /// Attention's time grows with the square of this.
 const MAX_PATCHES: usize = 16_384;
-
-/// ImageNet's mean and deviation of each channel, with which DINOv2 was trained.
-const IMAGENET: [[f32; 3]; 2] = [[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]];
 
 /// A loaded DINOv2 network. A pass uses one thread, and threads may share the network.
 pub struct Backbone {
@@ -40,14 +37,16 @@ pub struct Features {
 }
 
 impl Backbone {
-    /// Reads the network's sizes and weights.
+    /// Reads the network's sizes, its normalisation and its weights.
     pub fn load(files: &Files) -> Result<Self, Error> {
         let config = Config::read(&files.config)?;
-        Self::parse(config, &files::read(&files.weights)?)
+        let normalisation =
+            preprocessor::normalisation(&files.config.with_file_name(files::PREPROCESSOR))?;
+        Self::parse(config, normalisation, &files::read(&files.weights)?)
             .map_err(|cause| Error::Damaged { path: files.weights.clone(), cause })
     }
 
-    fn parse(config: Config, bytes: &[u8]) -> Result<Self, String> {
+    fn parse(config: Config, normalisation: [[f32; 3]; 2], bytes: &[u8]) -> Result<Self, String> {
         let tensors = Tensors::parse(bytes)?;
         let layers =
             (0..config.num_hidden_layers).map(|index| Layer::load(&tensors, &config, index));
@@ -56,7 +55,7 @@ impl Backbone {
             layers: layers.collect::<Result<_, _>>()?,
             norm: Norm::load(&tensors, "layernorm", config.hidden_size, config.layer_norm_eps)?,
             checksum: format!("{:x}", Sha256::digest(bytes)),
-            normalisation: IMAGENET,
+            normalisation,
             config,
         })
     }

@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{Error, files};
 
@@ -11,7 +12,7 @@ pub(crate) struct Config {
     pub hidden_size: usize,
     pub num_hidden_layers: usize,
     pub num_attention_heads: usize,
-    pub mlp_ratio: usize,
+    pub mlp_ratio: f64,
     pub patch_size: usize,
     pub image_size: usize,
     pub layer_norm_eps: f32,
@@ -26,7 +27,7 @@ impl Default for Config {
             hidden_size: 768,
             num_hidden_layers: 12,
             num_attention_heads: 12,
-            mlp_ratio: 4,
+            mlp_ratio: 4.0,
             patch_size: 14,
             image_size: 224,
             layer_norm_eps: 1e-6,
@@ -40,8 +41,8 @@ impl Default for Config {
 impl Config {
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
         let damaged = |cause: String| Error::Damaged { path: path.to_owned(), cause };
-        let json: serde_json::Value = serde_json::from_slice(&files::read(path)?)
-            .map_err(|error| damaged(error.to_string()))?;
+        let mut json = files::read_json(path)?;
+        json.as_object_mut().into_iter().flat_map(|all| all.values_mut()).for_each(simplify);
         let found = json["model_type"].as_str().unwrap_or("unknown");
         if found != "dinov2" {
             return Err(Error::Architecture { path: path.to_owned(), found: found.to_owned() });
@@ -56,11 +57,12 @@ impl Config {
             hidden_size,
             config.num_hidden_layers,
             heads,
-            config.mlp_ratio,
+            config.mlp_ratio.ceil() as usize,
             patch_size,
             image_size,
         ];
         let sound = sizes.iter().all(|size| (1..=16_384).contains(size))
+            && config.inner_size() > 0
             && hidden_size % heads == 0
             && patch_size <= image_size
             && config.layer_norm_eps > 0.0;
@@ -69,7 +71,19 @@ impl Config {
 
     /// The width of the feed-forward network's hidden layer.
     pub(crate) fn inner_size(&self) -> usize {
-        let plain = self.hidden_size * self.mlp_ratio;
+        let plain = (self.hidden_size as f64 * self.mlp_ratio) as usize;
         if self.use_swiglu_ffn { (plain * 2 / 3).next_multiple_of(8) } else { plain }
+    }
+}
+
+/// Python takes `14.0` and `[14, 14]` for 14.
+fn simplify(value: &mut Value) {
+    if let Some([height, width]) = value.as_array().map(Vec::as_slice)
+        && height == width
+    {
+        *value = height.clone();
+    }
+    if let Some(whole) = value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0) {
+        *value = (whole as u64).into();
     }
 }

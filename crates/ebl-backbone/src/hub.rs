@@ -1,160 +1,128 @@
-//! Downloads from the Hugging Face hub into its usual cache.
+//! Requests to the Hugging Face hub.
 //!
-//! The commit is asked for with HEAD, as Python's client does. hf-hub's own client asks with a
-//! ranged GET, to which a caching mirror answers without the hub's headers.
+//! The commit is asked for with HEAD, as Python's client does. hf-hub's client asks with a ranged
+//! GET, to which a caching mirror answers without the hub's headers. Redirects are followed here,
+//! since those headers are on the redirect, and the token must not follow one to another host.
 
-use std::env;
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::Read;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use ebl_progress::UNOBSERVED;
-use hf_hub::{Cache, Repo};
-use ureq::{Agent, AgentBuilder, RedirectAuthHeaders, Response};
+use ureq::{AgentBuilder, Proxy, Response};
+use url::Url;
 
-use crate::config::Config;
-use crate::files::{CONFIG, WEIGHTS};
-use crate::{Error, Files};
+use crate::files::CONFIG;
+use crate::{Error, environment};
 
-const TIMEOUT: Duration = Duration::from_secs(300);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const READ_TIMEOUT: Duration = Duration::from_secs(300);
+const MAX_REDIRECTS: usize = 10;
+/// Twice the largest DINOv2.
+const MAX_BYTES: usize = 10 << 30;
 const STEP: u64 = 1 << 20;
 
-impl Files {
-    /// The files of a model that is in the Hugging Face cache already.
-    pub fn cached(name: &str) -> Option<Self> {
-        let repository = cache().model(name.to_owned());
-        Some(Self { config: repository.get(CONFIG)?, weights: repository.get(WEIGHTS)? })
-    }
+/// One model on the hub.
+pub(crate) struct Hub<'a>(pub &'a str);
 
-    /// The files of a model on the Hugging Face hub, downloaded unless they are in its cache.
-    ///
-    /// `HF_HOME`, `HF_HUB_CACHE`, `HF_ENDPOINT`, `HF_TOKEN` and `HF_HUB_OFFLINE` have their usual
-    /// meanings. The observer is told the bytes of the weights.
-    pub fn download(
-        name: &str,
-        observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
-    ) -> Result<Self, Error> {
-        let is_word = |part: &str| {
-            part.starts_with(char::is_alphanumeric)
-                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+impl Hub<'_> {
+    /// The commit at the head of the main branch.
+    pub(crate) fn commit(&self) -> Result<String, Error> {
+        let named = |response: &Response| {
+            let commit = response.header("x-repo-commit")?;
+            (commit.len() >= 40 && commit.bytes().all(|digit| digit.is_ascii_hexdigit()))
+                .then(|| commit.to_owned())
         };
-        if !name.split_once('/').is_some_and(|(owner, model)| is_word(owner) && is_word(model)) {
-            return Err(Error::BadName(name.to_owned()));
-        }
-        if let Some(files) = Self::cached(name) {
-            return Ok(files);
-        }
-        let hub = Hub::connect(name, &cache())?;
-        let files = Self::in_folder(&hub.snapshot());
-        hub.download(CONFIG, UNOBSERVED)?;
-        // Another architecture is refused before its weights are downloaded.
-        Config::read(&files.config)?;
-        hub.download(WEIGHTS, observer)?;
-        hub.finish()?;
-        Ok(files)
-    }
-}
-
-fn cache() -> Cache {
-    env::var_os("HF_HUB_CACHE").map_or_else(Cache::from_env, |folder| Cache::new(folder.into()))
-}
-
-/// One model's main branch.
-struct Hub {
-    name: String,
-    cache: Cache,
-    agent: Agent,
-    commit: String,
-}
-
-impl Hub {
-    fn connect(name: &str, cache: &Cache) -> Result<Self, Error> {
-        let agent = AgentBuilder::new()
-            .timeout_read(TIMEOUT)
-            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-            .build();
-        let hub =
-            Self { name: name.to_owned(), cache: cache.clone(), agent, commit: String::new() };
-        let offline = env::var("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
-        if ["1", "on", "yes", "true"].contains(&offline.as_str()) {
-            return Err(hub.failure("it is not in the cache, and HF_HUB_OFFLINE is set"));
-        }
-        match hub.request("HEAD", CONFIG)?.header("x-repo-commit") {
-            Some(commit)
-                if commit.len() >= 40 && commit.bytes().all(|digit| digit.is_ascii_hexdigit()) =>
-            {
-                Ok(Self { commit: commit.to_owned(), ..hub })
-            }
-            _ => Err(hub.failure("the server did not name the model's commit")),
-        }
+        let response =
+            self.request("HEAD", "main", CONFIG, |response| named(response).is_some())?;
+        named(&response).ok_or_else(|| self.failure("the server did not name the model's commit"))
     }
 
-    /// The folder that the files go to.
-    fn snapshot(&self) -> PathBuf {
-        let model = Repo::model(self.name.clone()).folder_name();
-        self.cache.path().join(model).join("snapshots").join(&self.commit)
-    }
-
-    /// The file appears whole or not at all.
-    fn download(
+    /// A file's content. It is held in memory, so that an interrupted download leaves nothing behind.
+    pub(crate) fn get(
         &self,
+        commit: &str,
         file: &'static str,
         mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        let response = self.request("GET", file)?;
+    ) -> Result<Vec<u8>, Error> {
+        let response = self.request("GET", commit, file, |_| false)?;
         let total = response.header("content-length").and_then(|text| text.parse().ok());
-        let (folder, mut body) = (self.snapshot(), response.into_reader());
-        let mut save = || -> io::Result<Result<(), Error>> {
-            fs::create_dir_all(&folder)?;
-            let mut part =
-                tempfile::Builder::new().make_in(&folder, |path| File::create_new(path))?;
-            let mut done = 0;
-            while let size @ 1.. = io::copy(&mut body.by_ref().take(STEP), &mut part)? {
-                done += size;
-                if observer(
-                    "downloading the backbone",
-                    done as usize,
-                    total.unwrap_or(done) as usize,
-                )
-                .is_break()
-                {
-                    return Ok(Err(Error::Cancelled));
-                }
+        let (mut body, mut bytes) = (response.into_reader(), Vec::new());
+        while body
+            .by_ref()
+            .take(STEP)
+            .read_to_end(&mut bytes)
+            .map_err(|error| self.failure(error))?
+            > 0
+        {
+            let total = total.unwrap_or(bytes.len());
+            if total > MAX_BYTES {
+                return Err(
+                    self.failure(format!("{file} is past the limit of {} GiB", MAX_BYTES >> 30))
+                );
             }
-            part.as_file().sync_all()?;
-            part.persist(folder.join(file))?;
-            Ok(Ok(()))
-        };
-        save().map_err(|error| self.failure(format!("{error} (saving to {})", folder.display())))?
-    }
-
-    /// Records the commit, after which the cache finds the files.
-    fn finish(&self) -> Result<(), Error> {
-        self.cache
-            .model(self.name.clone())
-            .create_ref(&self.commit)
-            .map_err(|error| self.failure(error))
-    }
-
-    fn request(&self, method: &str, file: &'static str) -> Result<Response, Error> {
-        let endpoint = env::var("HF_ENDPOINT").unwrap_or("https://huggingface.co".to_owned());
-        let url = format!("{}/{}/resolve/main/{file}", endpoint.trim_end_matches('/'), self.name);
-        let mut request = self.agent.request(method, &url);
-        if let Some(token) = env::var("HF_TOKEN").ok().or_else(|| self.cache.token()) {
-            request = request.set("authorization", &format!("Bearer {token}"));
+            observer("downloading the backbone", bytes.len(), total)
+                .continue_value()
+                .ok_or(Error::Cancelled)?;
         }
-        request.call().map_err(|error| match error {
-            ureq::Error::Status(status @ (401 | 403 | 404), _) => {
-                Error::UnknownName { name: self.name.clone(), file, status }
-            }
-            other => self.failure(other),
-        })
+        Ok(bytes)
     }
 
-    fn failure(&self, cause: impl Display) -> Error {
-        Error::Download { name: self.name.clone(), cause: cause.to_string() }
+    /// Follows redirects, as far as one that `is_enough`.
+    fn request(
+        &self,
+        method: &str,
+        revision: &str,
+        file: &'static str,
+        is_enough: impl Fn(&Response) -> bool,
+    ) -> Result<Response, Error> {
+        if environment::is_offline() {
+            return Err(self.failure("it is not in the cache, and HF_HUB_OFFLINE is set"));
+        }
+        let token = environment::token();
+        if token.as_ref().is_some_and(|token| !token.bytes().all(|byte| byte.is_ascii_graphic())) {
+            return Err(
+                self.failure("HF_TOKEN or the token file holds a character that no token has")
+            );
+        }
+        let address = format!(
+            "{}/{}/resolve/{revision}/{file}",
+            environment::endpoint().trim_end_matches('/'),
+            self.0
+        );
+        let mut url =
+            Url::parse(&address).map_err(|error| self.failure(format!("HF_ENDPOINT: {error}")))?;
+        let hub = url.origin();
+        for _ in 0..MAX_REDIRECTS {
+            let mut agent = AgentBuilder::new()
+                .timeout_connect(CONNECT_TIMEOUT)
+                .timeout_read(READ_TIMEOUT)
+                .redirects(0);
+            if let Some(proxy) = environment::proxy(&url) {
+                agent = agent.proxy(Proxy::new(proxy).map_err(|error| self.failure(error))?);
+            }
+            let mut request = agent.build().request_url(method, &url);
+            if let Some(token) = token.as_ref().filter(|_| url.origin() == hub) {
+                request = request.set("authorization", &format!("Bearer {token}"));
+            }
+            let response = request.call().map_err(|error| match error {
+                ureq::Error::Status(status @ (401 | 403 | 404), _) => {
+                    Error::UnknownName { name: self.0.to_owned(), file, status }
+                }
+                other => self.failure(other),
+            })?;
+            match response
+                .header("location")
+                .filter(|_| response.status() >= 300 && !is_enough(&response))
+            {
+                Some(next) => url = url.join(next).map_err(|error| self.failure(error))?,
+                None => return Ok(response),
+            }
+        }
+        Err(self.failure("the server redirects without end"))
+    }
+
+    pub(crate) fn failure(&self, cause: impl Display) -> Error {
+        Error::Download { name: self.0.to_owned(), cause: cause.to_string() }
     }
 }

@@ -19,10 +19,13 @@ mod backbone;
 mod config;
 mod deprecated;
 mod embedding;
+mod environment;
 mod error;
 mod files;
 mod hub;
 mod layer;
+mod preprocessor;
+mod repository;
 mod tensors;
 
 pub use backbone::{Backbone, Features};

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use ebl::metrics::printable;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// A mistake in the arguments that only shows after parsing them. It gives exit status 2.
@@ -59,7 +60,7 @@ impl Console {
 
     fn say(&self, text: impl Display) {
         // With standard error closed there is nowhere left to complain.
-        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{text}"));
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{}", printable(&text.to_string())));
     }
 }
 

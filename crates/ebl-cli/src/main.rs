@@ -80,9 +80,9 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Svm(command) => svm::run(command, arguments.seed, &console),
         Command::Info { model } => {
             let properties = ebl::io::ModelFile::open(&model)?.properties()?;
-            properties
-                .iter()
-                .try_for_each(|(name, value)| output::print(format_args!("{name}: {value}")))
+            properties.iter().try_for_each(|(name, value)| {
+                output::print(format_args!("{name}: {}", ebl::metrics::printable(value)))
+            })
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

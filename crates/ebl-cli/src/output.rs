@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use ebl::metrics::printable;
 use ebl::report::Page;
 use serde::Serialize;
 
@@ -42,21 +43,30 @@ pub(crate) fn save_page(path: &Path, page: &Page) -> Result<()> {
 }
 
 /// CSV in which a cell that a spreadsheet would run as a formula stays text.
-pub(crate) struct Csv<'a>(csv::Writer<&'a Console>);
+pub(crate) struct Csv<'a> {
+    writer: csv::Writer<&'a Console>,
+    /// A program gets each name as it is, and a terminal must not obey one.
+    is_on_terminal: bool,
+}
 
 impl<'a> Csv<'a> {
     pub(crate) fn new(
         console: &'a Console,
         header: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self> {
-        let mut csv = Self(csv::Writer::from_writer(console));
+        let mut csv = Self {
+            writer: csv::Writer::from_writer(console),
+            is_on_terminal: io::stdout().is_terminal(),
+        };
         csv.row(header)?;
         Ok(csv)
     }
 
     fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
-        let cells = cells.into_iter().map(|cell| inert(cell.as_ref()).into_owned());
-        self.0.write_record(cells).map_err(|error| match error.kind() {
+        let shown =
+            |cell: Cow<str>| if self.is_on_terminal { printable(&cell) } else { cell.into_owned() };
+        let cells = cells.into_iter().map(|cell| shown(inert(cell.as_ref())));
+        self.writer.write_record(cells).map_err(|error| match error.kind() {
             csv::ErrorKind::Io(error) => failure(error),
             _ => error.into(),
         })
@@ -72,12 +82,12 @@ impl<'a> Csv<'a> {
             match row {
                 Ok(cells) => self.row(cells)?,
                 Err(error) => {
-                    self.0.get_ref().error(error);
+                    self.writer.get_ref().error(error);
                     failures += 1;
                 }
             }
         }
-        self.0.flush().map_err(|error| failure(&error))?;
+        self.writer.flush().map_err(|error| failure(&error))?;
         ensure!(failures == 0, "{failures} of the files could not be labelled");
         Ok(())
     }

@@ -1,11 +1,9 @@
-//! `--backbone`, with a tiny network of seeded random weights and a stand-in for the model hub.
+//! `--backbone`, with a tiny network of seeded random weights.
 #![cfg(feature = "backbone")]
 
 mod common;
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
 
 use common::{Sandbox, fixture};
 
@@ -51,61 +49,33 @@ fn a_backbone_is_cached_found_again_and_told_from_other_weights() {
     sandbox.fails(&format!("{EVAL} --backbone moved"), 1, &["truncated", "download it again"]);
 }
 
-/// Serves the tiny network as `test/tiny`, and as `test/cut` with its weights cut short.
-fn hub() -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let lines: Vec<_> = BufReader::new(&stream)
-                .lines()
-                .map_while(Result::ok)
-                .take_while(|line| !line.is_empty())
-                .collect();
-            let words: Vec<_> = lines[0].split([' ', '/']).collect();
-            let (status, body) =
-                if words[3] == "unknown" { (404, Vec::new()) } else { (200, tiny(words[6])) };
-            let length = body.len() + usize::from(words[3] == "cut" && words[6] != "config.json");
-            let commit = "c".repeat(40);
-            let head = format!(
-                "HTTP/1.1 {status} -\r\nconnection: close\r\nx-repo-commit: {commit}\r\ncontent-length: {length}\r\n\r\n"
-            );
-            stream
-                .write_all(
-                    &[head.as_bytes(), if words[0] == "HEAD" { &[] } else { &body }].concat(),
-                )
-                .unwrap();
-        }
-    });
-    address
-}
-
 #[test]
-fn weights_are_fetched_by_name_once_and_only_when_asked_for() {
-    let (sandbox, hub) = (Sandbox::new(), hub());
-    let run = |line: &str, offline: &str| {
-        let mut command = sandbox.command(line);
-        command
-            .env_clear()
-            .env("HF_HOME", sandbox.path("home"))
-            .env("HF_ENDPOINT", &hub)
-            .env("HF_HUB_OFFLINE", offline);
-        let output = command.output().unwrap();
-        if output.status.success() {
-            Ok(())
-        } else {
-            Err(String::from_utf8(output.stderr).unwrap())
-        }
+fn the_preprocessor_is_obeyed_and_whole_numbers_may_have_a_point() {
+    let sandbox = Sandbox::new();
+    sandbox.write("net/model.safetensors", tiny("model.safetensors"));
+    sandbox.write(
+        "net/config.json",
+        String::from_utf8(tiny("config.json")).unwrap().replace('}', r#", "mlp_ratio": 4.0}"#),
+    );
+    let answers = || {
+        sandbox.succeeds(&format!("{TRAIN} --backbone net --cache cache --out m.ebl"));
+        sandbox.succeeds(PREDICT);
+        sandbox.read("m.ebl")
     };
-    let train = |name: &str| format!("{TRAIN} --backbone test/{name} --no-cache --out m.ebl");
-    assert!(run(&train("tiny"), "1").unwrap_err().contains("HF_HUB_OFFLINE"));
-    assert!(run(&train("unknown"), "0").unwrap_err().contains("check the name"));
-    for _ in 0..2 {
-        assert!(run(&train("cut"), "0").unwrap_err().contains("check the network"));
-    }
-    run(&train("tiny"), "0").unwrap();
-    run(PREDICT, "1").unwrap();
-    fs::remove_dir_all(sandbox.path("home")).unwrap();
-    assert!(run(PREDICT, "0").unwrap_err().contains("its name to download it"));
-    run(&format!("{PREDICT} --backbone test/tiny"), "0").unwrap();
+    let usual = answers();
+    sandbox.write(
+        "net/preprocessor_config.json",
+        r#"{"image_mean": [0.485, 0.456, 0.406], "image_std": [0.229, 0.224, 0.225]}"#,
+    );
+    assert!(answers() == usual);
+    sandbox.write(
+        "net/preprocessor_config.json",
+        r#"{"image_mean": [0.5, 0.5, 0.5], "image_std": 0.5}"#,
+    );
+    assert!(answers() != usual);
+
+    // The model keeps what it was trained with.
+    let before = sandbox.succeeds(EVAL).stdout;
+    fs::remove_file(sandbox.path("net/preprocessor_config.json")).unwrap();
+    assert_eq!(sandbox.succeeds(EVAL).stdout, before);
 }

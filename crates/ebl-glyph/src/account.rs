@@ -43,7 +43,7 @@ impl Recogniser {
     /// Accounts for the answer by running the model again with each part of the ink rubbed out.
     /// Takes as long as about a hundred predictions.
     pub fn explain(&self, glyph: &Glyph) -> Account {
-        let glyph = &Glyph { ink: None, ..glyph.in_frame(self.frame).into_owned() };
+        let glyph = &Glyph { ink: None, ..self.seen(glyph).certain() };
         let prediction = self.predict(std::slice::from_ref(glyph)).remove(0);
         let ranking = prediction.ranking();
         let pair = [ranking[0], ranking[1]];

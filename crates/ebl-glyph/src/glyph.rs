@@ -7,7 +7,7 @@ use imageproc::filter::gaussian_blur_f32;
 
 use crate::Error;
 use crate::frame::Frame;
-use crate::separation::ink_of;
+use crate::separation::{Doubt, Found, find, ink_of};
 
 /// The paper's methods see the pixels through a Gaussian of this deviation.
 pub(crate) const SMOOTHING: f32 = 1.1;
@@ -20,17 +20,36 @@ pub struct Glyph {
     pub(crate) smoothed: Option<Box<GrayImage>>,
     /// The ink as it was found, for a model that has another frame than today's.
     pub(crate) ink: Option<Arc<GrayImage>>,
+    pub(crate) doubt: Option<Arc<Doubt<Self>>>,
 }
 
 impl Glyph {
     pub(crate) fn of_normalised(image: GrayImage) -> Self {
-        Self { image, smoothed: None, ink: None }
+        Self { image, smoothed: None, ink: None, doubt: None }
     }
 
-    /// Finds the symbol in an image, whatever its ink, paper, margins and size. `None` if it is blank.
+    fn of_ink(ink: GrayImage) -> Self {
+        Self {
+            image: Frame::DEFAULT.normalise(&ink),
+            smoothed: None,
+            ink: Some(ink.into()),
+            doubt: None,
+        }
+    }
+
+    /// Finds the symbol in an image, whatever its ink, paper, margins and size, and without
+    /// shadows, borders, rulings and a printed box. `None` if it is blank.
+    ///
+    /// Where a straight line could be print or a stroke, the glyph keeps both readings, and a
+    /// [`Recogniser`](crate::Recogniser) or a [`Trainer`](crate::Trainer) takes the one that its prototypes explain.
     pub fn new(image: &DynamicImage) -> Option<Self> {
-        let ink = ink_of(image, 96)?;
-        Some(Self { image: Frame::DEFAULT.normalise(&ink), smoothed: None, ink: Some(ink.into()) })
+        let Found { ink, doubt } = find(image, 96)?;
+        let doubt = doubt.map(|doubt| match doubt {
+            Doubt::Whole(ink) => Doubt::Whole(Self::of_ink(ink)),
+            Doubt::Bare(ink) => Doubt::Bare(Self::of_ink(ink)),
+            Doubt::Empty => Doubt::Empty,
+        });
+        Some(Self { doubt: doubt.map(Arc::new), ..Self::of_ink(ink) })
     }
 
     /// The normalised pixels, with bright ink on black. Places in a glyph are in these pixels.

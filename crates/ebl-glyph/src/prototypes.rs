@@ -1,6 +1,7 @@
 //! A model's prototypes, and which of them explains some ink best.
 
-use ebl_hough::{Elasticity, Explanation, Ink, Prototype};
+use ebl_hough::{Elasticity, Explanation, Ink, Prototype, draw};
+use image::GrayImage;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Prototypes {
@@ -20,6 +21,32 @@ pub(crate) fn best_explanation<'a>(
         .enumerate()
         .map(|(index, explanation)| (misfit(&prototypes[index], &explanation), index, explanation));
     scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index, explanation)| (index, explanation))
+}
+
+/// How badly the best of some placed prototypes explains the ink; `None` if there are none.
+pub(crate) fn least_misfit<'a>(
+    prototypes: impl IntoIterator<Item = &'a Prototype>,
+    ink: &Ink,
+) -> Option<f32> {
+    prototypes
+        .into_iter()
+        .map(|prototype| misfit(prototype, &prototype.explain(ink)))
+        .reduce(f32::min)
+}
+
+/// By how much the best prototype explains the ink worse than it does its own drawing.
+pub(crate) fn excess_misfit(
+    prototypes: &[Prototype],
+    image: &GrayImage,
+    elasticity: &Elasticity,
+) -> Option<f32> {
+    let of = |prototype: &Prototype, image: &GrayImage| {
+        misfit(prototype, &prototype.explain(&Ink::with_elasticity(image, elasticity)))
+    };
+    let excess = |prototype| {
+        of(prototype, image) - of(prototype, &draw(prototype.strokes(), image.width(), 3.0))
+    };
+    prototypes.iter().map(excess).reduce(f32::min)
 }
 
 /// Missing and surplus ink, and how far the strokes of a placed prototype had to move.

@@ -1,11 +1,15 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use ebl_metrics::{Scores, arg_max};
+use image::DynamicImage;
+use rayon::prelude::*;
 
 use crate::auto::Auto;
+use crate::doubt::Support;
 use crate::frame::Frame;
 use crate::paper::Paper;
-use crate::prototypes::Prototypes;
+use crate::prototypes::{Prototypes, excess_misfit};
 use crate::{Class, Error, Glyph, Method, Prediction, Prototype};
 
 /// A trained model.
@@ -26,19 +30,43 @@ pub(crate) enum Classifier {
 }
 
 impl Recogniser {
+    /// As [`Glyph::new`], but it is also `None` for an empty box or a lone line that is none of the classes.
+    pub fn find(&self, image: &DynamicImage) -> Option<Glyph> {
+        Glyph::new(image)?.settled(|glyph| self.support(glyph)).map(Glyph::certain)
+    }
+
+    /// The glyph as this model sees it.
+    pub(crate) fn seen<'a>(&self, glyph: &'a Glyph) -> Cow<'a, Glyph> {
+        glyph.settled(|glyph| self.support(glyph)).unwrap_or(glyph).in_frame(self.frame)
+    }
+
+    fn support(&self, glyph: &Glyph) -> Support {
+        let (glyph, Prototypes { classes, elasticity }) =
+            (glyph.in_frame(self.frame), &self.prototypes);
+        let class = arg_max(&self.probabilities(std::slice::from_ref(&glyph))[0]);
+        let logit = match &self.classifier {
+            Classifier::Auto(auto) => Some(auto.best_logit(&self.prototypes, &glyph)),
+            Classifier::Paper(_) => None,
+        };
+        Support { misfit: excess_misfit(&classes[class], &glyph.image, elasticity), logit }
+    }
+
+    fn probabilities(&self, glyphs: &[Cow<Glyph>]) -> Vec<Vec<f64>> {
+        match &self.classifier {
+            Classifier::Auto(auto) => auto.probabilities(&self.prototypes, glyphs),
+            Classifier::Paper(paper) => paper.probabilities(glyphs),
+        }
+    }
+
     /// Classifies each glyph, on rayon's current thread pool.
     pub fn predict(&self, glyphs: &[Glyph]) -> Vec<Prediction> {
-        let glyphs: Vec<_> = glyphs.iter().map(|glyph| glyph.in_frame(self.frame)).collect();
-        let probabilities = match &self.classifier {
-            Classifier::Auto(auto) => auto.probabilities(&self.prototypes, &glyphs),
-            Classifier::Paper(paper) => paper.probabilities(&glyphs),
-        };
+        let glyphs: Vec<_> = glyphs.par_iter().map(|glyph| self.seen(glyph)).collect();
         let prediction = |probabilities: Vec<f64>| Prediction {
             class: arg_max(&probabilities),
             probabilities,
             names: self.names.clone(),
         };
-        probabilities.into_iter().map(prediction).collect()
+        self.probabilities(&glyphs).into_iter().map(prediction).collect()
     }
 
     /// Scores the answers for the samples of some of the model's classes.

@@ -4,12 +4,13 @@ use ebl_progress::{Observer, UNOBSERVED};
 use rayon::prelude::*;
 
 use crate::auto::Auto;
+use crate::doubt::Support;
 use crate::frame::{self, Frame};
 use crate::paper::Paper;
 use crate::plan::Plan;
-use crate::prototypes::Prototypes;
+use crate::prototypes::{Prototypes, excess_misfit};
 use crate::recogniser::Classifier;
-use crate::{Alignment, Class, Error, Method, Recogniser};
+use crate::{Alignment, Class, Error, Glyph, Method, Recogniser};
 
 /// The settings of a training run.
 #[derive(Debug, Clone, Default)]
@@ -45,8 +46,18 @@ impl Trainer {
     pub fn fit_with(&self, classes: &[Class], observer: Observer) -> Result<Recogniser, Error> {
         self.check(classes)?;
         let placed = |class: &Class| {
-            let prototypes = class.prototypes.iter().map(frame::place).collect::<Result<_, _>>()?;
-            Ok(Class { name: class.name.clone(), samples: class.samples.clone(), prototypes })
+            let prototypes: Vec<_> =
+                class.prototypes.iter().map(frame::place).collect::<Result<_, _>>()?;
+            let support = |glyph: &Glyph| Support {
+                misfit: excess_misfit(&prototypes, &glyph.image, &Default::default()),
+                logit: None,
+            };
+            let samples = class
+                .samples
+                .iter()
+                .map(|glyph| glyph.settled(support).unwrap_or(glyph).certain())
+                .collect();
+            Ok(Class { name: class.name.clone(), samples, prototypes })
         };
         let classes: Vec<_> = classes.par_iter().map(placed).collect::<Result<_, Error>>()?;
         let classifier = match self.0.method {

@@ -15,6 +15,10 @@ fn sibling(path: &Path) -> Result<(NamedTempFile, PathBuf), Error> {
             "cannot be written: it is a folder or a device, not a file",
         ));
     }
+    let old = target.metadata().ok();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(Error::invalid(path, "cannot be written: it is read-only"));
+    }
     let folder =
         target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened as any file is, since tempfile's own mode would hide the result from other users.
@@ -28,6 +32,16 @@ fn sibling(path: &Path) -> Result<(NamedTempFile, PathBuf), Error> {
         );
         Error::io(path)(error).with_hint(hint)
     })?;
+    if let Some(old) = old {
+        // Not every user may give a file away, and not every file system has modes.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()))
+                .or_else(|_| fchown(file.as_file(), None, Some(old.gid())));
+        }
+        let _ = file.as_file().set_permissions(old.permissions());
+    }
     Ok((file, target))
 }
 
@@ -37,6 +51,7 @@ pub fn check_writable(path: &Path) -> Result<(), Error> {
 }
 
 /// Writes a file whole or not at all: until the new bytes are on the disk, the old file stays.
+/// The new one takes its permissions, and a read-only file is refused.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let (mut file, target) = sibling(path)?;
     file.write_all(bytes).and_then(|()| file.as_file().sync_all()).map_err(Error::io(path))?;

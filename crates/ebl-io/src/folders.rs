@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::Error;
-use crate::names::composed;
+use crate::names::{composed, kinds};
+use crate::{Error, Warning};
 
-const IMAGE_ENDINGS: [&str; 10] =
-    ["png", "jpg", "jpeg", "bmp", "tif", "tiff", "pgm", "pbm", "ppm", "pnm"];
+const IMAGE_ENDINGS: [&str; 17] = [
+    "png", "jpg", "jpeg", "jpe", "jfif", "webp", "gif", "bmp", "tif", "tiff", "tga", "qoi", "pam",
+    "pgm", "pbm", "ppm", "pnm",
+];
 
 /// The images of one class or scene.
 #[derive(Debug, Clone)]
@@ -34,7 +36,9 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     for entry in std::fs::read_dir(folder).map_err(Error::io(folder))? {
         let entry = entry.map_err(Error::io(folder))?;
         let name = composed(entry.file_name());
-        if !name.starts_with('.') && name != "__MACOSX" {
+        if !name.starts_with('.')
+            && !["__macosx", "thumbs.db", "desktop.ini"].contains(&name.to_lowercase().as_str())
+        {
             named.push((name, entry.path()));
         }
     }
@@ -42,41 +46,86 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(named.into_iter().map(|(_, path)| path).collect())
 }
 
-/// The file itself, or every image in a folder and the folders below it, in name order.
-pub fn images_under(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let (mut images, mut pending, mut seen) = (Vec::new(), vec![path.to_owned()], HashSet::new());
+/// Every file in a folder and the folders below it, in name order.
+pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let (mut files, mut pending, mut seen) = (Vec::new(), vec![folder.to_owned()], HashSet::new());
     while let Some(next) = pending.pop() {
         if !next.is_dir() {
-            images.extend(is_image(&next).then_some(next));
+            files.push(next);
         } else if seen.insert(next.canonicalize().map_err(Error::io(&next))?) {
             pending.extend(entries(&next)?.into_iter().rev());
         }
     }
-    if images.is_empty() {
-        let hint = format!("an image's name ends in one of: {}", IMAGE_ENDINGS.join(", "));
-        return Err(Error::invalid(path, "the folder holds no images").with_hint(hint));
-    }
-    Ok(images)
+    Ok(files)
+}
+
+/// The file itself, or every image in a folder and the folders below it, in name order.
+pub fn images_under(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    Unread::default().images_under(path)
 }
 
 /// Lists a folder that holds one folder of images for each class, in name order.
 pub fn class_folders(path: &Path) -> Result<Vec<ClassFolder>, Error> {
-    let mut classes: Vec<ClassFolder> = Vec::new();
-    for folder in entries(path)?.iter().filter(|entry| entry.is_dir()) {
-        let name = composed(folder.file_name().unwrap_or_default());
-        let images = images_under(folder)?;
-        match classes.last_mut() {
-            Some(same) if same.name == name => same.images.extend(images),
-            _ => classes.push(ClassFolder { name, images }),
+    Unread::default().class_folders(path)
+}
+
+/// What was found in folders and is not read.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Unread {
+    pub files: Vec<PathBuf>,
+    /// Files of which only the first page or frame is read.
+    pub partly: Vec<PathBuf>,
+}
+
+impl Unread {
+    pub(crate) fn images_under(&mut self, path: &Path) -> Result<Vec<PathBuf>, Error> {
+        if !path.is_dir() {
+            return Ok(vec![path.to_owned()]);
         }
+        let (images, others): (Vec<_>, Vec<_>) =
+            files_under(path)?.into_iter().partition(|file| is_image(file));
+        if images.is_empty() {
+            let only = if others.is_empty() {
+                String::new()
+            } else {
+                format!(" that can be read, only {}", kinds(&others))
+            };
+            let hint = format!("an image's name ends in one of: {}", IMAGE_ENDINGS.join(", "));
+            return Err(
+                Error::invalid(path, format!("the folder holds no images{only}")).with_hint(hint)
+            );
+        }
+        self.files.extend(others);
+        Ok(images)
     }
-    if classes.is_empty() {
-        let hint =
-            "put the images of each class in a folder of their own, named after it".to_owned();
-        return Err(Error::invalid(path, "the folder holds no class folders").with_hint(hint));
+
+    pub(crate) fn class_folders(&mut self, path: &Path) -> Result<Vec<ClassFolder>, Error> {
+        let mut classes: Vec<ClassFolder> = Vec::new();
+        let (folders, loose): (Vec<_>, Vec<_>) =
+            entries(path)?.into_iter().partition(|entry| entry.is_dir());
+        for folder in folders {
+            let name = composed(folder.file_name().unwrap_or_default());
+            let images = self.images_under(&folder)?;
+            match classes.last_mut() {
+                Some(same) if same.name == name => same.images.extend(images),
+                _ => classes.push(ClassFolder { name, images }),
+            }
+        }
+        if classes.is_empty() {
+            let hint =
+                "put the images of each class in a folder of their own, named after it".to_owned();
+            return Err(Error::invalid(path, "the folder holds no class folders").with_hint(hint));
+        }
+        // Beside the class folders people keep their knowledge files, models and notes.
+        self.files.extend(loose.into_iter().filter(|file| is_image(file)));
+        Ok(classes)
     }
-    Ok(classes)
+
+    pub(crate) fn warnings(&self) -> Vec<Warning> {
+        let files = Warning::about(self.files.iter().cloned(), Warning::PassedOver);
+        files
+            .into_iter()
+            .chain(Warning::about(self.partly.iter().cloned(), Warning::FirstPageOnly))
+            .collect()
+    }
 }

@@ -1,7 +1,9 @@
 //! Names that people type in one place and file systems spell in another.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -38,4 +40,14 @@ pub(crate) fn quoted(names: &[String]) -> String {
 /// What is left of a name when slips of case, of width and of a last full stop are taken out.
 pub(crate) fn folded(name: &str) -> String {
     name.nfkc().collect::<String>().trim_end_matches('.').to_lowercase()
+}
+
+/// How many files have each ending, as in `2 .pdf, 1 .heic`.
+pub(crate) fn kinds(files: &[PathBuf]) -> String {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for file in files {
+        let kind = file.extension().map(|ending| format!(".{}", ending.display()).to_lowercase());
+        *counts.entry(kind.unwrap_or("without an ending".to_owned())).or_default() += 1;
+    }
+    listed(counts.iter().map(|(kind, count)| format!("{count} {kind}")))
 }

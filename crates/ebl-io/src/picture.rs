@@ -1,25 +1,59 @@
+use std::fs::File;
+use std::io::{BufReader, Cursor};
 use std::path::Path;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::codecs::gif::GifDecoder;
+use image::codecs::webp::WebPDecoder;
+use image::{
+    AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits,
+};
 
+use crate::folders::ending;
 use crate::text::read_bytes;
-use crate::{Error, limits};
+use crate::{Error, limits, tiff};
 
-/// Reads a PNG, JPEG, BMP, TIFF or PNM image, turned upright as its EXIF data says.
+/// Reads a PNG, JPEG, WebP, GIF, BMP, TIFF, TGA, QOI or PNM image, turned upright as its EXIF data
+/// says. Of several pages or frames it reads the first.
 pub fn read_image(path: &Path) -> Result<DynamicImage, Error> {
-    let bytes = read_bytes(path, limits::DATA_BYTES)?;
+    decode(path, &read_bytes(path, limits::DATA_BYTES)?)
+}
+
+/// Reads one of the [`tiff::later_pages`].
+pub(crate) fn read_page(path: &Path, page: u64) -> Result<DynamicImage, Error> {
+    decode(path, &tiff::starting_at(read_bytes(path, limits::DATA_BYTES)?, page))
+}
+
+fn decode(path: &Path, bytes: &[u8]) -> Result<DynamicImage, Error> {
     if bytes.is_empty() {
         return Err(Error::invalid(path, "the image file is empty"));
     }
-    let unreadable =
-        |error: ImageError| Error::invalid(path, format!("the image cannot be read: {error}"));
-    let mut reader = ImageReader::new(std::io::Cursor::new(&bytes))
-        .with_guessed_format()
-        .map_err(Error::io(path))?;
-    if reader.format() == Some(ImageFormat::Jpeg) && !ends_its_last_scan(&bytes) {
-        return Err(Error::invalid(path, "the image is truncated"));
+    let mut reader =
+        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(Error::io(path))?;
+    match reader.format() {
+        Some(ImageFormat::Jpeg) if !ends_its_last_scan(bytes) => {
+            return Err(Error::invalid(path, "the image is truncated"));
+        }
+        // This format has no signature.
+        None if ending(path) == "tga" => reader.set_format(ImageFormat::Tga),
+        _ => {}
     }
-    let mut ceiling = Limits::default();
+    let (is_tiff, mut ceiling) = (reader.format() == Some(ImageFormat::Tiff), Limits::default());
+    if let Some(image) = is_tiff.then(|| tiff::uncommon(bytes, limits::IMAGE_PIXELS)).flatten() {
+        return Ok(image);
+    }
+    let unreadable = |error: ImageError| match error {
+        ImageError::Unsupported(_) => {
+            let kind =
+                is_tiff.then(|| tiff::kind(bytes)).flatten().unwrap_or("an image of this kind");
+            let hint = if is_tiff {
+                "save it as PNG, or as an RGB or grey TIFF with LZW compression"
+            } else {
+                "save it as PNG or JPEG"
+            };
+            Error::invalid(path, format!("{kind} cannot be read")).with_hint(hint.to_owned())
+        }
+        _ => Error::invalid(path, format!("the image cannot be read: {error}")),
+    };
     ceiling.max_alloc = Some(limits::DATA_BYTES);
     reader.limits(ceiling);
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
@@ -29,6 +63,21 @@ pub fn read_image(path: &Path) -> Result<DynamicImage, Error> {
     let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     image.apply_orientation(orientation);
     Ok(image)
+}
+
+/// Whether a GIF or a WebP file has a second frame.
+pub(crate) fn is_animated(path: &Path) -> bool {
+    let open = || File::open(path).ok().map(BufReader::new);
+    let has_frames = || match ending(path).as_str() {
+        "webp" => Some(WebPDecoder::new(open()?).ok()?.has_animation()),
+        "gif" => {
+            let mut decoder = GifDecoder::new(open()?).ok()?;
+            decoder.set_limits(Limits::default()).ok()?;
+            Some(decoder.into_frames().nth(1)?.is_ok())
+        }
+        _ => None,
+    };
+    has_frames() == Some(true)
 }
 
 pub(crate) fn check_pixels(path: &Path, width: u32, height: u32) -> Result<(), Error> {

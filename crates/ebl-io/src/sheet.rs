@@ -20,6 +20,7 @@ pub(crate) struct Row {
     /// Counted from 1.
     pub line: usize,
     pub cells: StringRecord,
+    is_comment: bool,
 }
 
 impl Row {
@@ -53,21 +54,40 @@ impl<'a> Sheet<'a> {
     }
 
     fn records(&self) -> impl Iterator<Item = Result<Row, Error>> + use<'a> {
+        self.lines()
+            .filter(|row| !row.as_ref().is_ok_and(|row| row.filled() == 0 || row.is_comment))
+    }
+
+    /// The comments that have as many cells as the table's rows.
+    pub(crate) fn wide_comments(&self) -> Vec<Row> {
+        let is_wide =
+            |row: &Row| row.is_comment && row.cells.len() == self.width && row.filled() > 1;
+        if self.text.contains("# ") {
+            self.lines().flatten().filter(is_wide).collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = Result<Row, Error>> + use<'a> {
         let (path, bytes) = (self.path, self.text.as_bytes());
         let mut builder = ReaderBuilder::new();
         builder.delimiter(self.separator).has_headers(false).flexible(true).trim(Trim::All);
-        let rows = builder.from_reader(bytes).into_records().map(move |record| {
+        builder.from_reader(bytes).into_records().map(move |record| {
             let cells = record.map_err(|error| Error::invalid(path, error))?;
             // The reader's position lies before the line ends that it then skips.
-            let line = cells.position().map_or(1, |start| {
-                let skipped =
-                    bytes[start.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
-                start.line() as usize + skipped.filter(|&&byte| byte == b'\n').count()
+            let (line, rest) = cells.position().map_or((1, bytes), |start| {
+                (start.line() as usize, &bytes[start.byte() as usize..])
             });
-            Ok(Row { line, cells })
-        });
-        rows.filter(|row| {
-            !row.as_ref().is_ok_and(|row| row.filled() == 0 || row.cells[0].starts_with("# "))
+            let skipped = rest
+                .iter()
+                .take_while(|byte| b"\r\n".contains(byte))
+                .filter(|&&byte| byte == b'\n')
+                .count();
+            // In quotes, the sign is part of a cell.
+            let is_comment = cells.get(0).is_some_and(|first| first.starts_with("# "))
+                && rest.trim_ascii_start().starts_with(b"#");
+            Ok(Row { line: line + skipped, cells, is_comment })
         })
     }
 

@@ -38,11 +38,19 @@ pub(crate) fn drain(
     if bytes.len() as u64 > limit { Err(past_limit(path, limit)) } else { Ok(bytes) }
 }
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark.
+/// Reads UTF-8, or UTF-16 with a byte-order mark. A carriage return alone becomes a line feed.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     let (file, size) = open(path, limit)?;
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    String::from_utf8(drain(path, decoder, size, limit)?).map_err(|error| {
+    let mut bytes = drain(path, decoder, size, limit)?;
+    if bytes.contains(&b'\r') {
+        for at in 0..bytes.len() {
+            if bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n') {
+                bytes[at] = b'\n';
+            }
+        }
+    }
+    String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         Error::io(path)(std::io::Error::new(ErrorKind::InvalidData, "this is not UTF-8 text"))
             .at_line(1 + valid.iter().filter(|&&byte| byte == b'\n').count())

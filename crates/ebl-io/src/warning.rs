@@ -1,7 +1,7 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use crate::names::{listed, quoted};
+use crate::names::{kinds, listed, quoted};
 
 /// Something that stops no work, and that a user should hear before trusting the result.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -11,6 +11,24 @@ pub enum Warning {
     BlankSample(PathBuf),
     /// These classes are learnt from their samples alone.
     NoPrototype(Vec<String>),
+    /// These drawings have no samples, and are left out.
+    UnusedPrototypes(Vec<String>),
+    /// The files of each pair hold one image, and are in different classes or scenes.
+    SharedImages(Vec<[PathBuf; 2]>),
+    /// The samples fit their own classes no better than chance.
+    Mismatched,
+    /// The samples fit their prototypes better with their rows and columns swapped.
+    Transposed,
+    /// The answers are little better than guesses.
+    NearChance,
+    /// These files were found in folders, and are not read.
+    PassedOver(Vec<PathBuf>),
+    /// Only the first page or frame of each of these files is read.
+    FirstPageOnly(Vec<PathBuf>),
+    /// The file at the first path was not ours to replace, and is now at the second.
+    SetAside(PathBuf, PathBuf),
+    /// This photo is blank, and gets no answer.
+    BlankPhoto(PathBuf),
     /// These classes of the test data are not the model's, and are skipped.
     UnknownClasses(Vec<String>),
     /// These scenes of the test data are not the model's, and are skipped.
@@ -33,6 +51,12 @@ pub enum Warning {
     LoneLabels(Vec<String>),
     /// The labels of each group differ only as slips of the keys do, and are different classes.
     AlikeLabels(Vec<Vec<String>>),
+    /// These lines of a table look like rows, and are taken for comments.
+    CommentedRows(Vec<usize>),
+    /// All rows of a table have the same features.
+    ConstantFeatures,
+    /// These features vary only in digits that are lost unless they are standardised.
+    LostDigits(Vec<String>),
     /// The solver ran out of steps.
     NotConverged,
 }
@@ -64,10 +88,40 @@ impl Display for Warning {
         f.write_str(&match self {
             Self::BlankSample(path) => format!("{} is blank, and is left out", path.display()),
             Self::NoPrototype(classes) => format!(
-                "no prototype for {}: learning from samples alone\n  a drawing of each class, or a font (--prototypes), \
-                 gives far fewer errors from a few samples, and lets `ebl glyph explain` show the strokes",
+                "no prototype for {}: learning from samples alone\n  a drawing of each class's strokes, or a font \
+                 (--prototypes), gives fewer errors from a few samples; one of the samples in its place does not",
                 listed(classes)
             ),
+            Self::UnusedPrototypes(classes) => format!(
+                "these drawings have no samples, and are left out: {}\n  to learn them too, name all the classes in --classes",
+                listed(classes)
+            ),
+            Self::SharedImages(pairs) => format!(
+                "the same image is in two classes: {}",
+                listed(pairs.iter().map(|[first, second]| format!("{} and {}", first.display(), second.display())))
+            ),
+            Self::Mismatched => "the samples fit their own classes no better than chance\n  \
+                check that the labels and the drawings go with them; EMNIST's files need --transpose".to_owned(),
+            Self::Transposed => "the samples fit their own classes little better than chance, and far better with their rows and columns swapped\n  \
+                EMNIST's files are stored so: give --transpose, or leave it out if you gave it".to_owned(),
+            Self::NearChance => "the answers are little better than chance\n  \
+                check that the labels go with the images, and that these are upright; EMNIST's files need --transpose".to_owned(),
+            Self::PassedOver(files) => format!(
+                "{} of the files in folders {} passed over ({}), such as {}",
+                files.len(),
+                if files.len() == 1 { "is" } else { "are" },
+                kinds(files),
+                paths(&files[..files.len().min(1)])
+            ),
+            Self::FirstPageOnly(files) => format!("only the first page or frame is read of {}", paths(files)),
+            Self::SetAside(path, aside) => format!("{} may be your own work, and is kept as {}", path.display(), aside.display()),
+            Self::BlankPhoto(path) => format!("{} is blank, and gets no scene and no labels", path.display()),
+            Self::CommentedRows(lines) => format!(
+                "these lines look like rows, and are skipped as comments: {}\n  in CSV, put quotes round a cell that starts with \"# \"",
+                listed(lines)
+            ),
+            Self::ConstantFeatures => "every feature is constant, so nothing tells the classes apart".to_owned(),
+            Self::LostDigits(features) => format!("these features vary only beyond their fifth digit, and need --standardise: {}", listed(features)),
             Self::UnknownClasses(classes) => format!("skipping classes that the model does not know: {}", listed(classes)),
             Self::UnknownScenes(scenes) => format!("skipping scenes that the model does not know: {}", listed(scenes)),
             Self::BlankPhotos(photos) => format!("these photos are blank: {}", paths(photos)),

@@ -7,6 +7,8 @@ use ebl_io::scene::{
     write_mask,
 };
 use ebl_scene::Mask;
+use image::ImageEncoder;
+use image::codecs::png::PngEncoder;
 use png::{BitDepth, ColorType};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -31,11 +33,16 @@ fn captions(path: &Path) -> Result<String, ebl_io::Error> {
     CaptionKnowledge::read(path, &labels, 0.0).map(|knowledge| knowledge.to_toml())
 }
 
-/// With a byte-order mark and CRLF, with empty lines and no last line end, and as UTF-16.
-fn resaved(text: &str) -> [Vec<u8>; 3] {
+/// With a byte-order mark and CRLF, with empty lines and no last line end, as UTF-16, and with CR.
+fn resaved(text: &str) -> [Vec<u8>; 4] {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let wide = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    [windows.into(), format!("\n{}", text.replace('\n', "\n\n").trim_end()).into(), wide]
+    [
+        windows.into(),
+        format!("\n{}", text.replace('\n', "\n\n").trim_end()).into(),
+        wide,
+        text.replace('\n', "\r").into(),
+    ]
 }
 
 #[test]
@@ -127,6 +134,19 @@ fn png(colour: ColorType, depth: BitDepth, greys: [u8; 4], samples: &[u8]) -> Ve
 fn in_colours_and_indices() -> [KnowledgeFile; 2] {
     let indices = KNOWLEDGE.replace("\"#010101\"", "1").replace("\"#030303\"", "3");
     [KNOWLEDGE, &indices].map(|text| with_file(text, KnowledgeFile::read).unwrap())
+}
+
+#[test]
+fn a_mask_of_either_kind_obeys_its_exif_orientation() {
+    let quarter_turn = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let save = |path: &Path| {
+        let mut encoder = PngEncoder::new(std::fs::File::create(path).unwrap());
+        encoder.set_exif_metadata(quarter_turn.to_vec()).unwrap();
+        encoder.write_image(&[1, 2, 3], 1, 3, image::ExtendedColorType::L8).unwrap();
+    };
+    for file in in_colours_and_indices() {
+        assert_eq!(labels(&file, save).unwrap(), [Some(1), None, Some(0)]);
+    }
 }
 
 #[test]

@@ -8,12 +8,21 @@ use crate::Error;
 pub struct Vectors(Vec<Row>);
 
 /// One feature vector, of finite values.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(try_from = "Entries")]
 pub struct Row {
     entries: Vec<(u32, f32)>,
     #[serde(skip)]
     squared_norm: f64,
+    /// The entries' values before they were rounded, if that changed any.
+    #[serde(skip)]
+    precise: Option<Box<[f64]>>,
+}
+
+impl PartialEq for Row {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
 }
 
 impl Row {
@@ -30,6 +39,28 @@ impl Row {
         Ok(Self::of_valid(entries))
     }
 
+    /// As [`sparse`](Self::sparse), from double precision. Kernels see the rounded values, and
+    /// whoever centres the features first can have the [`precise_entries`](Self::precise_entries).
+    pub fn precise(entries: &[(u32, f64)]) -> Result<Self, Error> {
+        let row = Self::sparse(entries.iter().map(|&(index, value)| (index, value as f32)))?;
+        let values = || entries.iter().map(|entry| entry.1).filter(|&value| value as f32 != 0.0);
+        let is_rounded = values().any(|value| f64::from(value as f32) != value);
+        Ok(Self { precise: is_rounded.then(|| values().collect()), ..row })
+    }
+
+    /// The [`entries`](Self::entries), with all the digits that they were given.
+    pub fn precise_entries(&self) -> impl Iterator<Item = (u32, f64)> {
+        let precise = |(at, &(index, value)): (usize, &(u32, f32))| {
+            (index, self.precise.as_ref().map_or(value.into(), |all| all[at]))
+        };
+        self.entries.iter().enumerate().map(precise)
+    }
+
+    /// Whether any value was rounded to single precision.
+    pub fn is_rounded(&self) -> bool {
+        self.precise.is_some()
+    }
+
     /// A vector from all its values.
     pub fn dense(values: &[f32]) -> Result<Self, Error> {
         Self::sparse((0..).zip(values.iter().copied()))
@@ -38,7 +69,7 @@ impl Row {
     fn of_valid(mut entries: Vec<(u32, f32)>) -> Self {
         entries.shrink_to_fit();
         let squared_norm = entries.iter().map(|entry| f64::from(entry.1).powi(2)).sum();
-        Self { entries, squared_norm }
+        Self { entries, squared_norm, precise: None }
     }
 
     /// The entries other than zero, in rising order of index.

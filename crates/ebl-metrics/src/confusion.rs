@@ -114,17 +114,18 @@ impl Confusion {
 
 impl Display for Confusion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |name: &str| crate::printable(name).replace('\n', "\\n");
         write!(f, "   cases   recall  class")?;
         for (name, count, recall) in self.recalls() {
-            write!(f, "\n{count:>8} {:>6.1} %  {name}", 100.0 * recall)?;
+            write!(f, "\n{count:>8} {:>6.1} %  {}", 100.0 * recall, shown(name))?;
         }
         let mistakes = self.mistakes();
         if !mistakes.is_empty() {
             write!(f, "\n\n   cases  commonest mistakes")?;
         }
         mistakes.into_iter().take(COMMONEST).try_for_each(|(truth, answer, count)| match answer {
-            Some(answer) => write!(f, "\n{count:>8}  {truth} taken for {answer}"),
-            None => write!(f, "\n{count:>8}  {truth} left unlabelled"),
+            Some(answer) => write!(f, "\n{count:>8}  {} taken for {}", shown(truth), shown(answer)),
+            None => write!(f, "\n{count:>8}  {} left unlabelled", shown(truth)),
         })
     }
 }

@@ -16,6 +16,20 @@ mod scores;
 pub use confusion::Confusion;
 pub use scores::{Case, Scores};
 
+/// Text that a terminal shows and does not obey: control characters but the line feed are spelt out.
+pub fn printable(text: &str) -> String {
+    let is_obeyed = |character: char| character.is_control() && character != '\n';
+    text.chars()
+        .map(|character| {
+            if is_obeyed(character) {
+                character.escape_default().to_string()
+            } else {
+                character.into()
+            }
+        })
+        .collect()
+}
+
 /// The index of the first of the largest values; 0 if there are none.
 pub fn arg_max(values: &[f64]) -> usize {
     (0..values.len()).fold(0, |best, index| if values[index] > values[best] { index } else { best })

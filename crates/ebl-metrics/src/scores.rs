@@ -73,6 +73,13 @@ impl Scores {
         gaps.iter().map(|gap| gap.abs()).sum::<f64>() / self.answered().count().max(1) as f64
     }
 
+    /// Whether ten answers or more cover less than a fifth of the way from guessing to being right.
+    pub fn is_near_chance(&self) -> bool {
+        let (count, chance) = (self.answered().count(), (self.classes.len() as f64).recip());
+        let right = 1.0 - self.mistakes().len() as f64 / count as f64;
+        count >= 10 && right < chance + 0.2 * (1.0 - chance)
+    }
+
     /// The wrong answers, the most confident first.
     pub fn mistakes(&self) -> Vec<Case> {
         let mut wrong = Vec::from_iter(self.answered().filter(|case| case.predicted != case.truth));

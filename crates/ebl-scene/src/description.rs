@@ -51,7 +51,8 @@ pub struct Description {
 }
 
 impl Description {
-    /// The most features that a region may have. Training takes time in their number cubed.
+    /// The most features that a region may have. With many regions, training takes time in
+    /// their number cubed.
     pub const FEATURE_LIMIT: usize = 4096;
 
     /// Cuts a photo into about 100 regions, and describes their colour, texture, place and shape.

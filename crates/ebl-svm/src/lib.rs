@@ -33,6 +33,7 @@ mod scaling;
 mod search;
 mod svm;
 mod training;
+mod voting;
 
 pub use ebl_kernel::{Kernel, Row, Vectors};
 pub use ebl_qp::Status;

@@ -5,10 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::pairs::pairs;
 use crate::scaling::Scaling;
+use crate::voting::winner;
 use crate::{Kernel, Row, Samples, Status, Vectors, couple};
 
 /// Vectors predicted by one matrix product.
 const BATCH: usize = 64;
+/// Decisions that a thread holds at a time.
+const DECISIONS: usize = 1 << 22;
 
 /// A trained machine.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -74,14 +77,25 @@ impl Prediction {
 impl Model {
     /// Classifies each vector, on rayon's current thread pool.
     pub fn predict(&self, vectors: &Vectors) -> Vec<Prediction> {
-        self.map_decisions(vectors, |decisions| {
-            let probabilities =
-                self.0.slope.map(|_| couple(self.0.classes, &self.calibrated(decisions.clone())));
-            let mut votes = vec![0.0; self.0.classes];
-            for ([first, second], decision) in pairs(self.0.classes).zip(decisions) {
-                votes[if decision > 0.0 { first } else { second }] += 1.0;
-            }
-            Prediction { class: arg_max(probabilities.as_ref().unwrap_or(&votes)), probabilities }
+        let Parts { classes, machines, slope, .. } = &self.0;
+        if slope.is_some() {
+            return self.map_decisions(vectors, |decisions| {
+                let probabilities = couple(*classes, &self.calibrated(decisions));
+                Prediction { class: arg_max(&probabilities), probabilities: Some(probabilities) }
+            });
+        }
+        self.map_blocks(vectors, BATCH, |block, rows| {
+            let class = |row: usize| {
+                let values: Vec<_> = block.iter().skip(row).step_by(rows).copied().collect();
+                winner(*classes, |[first, second]| {
+                    let Machine { terms, bias } =
+                        &machines[first * (2 * classes - first - 3) / 2 + second - 1];
+                    terms.iter().fold(*bias, |sum, &(vector, factor)| {
+                        sum + factor * f64::from(values[vector as usize])
+                    }) > 0.0
+                })
+            };
+            (0..rows).map(|row| Prediction { class: class(row), probabilities: None }).collect()
         })
     }
 
@@ -118,26 +132,42 @@ impl Model {
         vectors: &Vectors,
         f: impl Fn(Vec<f64>) -> T + Sync,
     ) -> Vec<T> {
-        let support = Vec::from_iter(self.0.support.rows());
-        let batch = |rows: &[Row]| {
-            let scaled: Option<Vec<_>> =
-                self.0.scaling.as_ref().map(|by| rows.iter().map(|row| by.apply(row)).collect());
-            let block =
-                self.0.kernel.block(&support, &Packed::new(scaled.as_deref().unwrap_or(rows)));
-            let mut decisions = vec![Vec::with_capacity(self.0.machines.len()); rows.len()];
+        let size = (DECISIONS / self.0.machines.len()).clamp(1, BATCH);
+        self.map_blocks(vectors, size, |block, rows| {
+            let mut decisions =
+                Vec::from_iter((0..rows).map(|_| Vec::with_capacity(self.0.machines.len())));
+            let mut sums = vec![0.0; rows];
             for machine in &self.0.machines {
-                let mut sums = vec![machine.bias; rows.len()];
+                sums.fill(machine.bias);
                 for &(vector, factor) in &machine.terms {
-                    let values = &block[vector as usize * rows.len()..];
+                    let values = &block[vector as usize * rows..];
                     sums.iter_mut()
                         .zip(values)
                         .for_each(|(sum, value)| *sum += factor * f64::from(*value));
                 }
-                decisions.iter_mut().zip(sums).for_each(|(decisions, sum)| decisions.push(sum));
+                decisions.iter_mut().zip(&sums).for_each(|(decisions, &sum)| decisions.push(sum));
             }
-            decisions.into_iter().map(&f)
+            decisions.into_iter().map(&f).collect()
+        })
+    }
+
+    /// Gives `f` the kernel's values for each support vector with each row of a batch, and the number of rows.
+    fn map_blocks<T: Send>(
+        &self,
+        vectors: &Vectors,
+        size: usize,
+        f: impl Fn(&[f32], usize) -> Vec<T> + Sync,
+    ) -> Vec<T> {
+        let support = Vec::from_iter(self.0.support.rows());
+        let batch = |rows: &[Row]| {
+            let scaled: Option<Vec<_>> =
+                self.0.scaling.as_ref().map(|by| rows.iter().map(|row| by.apply(row)).collect());
+            f(
+                &self.0.kernel.block(&support, &Packed::new(scaled.as_deref().unwrap_or(rows))),
+                rows.len(),
+            )
         };
-        vectors.rows().par_chunks(BATCH).flat_map_iter(batch).collect()
+        vectors.rows().par_chunks(size).flat_map_iter(batch).collect()
     }
 
     /// The number of classes.

@@ -1,3 +1,4 @@
+use crate::scaling::moments;
 use crate::{Error, Row, Vectors};
 
 /// Vectors, their classes and, if known, their explanations.
@@ -56,6 +57,30 @@ impl Samples {
     /// The number of samples of each class.
     pub fn class_sizes(&self) -> Vec<usize> {
         self.members.iter().map(Vec::len).collect()
+    }
+
+    /// Whether every sample has the same features.
+    pub fn is_constant(&self) -> bool {
+        self.vectors
+            .rows()
+            .array_windows()
+            .all(|[a, b]| a.precise_entries().eq(b.precise_entries()))
+    }
+
+    /// The features that vary so little beside their size that single precision blurs them, unless
+    /// they are [standardised](crate::Svm::standardise).
+    pub fn blurred_features(&self) -> Vec<u32> {
+        let (rows, mut blurred) = (self.vectors.rows(), Vec::new());
+        if rows.iter().any(Row::is_rounded) {
+            let is_blurred = |&(_, mean, variance): &(f64, f64, f64)| {
+                variance > 0.0 && variance.sqrt() < 1e-5 * mean.abs()
+            };
+            let some = rows.iter().step_by(rows.len().div_ceil(1000));
+            blurred.extend(
+                moments(some).into_iter().filter(|entry| is_blurred(&entry.1)).map(|entry| entry.0),
+            );
+        }
+        blurred
     }
 
     /// `row` cut in two by this sample's explanation, if that leaves any feature out.

@@ -12,12 +12,12 @@ pub(crate) fn moments<'a>(rows: impl Iterator<Item = &'a Row>) -> BTreeMap<u32, 
     let (mut sums, mut total) = (BTreeMap::<u32, (f64, f64, f64)>::new(), 0.0);
     for row in rows {
         total += 1.0;
-        for &(feature, value) in row.entries() {
+        for (feature, value) in row.precise_entries() {
             let (count, mean, squares) = sums.entry(feature).or_default();
-            let before = f64::from(value) - *mean;
+            let before = value - *mean;
             *count += 1.0;
             *mean += before / *count;
-            *squares += before * (f64::from(value) - *mean);
+            *squares += before * (value - *mean);
         }
     }
     for (count, mean, squares) in sums.values_mut() {
@@ -54,9 +54,8 @@ impl Scaling {
     pub(crate) fn apply(&self, row: &Row) -> Row {
         let mut centred: BTreeMap<u32, f64> =
             self.means.iter().map(|(&feature, mean)| (feature, -mean)).collect();
-        row.entries()
-            .iter()
-            .for_each(|&(feature, value)| *centred.entry(feature).or_default() += f64::from(value));
+        row.precise_entries()
+            .for_each(|(feature, value)| *centred.entry(feature).or_default() += value);
         let scaled = |(feature, value): (u32, f64)| {
             Some((feature, (value * self.factors.get(&feature)?).clamp(-1e30, 1e30) as f32))
         };

@@ -75,6 +75,11 @@ impl Svm {
         Self { seed, ..self }
     }
 
+    /// Whether it is to [`standardise`](Self::standardise).
+    pub fn is_standardising(&self) -> bool {
+        self.standardise
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         let check = |name, range, value: Option<f64>, holds: fn(f64) -> bool| match value {
             Some(value) if !holds(value) => Err(Error::Parameter { name, range, value }),

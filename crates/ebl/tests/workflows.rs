@@ -66,6 +66,7 @@ fn one_observer_cancels_scene_work() {
     assert_cancellable(|observer| {
         let options = scene::Options::new().observer(observer);
         scene::predict(&model, &[fixture("scenes/test")], out.path(), &options)?
+            .1
             .try_for_each(|answer| answer.map(drop))
     });
 }

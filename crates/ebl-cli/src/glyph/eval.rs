@@ -18,6 +18,9 @@ pub(crate) struct Arguments {
     /// The IDX file of labels that goes with DATA
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
+    /// Swap each image's rows and columns, as EMNIST's files need
+    #[arg(long)]
+    transpose: bool,
     /// Leave an image unlabelled if its probability is below P; it counts as an error
     #[arg(long, value_name = "P", value_parser = fraction)]
     reject: Option<f64>,
@@ -30,9 +33,13 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    arguments.report.as_deref().map(ebl::io::check_writable).transpose()?;
+    let inputs = [&arguments.model, &arguments.data].into_iter().chain(&arguments.labels);
+    arguments.report.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
     let bar = console.observer();
-    let options = Options::new().observer(&bar).reject(arguments.reject.unwrap_or(0.0));
+    let options = Options::new()
+        .observer(&bar)
+        .transpose(arguments.transpose)
+        .reject(arguments.reject.unwrap_or(0.0));
     let options = arguments.labels.iter().fold(options, Options::labels);
     let evaluation = evaluate(&ebl::io::load_model(&arguments.model)?, &arguments.data, &options)?;
     console.warn(&evaluation.warnings);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ebl::io::glyph::{Images, explain};
 
 use crate::console::Console;
 use crate::output;
@@ -14,15 +15,23 @@ pub(crate) struct Arguments {
     /// Images, or folders of images
     #[arg(required = true, value_name = "IMAGE")]
     images: Vec<PathBuf>,
+    /// Swap each image's rows and columns, as EMNIST's files need
+    #[arg(long)]
+    transpose: bool,
     /// The page to write
     #[arg(long, value_name = "PAGE.html")]
     out: PathBuf,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    ebl::io::check_writable(&arguments.out)?;
+    ebl::io::check_output(&arguments.out, arguments.images.iter().chain([&arguments.model]))?;
     let recogniser = ebl::io::load_model(&arguments.model)?;
-    let page = ebl::io::glyph::explain(&recogniser, &arguments.images, &console.observer())?;
+    let mut failure = None;
+    let images = Images::unlabelled(&arguments.images, |error| failure = Some(error))
+        .transposed(arguments.transpose);
+    failure.map_or(Ok(()), Err)?;
+    console.warn(images.warnings());
+    let page = explain(&recogniser, &images, &console.observer())?;
     output::save_page(&arguments.out, &page)?;
     console.note(format_args!("wrote {}", arguments.out.display()));
     Ok(())

@@ -24,6 +24,12 @@ pub(crate) struct Arguments {
     /// Leave the labels empty if the best probability is below P
     #[arg(long, value_name = "P", value_parser = fraction)]
     reject: Option<f64>,
+    /// With --reject, empty only the first label, and give it in a last column, suggestion
+    #[arg(long, requires = "reject")]
+    suggest: bool,
+    /// Swap each image's rows and columns, as EMNIST's files need
+    #[arg(long)]
+    transpose: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
@@ -32,22 +38,27 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let further =
         (2..=top).flat_map(|rank| [format!("label_{rank}"), format!("probability_{rank}")]);
     let header = ["file", "label", "probability"].map(String::from).into_iter().chain(further);
+    let header: Vec<_> = header.chain(arguments.suggest.then(|| "suggestion".to_owned())).collect();
     let row = |(file, prediction): (&Path, Option<Prediction>)| {
         let mut cells = vec![file.display().to_string()];
         if let Some(prediction) = prediction {
             let is_rejected = prediction.is_rejected(arguments.reject.unwrap_or(0.0));
-            for (label, probability) in prediction.top(top) {
+            for (rank, (label, probability)) in prediction.top(top).into_iter().enumerate() {
+                let is_withheld = is_rejected && (rank == 0 || !arguments.suggest);
                 cells.extend([
-                    if is_rejected { "" } else { label }.to_owned(),
+                    if is_withheld { "" } else { label }.to_owned(),
                     format!("{probability:.4}"),
                 ]);
             }
+            cells.extend(arguments.suggest.then(|| prediction.class_name().to_owned()));
         }
-        cells.resize(1 + 2 * top, String::new());
+        cells.resize(header.len(), String::new());
         cells
     };
     let (mut failures, bar) = (Vec::new(), console.observer());
-    let images = Images::unlabelled(&arguments.paths, |error| failures.push(Err(error)));
+    let images = Images::unlabelled(&arguments.paths, |error| failures.push(Err(error)))
+        .transposed(arguments.transpose);
+    console.warn(images.warnings());
     let answers = failures.into_iter().chain(images.predict(&recogniser, &bar));
-    Csv::new(console, header)?.rows(answers.map(|answer| answer.map(row)))
+    Csv::new(console, &header)?.rows(answers.map(|answer| answer.map(row)))
 }

@@ -28,6 +28,9 @@ pub(crate) struct Arguments {
     /// The IDX file of labels that goes with DATA
     #[arg(long, value_name = "FILE", requires = "data")]
     labels: Option<PathBuf>,
+    /// Swap each image's rows and columns, as EMNIST's files need
+    #[arg(long)]
+    transpose: bool,
     /// A folder of drawings named after their classes (SVG, image, hanzi-writer, KanjiVG), or a font
     #[arg(long, value_name = "PATH")]
     prototypes: Option<PathBuf>,
@@ -65,9 +68,13 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     if matches!(method, Method::FeatureKernel | Method::EaSvm) && arguments.prototypes.is_none() {
         bail!(WrongCall(format!("--method {method} needs --prototypes")));
     }
-    ebl::io::check_writable(&arguments.out)?;
+    let inputs = [&arguments.data, &arguments.labels, &arguments.prototypes];
+    ebl::io::check_output(&arguments.out, inputs.into_iter().flatten())?;
     let bar = console.observer();
-    let options = arguments.labels.iter().fold(Options::new().observer(&bar), Options::labels);
+    let options = arguments
+        .labels
+        .iter()
+        .fold(Options::new().observer(&bar).transpose(arguments.transpose), Options::labels);
     let options = arguments.prototypes.iter().fold(options, Options::prototypes);
     let options =
         arguments.classes.as_deref().map(split_names).into_iter().fold(options, Options::classes);

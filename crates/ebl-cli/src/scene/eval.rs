@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ebl::io::scene::{Options, evaluate};
+use ebl::io::scene::{Options, SceneModel, evaluate};
 
 use super::cache::Cache;
 use crate::console::Console;
@@ -35,8 +35,15 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    arguments.report.as_deref().map(ebl::io::check_writable).transpose()?;
-    let (model, bar) = (ebl::io::load_model(&arguments.model)?, console.observer());
+    let (model, bar) = (ebl::io::load_model::<SceneModel>(&arguments.model)?, console.observer());
+    let backbone = arguments
+        .backbone
+        .as_ref()
+        .or(model.backbone.as_ref().map(|id| &id.name))
+        .map(PathBuf::from);
+    let inputs =
+        [&arguments.model, &arguments.data].into_iter().chain(&arguments.masks).chain(&backbone);
+    arguments.report.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
     let options = Options::new().observer(&bar).true_scene(arguments.true_scene);
     let options = arguments.masks.iter().fold(options, Options::masks);
     let options = arguments.backbone.iter().fold(options, Options::backbone);

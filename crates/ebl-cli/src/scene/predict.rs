@@ -30,14 +30,15 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let (model, bar) = (ebl::io::load_model(&arguments.model)?, console.observer());
     let options = Options::new().observer(&bar).overlay(arguments.overlay);
     let options = arguments.backbone.iter().fold(options, Options::backbone);
-    let answers = predict(&model, &arguments.paths, &arguments.out, &options)?;
-    let row = |Answer { name, prediction, .. }| match prediction {
-        Some(found) => {
-            vec![name, found.scene_name().to_owned(), format!("{:.4}", found.probability())]
-        }
-        None => {
-            console.warn([format!("{name} is blank, and gets no scene and no labels")]);
-            vec![name, String::new(), String::new()]
+    let (warnings, answers) = predict(&model, &arguments.paths, &arguments.out, &options)?;
+    console.warn(warnings);
+    let row = |Answer { name, prediction, warnings, .. }| {
+        console.warn(warnings);
+        match prediction {
+            Some(found) => {
+                vec![name, found.scene_name().to_owned(), format!("{:.4}", found.probability())]
+            }
+            None => vec![name, String::new(), String::new()],
         }
     };
     Csv::new(console, ["file", "scene", "probability"])?.rows(answers.map(|answer| answer.map(row)))

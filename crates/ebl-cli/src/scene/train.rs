@@ -49,7 +49,12 @@ fn methods() -> impl TypedValueParser<Value = Method> {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    ebl::io::check_writable(&arguments.out)?;
+    let inputs =
+        [&arguments.data, &arguments.knowledge].into_iter().chain(&arguments.masks).cloned();
+    ebl::io::check_output(
+        &arguments.out,
+        inputs.chain(arguments.backbone.as_ref().map(PathBuf::from)),
+    )?;
     let (method, bar) = (arguments.method, console.observer());
     let options = arguments.masks.iter().fold(Options::new().observer(&bar), Options::masks);
     let options = arguments.backbone.iter().fold(options, Options::backbone);

@@ -49,7 +49,9 @@ pub(crate) fn run(command: Command, seed: u64, console: &Console) -> Result<()> 
         }
         Command::Predict { model, file } => {
             let classifier: Classifier = ebl::io::load_model(&model)?;
-            let predictions = classifier.predict(&classifier.schema().read(&file)?);
+            let table = classifier.schema().read(&file)?;
+            console.warn(table.warnings());
+            let predictions = classifier.predict(&table);
             let last = classifier.model().has_probabilities().then_some("probability");
             let row = |(row, prediction): (usize, Prediction)| {
                 let probability = prediction.probability().map(|value| format!("{value:.4}"));

@@ -66,12 +66,11 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
-    ebl::io::check_writable(&arguments.out)?;
+    ebl::io::check_output(&arguments.out, arguments.explanations.iter().chain([&arguments.file]))?;
     let bar = console.observer();
     let options = arguments.target.iter().fold(Options::new().observer(&bar), Options::target);
     let options = arguments.explanations.iter().fold(options, Options::explanations);
     let data = read_dataset(&arguments.file, &options)?;
-    console.warn(data.warnings());
     let kernel = match arguments.kernel {
         KernelName::Linear => Kernel::linear(),
         KernelName::Poly => Kernel::polynomial(arguments.degree).coef0(arguments.coef0),
@@ -88,6 +87,7 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     for (label, weight) in &arguments.weight {
         svm = svm.class_weight(data.class(label).context("--weight")?, *weight);
     }
+    console.warn(data.warnings(&svm));
     let classifier = data.fit(&svm)?;
     console.warn(classifier.warnings());
     ebl::io::save_model(&arguments.out, &classifier)?;

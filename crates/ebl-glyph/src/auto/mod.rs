@@ -124,6 +124,13 @@ impl Auto {
         glyphs.par_iter().map(|glyph| self.shortlisted(prototypes, glyph).probabilities()).collect()
     }
 
+    /// The highest log-odds that a verifier gives. It is low for ink that is none of the classes.
+    pub(crate) fn best_logit(&self, prototypes: &Prototypes, glyph: &Glyph) -> f32 {
+        let glyph = self.shortlisted(prototypes, glyph);
+        let listed = shortlist::best(&glyph.scores, self.cascade.max_candidates, |_| true);
+        listed.into_iter().map(|subclass| glyph.logit(subclass)).fold(f32::NEG_INFINITY, f32::max)
+    }
+
     /// The subclass of a class with the highest score.
     pub(crate) fn best_subclass(
         &self,

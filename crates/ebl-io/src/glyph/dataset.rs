@@ -1,11 +1,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ebl_glyph::{Class, Method, Recogniser, Trainer};
+use ebl_glyph::{Class, Fit, Method, Recogniser, Review, Trainer};
 use ebl_progress::Stage;
 
-use super::{Images, Options, read_prototypes};
+use super::prototypes::Drawings;
+use super::{Images, Options};
 use crate::{Error, Warning};
+
+/// A folder with this many drawings beyond the classes in use, and more than those, is a whole character set.
+const CHARACTER_SET: usize = 100;
 
 /// Classes with their samples and prototypes, ready to be learnt.
 pub struct Dataset<'a> {
@@ -19,7 +23,8 @@ pub fn read_dataset<'a>(
     data: impl AsRef<Path>,
     options: &Options<'a>,
 ) -> Result<Dataset<'a>, Error> {
-    let images = Images::labelled(data.as_ref(), options.labels.as_deref())?;
+    let images =
+        Images::labelled(data.as_ref(), options.labels.as_deref())?.transposed(options.transpose);
     let in_data = || images.classes().iter().map(|class| class.0.clone()).collect();
     Dataset::read(&images, Some(options.classes.clone().unwrap_or_else(in_data)), options)
 }
@@ -35,10 +40,14 @@ impl<'a> Dataset<'a> {
         names: Option<Vec<String>>,
         options: &Options<'a>,
     ) -> Result<Self, Error> {
-        let prototypes = match &options.prototypes {
-            Some(path) => read_prototypes(path, names.as_deref())?,
-            None => BTreeMap::new(),
-        };
+        let read = |path| Drawings::read(path, names.as_deref());
+        let Drawings { prototypes, unused, passed_over } =
+            options.prototypes.as_deref().map(read).transpose()?.unwrap_or_default();
+        let mut warnings = images.warnings();
+        warnings.extend(Warning::about(passed_over, Warning::PassedOver));
+        if options.classes.is_none() && unused.len() < CHARACTER_SET.max(prototypes.len()) {
+            warnings.extend(Warning::about(unused, Warning::UnusedPrototypes));
+        }
         let names = names.unwrap_or_else(|| prototypes.keys().cloned().collect());
         let members =
             BTreeMap::from_iter(images.classes().iter().map(|(name, members)| (name, members)));
@@ -52,22 +61,32 @@ impl<'a> Dataset<'a> {
         let stage = Stage::new(options.watcher(), "reading samples", wanted.len());
         let glyphs = stage.map(0..wanted.len(), |sample| images.glyph(wanted[sample].1))?;
 
-        let (mut samples, mut warnings) = (vec![Vec::new(); names.len()], Vec::new());
+        let (mut samples, mut files) =
+            (vec![Vec::new(); names.len()], vec![Vec::new(); names.len()]);
         for ((class, image), glyph) in wanted.into_iter().zip(glyphs) {
-            match glyph {
-                Some(glyph) => samples[class].push(glyph),
-                None => warnings.push(Warning::BlankSample(images.name(image).to_owned())),
-            }
+            let Some(glyph) = glyph else {
+                warnings.push(Warning::BlankSample(images.name(image).to_owned()));
+                continue;
+            };
+            samples[class].push(glyph);
+            files[class].push(images.name(image));
         }
         let class = |(name, samples): (String, Vec<_>)| {
             let drawn = prototypes.get(&name).cloned().unwrap_or_default();
             Class::new(name).with_samples(samples).with_prototypes(drawn)
         };
-        Ok(Self {
-            classes: names.into_iter().zip(samples).map(class).collect(),
-            warnings,
-            options: options.clone(),
-        })
+        let classes: Vec<_> = names.into_iter().zip(samples).map(class).collect();
+        let Review { shared, fit, .. } = Review::new(&classes);
+        let pairs = shared
+            .into_iter()
+            .map(|pair| pair.map(|(class, sample)| files[class][sample].to_owned()));
+        warnings.extend(Warning::about(pairs, Warning::SharedImages));
+        warnings.extend(match fit {
+            Fit::Transposed => Some(Warning::Transposed),
+            Fit::Chance => Some(Warning::Mismatched),
+            _ => None,
+        });
+        Ok(Self { classes, warnings, options: options.clone() })
     }
 
     /// The classes.

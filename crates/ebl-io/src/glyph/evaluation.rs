@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use ebl_glyph::Recogniser;
+use ebl_glyph::{Class, Fit, Recogniser, Review};
 use ebl_metrics::{Case, Scores};
 use ebl_report::Page;
 
@@ -12,6 +12,8 @@ use crate::{Error, Warning};
 
 /// Mistakes shown on a page.
 const WORST: usize = 30;
+/// Classes that are compared with their prototypes, and images of each.
+const REVIEWED: usize = 10;
 
 /// How a recogniser did on labelled images. It prints as a summary and a table.
 #[derive(Debug, Clone)]
@@ -19,7 +21,7 @@ const WORST: usize = 30;
 pub struct Evaluation {
     /// The scores, in which blank and rejected images count as errors.
     pub scores: Scores,
-    /// What was skipped.
+    /// What was skipped, or looks wrong.
     pub warnings: Vec<Warning>,
     /// The image of each case.
     images: Images,
@@ -31,7 +33,8 @@ pub fn evaluate(
     data: impl AsRef<Path>,
     options: &Options,
 ) -> Result<Evaluation, Error> {
-    let images = Images::labelled(data.as_ref(), options.labels.as_deref())?;
+    let images =
+        Images::labelled(data.as_ref(), options.labels.as_deref())?.transposed(options.transpose);
     let (mut truths, mut unknown) = (BTreeMap::new(), Vec::new());
     for (name, members) in images.classes() {
         match recogniser.class(name) {
@@ -46,13 +49,42 @@ pub fn evaluate(
         );
         return Err(Error::invalid(data.as_ref(), message));
     }
+    let is_transposed = are_transposed(recogniser, &images)?;
     let (images, mut scores) =
         (images.select(truths.keys().copied()), Scores::new(recogniser.classes()));
     for (answer, &truth) in images.predict(recogniser, options.watcher()).zip(truths.values()) {
         scores.add(truth, answer?.1.map(|prediction| (prediction.class, prediction.probability())));
     }
-    let warnings = Vec::from_iter(Warning::about(unknown, Warning::UnknownClasses));
+    let mut warnings = images.warnings();
+    warnings.extend(Warning::about(unknown, Warning::UnknownClasses));
+    warnings.extend(
+        is_transposed
+            .then_some(Warning::Transposed)
+            .or(scores.is_near_chance().then_some(Warning::NearChance)),
+    );
     Ok(Evaluation { scores: scores.rejecting(options.reject.unwrap_or(0.0)), warnings, images })
+}
+
+/// Whether the first few images fit their classes' prototypes better with their rows and columns swapped.
+fn are_transposed(recogniser: &Recogniser, images: &Images) -> Result<bool, Error> {
+    let known = images
+        .classes()
+        .iter()
+        .filter_map(|(name, members)| Some((name, members, recogniser.class(name)?)));
+    let mut classes = Vec::new();
+    for (name, members, class) in known.take(REVIEWED) {
+        let samples: Vec<_> = members
+            .iter()
+            .take(REVIEWED)
+            .map(|&image| images.glyph(image))
+            .collect::<Result<_, _>>()?;
+        classes.push(
+            Class::new(name)
+                .with_samples(samples.into_iter().flatten())
+                .with_prototypes(recogniser.prototypes()[class].clone()),
+        );
+    }
+    Ok(Review::new(&classes).fit == Fit::Transposed)
 }
 
 impl Evaluation {

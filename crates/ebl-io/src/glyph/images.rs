@@ -5,18 +5,23 @@ use ebl_glyph::Glyph;
 use image::{DynamicImage, GrayImage};
 
 use super::idx;
-use crate::{Error, class_folders, images_under, read_image};
+use crate::folders::Unread;
+use crate::picture::{is_animated, read_page};
+use crate::{Error, Warning, read_image, tiff};
 
 /// A list of images, each of which is decoded when it is asked for.
 #[derive(Debug, Clone, Default)]
 pub struct Images {
     sources: Vec<Source>,
     classes: Vec<(String, Vec<usize>)>,
+    unread: Unread,
+    is_transposed: bool,
 }
 
 #[derive(Debug, Clone)]
 enum Source {
     File(PathBuf),
+    Page { name: PathBuf, file: PathBuf, start: u64 },
     Idx { name: PathBuf, image: GrayImage },
 }
 
@@ -47,11 +52,10 @@ impl Images {
             return Err(Error::invalid(path, "this is a file, not a folder of class folders")
                 .with_hint(hint));
         } else {
-            for folder in class_folders(path)? {
-                images
-                    .classes
-                    .push((folder.name, (images.len()..).take(folder.images.len()).collect()));
-                images.sources.extend(folder.images.into_iter().map(Source::File));
+            for folder in images.unread.class_folders(path)? {
+                let first = images.len();
+                images.add_files(folder.images);
+                images.classes.push((folder.name, (first..images.len()).collect()));
             }
         }
         Ok(images)
@@ -68,12 +72,34 @@ impl Images {
             {
                 images.add_idx(path)
             } else {
-                images_under(path)
-                    .map(|files| images.sources.extend(files.into_iter().map(Source::File)))
+                images.unread.images_under(path).map(|files| images.add_files(files))
             }
             .unwrap_or_else(&mut failed);
         }
         images
+    }
+
+    /// Whether to swap each image's rows and columns, as EMNIST's files need.
+    pub fn transposed(self, is_transposed: bool) -> Self {
+        Self { is_transposed, ..self }
+    }
+
+    /// What was found and is not read.
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.unread.warnings()
+    }
+
+    fn add_files(&mut self, files: Vec<PathBuf>) {
+        for file in files {
+            let page = |(start, number)| Source::Page {
+                name: format!("{}#{number}", file.display()).into(),
+                file: file.clone(),
+                start,
+            };
+            self.sources.push(Source::File(file.clone()));
+            self.sources.extend(tiff::later_pages(&file).into_iter().zip(2_u32..).map(page));
+            self.unread.partly.extend(is_animated(&file).then_some(file));
+        }
     }
 
     fn add_idx(&mut self, path: &Path) -> Result<(), Error> {
@@ -94,6 +120,7 @@ impl Images {
         Self {
             sources: indices.filter_map(|index| all[index].take()).collect(),
             classes: Vec::new(),
+            ..self
         }
     }
 
@@ -112,19 +139,22 @@ impl Images {
         &self.classes
     }
 
-    /// An image's path, or `path#index` in an IDX file. Like the methods below, it panics past [`len`](Self::len).
+    /// An image's path, or `path#index` in an IDX file, or `path#2` for the second page of a TIFF.
+    /// Like the methods below, it panics past [`len`](Self::len).
     pub fn name(&self, index: usize) -> &Path {
         match &self.sources[index] {
-            Source::File(name) | Source::Idx { name, .. } => name,
+            Source::File(name) | Source::Page { name, .. } | Source::Idx { name, .. } => name,
         }
     }
 
     /// Decodes an image.
     pub fn image(&self, index: usize) -> Result<DynamicImage, Error> {
-        match &self.sources[index] {
-            Source::File(path) => read_image(path),
-            Source::Idx { image, .. } => Ok(image.clone().into()),
-        }
+        let image = match &self.sources[index] {
+            Source::File(path) => read_image(path)?,
+            Source::Page { file, start, .. } => read_page(file, *start)?,
+            Source::Idx { image, .. } => image.clone().into(),
+        };
+        Ok(if self.is_transposed { image.rotate90().fliph() } else { image })
     }
 
     /// Decodes an image and finds its glyph; `None` if it is blank.

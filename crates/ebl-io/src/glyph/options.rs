@@ -11,6 +11,7 @@ pub struct Options<'a> {
     pub(super) prototypes: Option<PathBuf>,
     pub(super) classes: Option<Vec<String>>,
     pub(super) per_class: Option<usize>,
+    pub(super) transpose: bool,
     pub(super) reject: Option<f64>,
     observer: Option<Observer<'a>>,
 }
@@ -42,6 +43,11 @@ impl<'a> Options<'a> {
     /// Learns from only the first so many samples of each class.
     pub fn per_class(self, per_class: usize) -> Self {
         Self { per_class: Some(per_class), ..self }
+    }
+
+    /// Whether to swap each image's rows and columns, as EMNIST's files need.
+    pub fn transpose(self, transpose: bool) -> Self {
+        Self { transpose, ..self }
     }
 
     /// In evaluation, withholds an answer whose probability is below this.

@@ -1,8 +1,8 @@
 //! A recogniser's answers for image files, and its reasons.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use ebl_glyph::{Glyph, Prediction, Recogniser};
+use ebl_glyph::{Prediction, Recogniser};
 use ebl_progress::{Observer, Stage};
 use ebl_report::Page;
 use ebl_report::glyph::{accounts_page, add_account, original};
@@ -27,12 +27,15 @@ impl Images {
         let stage = Stage::new(observer, "recognising", self.len());
         in_batches(self.len(), BATCH, move |batch| {
             stage.advance(0)?;
-            let read: Vec<_> =
-                batch.clone().into_par_iter().map(|index| self.glyph(index)).collect();
+            let read: Vec<_> = batch
+                .clone()
+                .into_par_iter()
+                .map(|index| Ok(recogniser.find(&self.image(index)?)))
+                .collect();
             let glyphs: Vec<_> = read.iter().flatten().flatten().cloned().collect();
             let mut predictions = recogniser.predict(&glyphs).into_iter();
             stage.advance(batch.len())?;
-            let answer = |(index, read): (usize, Result<Option<_>, _>)| {
+            let answer = |(index, read): (usize, Result<Option<_>, Error>)| {
                 Ok((self.name(index), read?.and_then(|_| predictions.next())))
             };
             Ok(batch.zip(read).map(answer).collect())
@@ -40,15 +43,12 @@ impl Images {
     }
 }
 
-/// A page that shows why each of the images in these files and folders gets its label.
+/// A page that shows why each of the images gets its label.
 pub fn explain(
     recogniser: &Recogniser,
-    paths: &[PathBuf],
+    images: &Images,
     observer: Observer,
 ) -> Result<Page, Error> {
-    let mut failure = None;
-    let images = Images::unlabelled(paths, |error| failure = Some(error));
-    failure.map_or(Ok(()), Err)?;
     if images.len() > EXPLAINED_IMAGES {
         return Err(Error::misuse(format!(
             "{} images are past the limit of {EXPLAINED_IMAGES} on one page",
@@ -59,7 +59,7 @@ pub fn explain(
     for index in 0..images.len() {
         let image = images.image(index)?;
         page.heading(&images.name(index).display().to_string());
-        match Glyph::new(&image) {
+        match recogniser.find(&image) {
             Some(glyph) => add_account(
                 &mut page,
                 &image,

@@ -1,6 +1,6 @@
 //! Finding and reading each class's prototypes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use ebl_glyph::{Point, Prototype, trace};
@@ -22,43 +22,65 @@ pub fn read_prototypes(
     path: &Path,
     classes: Option<&[String]>,
 ) -> Result<BTreeMap<String, Vec<Prototype>>, Error> {
-    if path.is_file() {
-        let hint = "give a folder of drawings; or, with a font, name the characters (--classes)"
-            .to_owned();
-        let classes =
-            classes.ok_or_else(|| Error::invalid(path, "this is not a folder").with_hint(hint))?;
-        let prototypes = font::read(path, classes)?.into_iter().map(|prototype| vec![prototype]);
-        return Ok(classes.iter().cloned().zip(prototypes).collect());
-    }
-    let is_wanted = |name: &String| classes.is_none_or(|classes| classes.contains(name));
-    let mut files: Vec<(String, PathBuf)> = Vec::new();
-    for entry in entries(path)? {
-        if entry.is_dir() {
-            let name = composed(entry.file_name().unwrap_or_default());
-            let inside = if is_wanted(&name) { entries(&entry)? } else { Vec::new() };
-            files.extend(
-                inside.into_iter().filter(|file| is_drawing(file)).map(|file| (name.clone(), file)),
-            );
-        } else if is_drawing(&entry) {
-            let stem = composed(entry.file_stem().unwrap_or_default());
-            let name = match code_point(&stem).filter(|_| ending(&entry) == "svg") {
-                Some(character)
-                    if is_wanted(&character)
-                        && read_text(&entry, limits::DOCUMENT_BYTES)?.contains("kvg:") =>
-                {
-                    character
-                }
-                _ => stem,
-            };
-            files.extend(is_wanted(&name).then_some((name, entry)));
+    Ok(Drawings::read(path, classes)?.prototypes)
+}
+
+/// The prototypes that were asked for, and what else their folder holds.
+#[derive(Default)]
+pub(super) struct Drawings {
+    pub prototypes: BTreeMap<String, Vec<Prototype>>,
+    /// The names of the other classes that have a drawing.
+    pub unused: BTreeSet<String>,
+    /// Files that are named after a class, and are of no kind that is read.
+    pub passed_over: Vec<PathBuf>,
+}
+
+impl Drawings {
+    pub(super) fn read(path: &Path, classes: Option<&[String]>) -> Result<Self, Error> {
+        let mut drawings = Self::default();
+        if path.is_file() {
+            let hint =
+                "give a folder of drawings; or, with a font, name the characters (--classes)"
+                    .to_owned();
+            let classes = classes
+                .ok_or_else(|| Error::invalid(path, "this is not a folder").with_hint(hint))?;
+            let prototypes =
+                font::read(path, classes)?.into_iter().map(|prototype| vec![prototype]);
+            drawings.prototypes = classes.iter().cloned().zip(prototypes).collect();
+            return Ok(drawings);
         }
+        let wanted = classes.map(BTreeSet::from_iter);
+        let is_wanted = |name: &String| wanted.as_ref().is_none_or(|wanted| wanted.contains(name));
+        let mut files: Vec<(String, PathBuf)> = Vec::new();
+        for entry in entries(path)? {
+            let name = class_of(&entry, is_wanted)?;
+            if is_wanted(&name) {
+                let own = if entry.is_dir() { entries(&entry)? } else { vec![entry] };
+                let (read, others): (Vec<_>, Vec<_>) =
+                    own.into_iter().partition(|file| is_drawing(file));
+                files.extend(read.into_iter().map(|file| (name.clone(), file)));
+                drawings.passed_over.extend(others);
+            } else if entry.is_dir() || is_drawing(&entry) {
+                drawings.unused.insert(name);
+            }
+        }
+        let read: Vec<_> = files.par_iter().map(|(_, file)| read_drawing(file)).collect();
+        for ((name, _), prototype) in files.into_iter().zip(read) {
+            drawings.prototypes.entry(name).or_default().push(prototype?);
+        }
+        Ok(drawings)
     }
-    let read: Vec<_> = files.par_iter().map(|(_, file)| read_drawing(file)).collect();
-    let mut prototypes = BTreeMap::<_, Vec<_>>::new();
-    for ((name, _), prototype) in files.into_iter().zip(read) {
-        prototypes.entry(name).or_default().push(prototype?);
-    }
-    Ok(prototypes)
+}
+
+/// The class that a file or a folder is named after. Only a file that is wanted is looked into.
+fn class_of(entry: &Path, is_wanted: impl Fn(&String) -> bool) -> Result<String, Error> {
+    let stem = composed(
+        if entry.is_dir() { entry.file_name() } else { entry.file_stem() }.unwrap_or_default(),
+    );
+    Ok(match code_point(&stem).filter(|character| ending(entry) == "svg" && is_wanted(character)) {
+        Some(character) if read_text(entry, limits::DOCUMENT_BYTES)?.contains("kvg:") => character,
+        _ => stem,
+    })
 }
 
 /// npm's copy of the hanzi-writer data has its `package.json` among the characters.

@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use ebl_progress::Observer;
@@ -6,8 +8,9 @@ use ebl_scene::{
 };
 
 use super::{BackboneId, KnowledgeFile, Options, Palette, SceneModel};
-use super::{is_region_file, read_mask, read_regions, tagged_photos};
+use super::{is_region_file, photos, read_mask, read_regions};
 use crate::batches::in_parallel;
+use crate::folders::Unread;
 use crate::{Error, Warning};
 
 struct Image {
@@ -64,7 +67,9 @@ pub fn read_dataset<'a>(
 
 impl Dataset<'_> {
     fn add_photos(&mut self, file: &KnowledgeFile, options: &Options) -> Result<(), Error> {
-        let tagged = tagged_photos(&self.path, options.masks.as_deref())?;
+        let mut unread = Unread::default();
+        let tagged = photos::list(&self.path, options.masks.as_deref(), &mut unread)?;
+        self.warnings.extend(unread.warnings());
         // A misspelt scene is reported before the slow part.
         file.for_scenes(tagged.iter().map(|photo| photo.scene.as_str()))?;
         let describer = options.describer(None)?;
@@ -77,13 +82,26 @@ impl Dataset<'_> {
                 }
                 None => vec![None; description.count()],
             };
-            let blank = is_blank(&photo).then(|| tagged.path.clone());
-            Ok((Image { scene: tagged.scene.clone(), description, labels }, blank))
+            let mut hasher = DefaultHasher::new();
+            photo.hash(&mut hasher);
+            let content = (!is_blank(&photo)).then(|| hasher.finish());
+            Ok((Image { scene: tagged.scene.clone(), description, labels }, content))
         };
-        let blanks: Vec<_>;
-        (self.images, blanks) = in_parallel(self.observer, "reading photos", tagged.len(), read)
+        let contents: Vec<_>;
+        (self.images, contents) = in_parallel(self.observer, "reading photos", tagged.len(), read)
             .collect::<Result<_, _>>()?;
-        self.warnings.extend(Warning::about(blanks.into_iter().flatten(), Warning::BlankPhotos));
+        let (mut firsts, mut blanks, mut shared) = (HashMap::new(), Vec::new(), Vec::new());
+        for (photo, content) in tagged.iter().zip(contents) {
+            match content.map(|content| *firsts.entry(content).or_insert(photo)) {
+                Some(first) if first.scene != photo.scene => {
+                    shared.push([first.path.clone(), photo.path.clone()])
+                }
+                Some(_) => {}
+                None => blanks.push(photo.path.clone()),
+            }
+        }
+        self.warnings.extend(Warning::about(blanks, Warning::BlankPhotos));
+        self.warnings.extend(Warning::about(shared, Warning::SharedImages));
         self.warnings.extend(describer.warning());
         self.backbone = describer.backbone().cloned();
         Ok(())

@@ -7,8 +7,9 @@ use ebl_scene::{Example, Knowledge, Scores};
 
 use super::gallery::{Case, Gallery};
 use super::regions::takes_regions;
-use super::{Options, SceneModel, read_mask, read_regions, tagged_photos};
+use super::{Options, SceneModel, photos, read_mask, read_regions};
 use crate::batches::in_parallel;
+use crate::folders::Unread;
 use crate::names::listed;
 use crate::{Error, Warning};
 
@@ -100,7 +101,9 @@ impl Evaluation<'_> {
 
     fn score_photos(&mut self, path: &Path, options: &Options) -> Result<(), Error> {
         let SceneModel { model, palette, backbone } = self.saved;
-        let tagged = tagged_photos(path, options.masks.as_deref())?;
+        let mut unread = Unread::default();
+        let tagged = photos::list(path, options.masks.as_deref(), &mut unread)?;
+        self.warnings.extend(unread.warnings());
         let tagged =
             known(tagged, |photo| &photo.scene, (model.knowledge(), path), &mut self.warnings)?;
         let describer = options.describer_for(backbone.as_ref())?;

@@ -4,6 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use ebl_scene::Mask;
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Pixel, Rgb};
 use png::ColorType;
 
@@ -87,14 +88,18 @@ fn indices(path: &Path) -> Result<Codes, Error> {
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
     let bits = frame.bit_depth as usize;
-    Ok(Codes::from_fn(frame.width, frame.height, |x, y| {
-        let bit = x as usize * bits;
-        let at = y as usize * frame.line_size + bit / 8;
-        Luma([match bits {
-            16 => u16::from_be_bytes([samples[at], samples[at + 1]]).into(),
-            _ => (samples[at] << (bit % 8) >> (8 - bits)).into(),
-        }])
-    }))
+    let mut image =
+        DynamicImage::ImageLuma16(ImageBuffer::from_fn(frame.width, frame.height, |x, y| {
+            let bit = x as usize * bits;
+            let at = y as usize * frame.line_size + bit / 8;
+            Luma([match bits {
+                16 => u16::from_be_bytes([samples[at], samples[at + 1]]),
+                _ => (samples[at] << (bit % 8) >> (8 - bits)).into(),
+            }])
+        }));
+    let orientation = reader.info().exif_metadata.as_deref().and_then(Orientation::from_exif_chunk);
+    image.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
+    Ok(imageproc::map::map_subpixels(&image.into_luma16(), u32::from))
 }
 
 fn commonest(codes: &[u32], in_colour: bool) -> String {
@@ -115,6 +120,10 @@ fn commonest(codes: &[u32], in_colour: bool) -> String {
 /// Writes a mask as PNG: RGB for colours, grey for indices. A pixel without a label of the palette
 /// gets the lowest value that the palette leaves free.
 pub fn write_mask(path: &Path, mask: &Mask, palette: &Palette) -> Result<(), Error> {
+    write_atomically(path, &encoded(path, mask, palette)?)
+}
+
+pub(super) fn encoded(path: &Path, mask: &Mask, palette: &Palette) -> Result<Vec<u8>, Error> {
     fn paint<P: Pixel>(
         mask: &Mask,
         codes: &[u32],
@@ -137,5 +146,5 @@ pub fn write_mask(path: &Path, mask: &Mask, palette: &Palette) -> Result<(), Err
     };
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, ImageFormat::Png).map_err(|error| Error::invalid(path, error))?;
-    write_atomically(path, bytes.get_ref())
+    Ok(bytes.into_inner())
 }

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use ebl_report::scene::Overlay;
 use ebl_scene::{Mask, Model, Prediction, Source};
 
-use super::regions::takes_regions;
-use super::{
-    Describer, Options, SceneModel, distinct_stems, read_regions, write_mask, write_region_labels,
-};
+use super::photos::{photos_among, stem};
+use super::regions::{label_lines, takes_regions};
+use super::{Describer, Options, SceneModel, distinct_stems, masks, read_regions};
 use crate::batches::in_parallel;
-use crate::{Error, check_writable, images_under, write_atomically};
+use crate::folders::{Unread, ending};
+use crate::own_work::{Inputs, write_marked};
+use crate::{Error, Warning, check_writable, write_keeping_edits};
 
 const OVERLAY_SIDE: u32 = 1024;
 
@@ -23,29 +24,41 @@ pub struct Answer {
     pub name: String,
     /// `None` for a blank photo.
     pub prediction: Option<Prediction>,
+    /// That the photo is blank, and which files were set aside for its own.
+    pub warnings: Vec<Warning>,
 }
 
 /// Labels photos, the photos under folders, or files of regions, as the answers are asked for. Each
-/// photo's mask goes to `out` as `<stem>.png`, and each file's labels as `<stem>.labels.jsonl`.
+/// photo's mask goes to `out` as `<stem>.png`, and each file's labels as `<stem>.labels.jsonl`. A
+/// file of that name that may be a user's work is set aside.
 ///
-/// A file that cannot be labelled gives an error among the answers, and the others still follow.
+/// The warnings say what the folders hold that is not read. A file that cannot be labelled gives an
+/// error among the answers, and the others still follow.
 pub fn predict<'a>(
     saved: &'a SceneModel,
     paths: &[PathBuf],
     out: &Path,
     options: &'a Options,
-) -> Result<impl Iterator<Item = Result<Answer, Error>> + use<'a>, Error> {
+) -> Result<(Vec<Warning>, impl Iterator<Item = Result<Answer, Error>> + use<'a>), Error> {
     let has_regions = saved.model.source() == Source::Regions;
     if has_regions && options.overlay {
         return Err(Error::misuse(
             "--overlay needs photos, and the model takes ready-made regions",
         ));
     }
-    let (mut files, mut failures) = (Vec::new(), Vec::new());
+    let (mut files, mut failures, mut unread) = (Vec::new(), Vec::new(), Unread::default());
     for path in paths {
         takes_regions(&saved.model, path)?;
-        files.extend(images_under(path).map_err(|error| failures.push(error)).unwrap_or_default());
+        match unread.images_under(path).map(|images| photos_among(images, &mut unread)) {
+            Ok(photos) if photos.is_empty() => {
+                failures.push(Error::invalid(path, "it holds masks that ebl wrote, and no photo"))
+            }
+            Ok(photos) => files.extend(photos),
+            Err(error) => failures.push(error),
+        }
     }
+    unread.files.retain(|file| !file.to_string_lossy().ends_with(".overlay.svg"));
+    let files = without_earlier_masks(files, paths, out);
     let outputs = outputs(&files, out, if has_regions { "labels.jsonl" } else { "png" })?;
     let describer = options.describer_for(saved.backbone.as_ref())?;
     let answers =
@@ -62,7 +75,29 @@ pub fn predict<'a>(
     let each = |answers: Result<Vec<_>, _>| {
         answers.map_or_else(|error| vec![Err(error)], |all| all.into_iter().map(Ok).collect())
     };
-    Ok(failures.into_iter().map(Err).chain(answers.flat_map(each)))
+    Ok((unread.warnings(), failures.into_iter().map(Err).chain(answers.flat_map(each))))
+}
+
+/// Where `out` lies below the photos' folder, a PNG in it that is named after a photo elsewhere is
+/// that photo's mask, though a user may have painted over our mark.
+fn without_earlier_masks(files: Vec<PathBuf>, asked_for: &[PathBuf], out: &Path) -> Vec<PathBuf> {
+    let real = |path: &Path| path.canonicalize().ok();
+    let Some(out) =
+        real(out).filter(|out| asked_for.iter().all(|path| real(path).as_ref() != Some(out)))
+    else {
+        return files;
+    };
+    let is_in_out = |file: &PathBuf| {
+        file.parent().and_then(real).as_ref() == Some(&out) && !asked_for.contains(file)
+    };
+    let elsewhere: HashSet<_> =
+        files.iter().filter(|file| !is_in_out(file)).map(|file| stem(file)).collect();
+    files
+        .into_iter()
+        .filter(|file| {
+            !(ending(file) == "png" && elsewhere.contains(&stem(file)) && is_in_out(file))
+        })
+        .collect()
 }
 
 /// Makes the folder, and gives each file's output, which must not replace an input.
@@ -71,13 +106,14 @@ fn outputs(files: &[PathBuf], folder: &Path, ending: &str) -> Result<Vec<PathBuf
     std::fs::create_dir_all(folder).map_err(|error| {
         Error::io(folder)(error).with_hint("the folder cannot be made".to_owned())
     })?;
-    let outputs: Vec<_> =
-        stems.iter().map(|stem| folder.join(format!("{stem}.{ending}"))).collect();
-    outputs.first().map(|first| check_writable(first)).transpose()?;
-    let inputs: HashSet<_> = files.iter().filter_map(|file| file.canonicalize().ok()).collect();
-    match outputs.iter().find(|out| out.canonicalize().is_ok_and(|out| inputs.contains(&out))) {
-        Some(victim) => Err(Error::invalid(victim, "its mask would replace it")
-            .with_hint("give --out a folder away from the photos".to_owned())),
+    check_writable(&folder.join(".ebl"))?;
+    let (inputs, outputs) = (
+        Inputs::new(files.to_vec()),
+        Vec::from_iter(stems.iter().map(|stem| folder.join(format!("{stem}.{ending}")))),
+    );
+    match outputs.iter().find_map(|out| inputs.find(out)) {
+        Some(victim) => Err(Error::invalid(victim, "a mask or labels would replace it")
+            .with_hint("give --out a folder away from the inputs".to_owned())),
         None => Ok(outputs),
     }
 }
@@ -91,15 +127,17 @@ fn label_photo(
 ) -> Result<Answer, Error> {
     let (photo, labelling) =
         describer.read_as(file, |photo, patches| saved.model.label(photo, patches))?;
+    let mut warnings =
+        Vec::from_iter(labelling.is_none().then(|| Warning::BlankPhoto(file.to_owned())));
     let (prediction, mask) =
         labelling.map(|labelling| (labelling.prediction, labelling.mask)).unzip();
     let mask = mask.unwrap_or_else(|| Mask::from_fn(photo.width(), photo.height(), |_, _| None));
-    write_mask(out, &mask, &saved.palette)?;
     if overlay {
         let svg = Overlay::new(&photo, &mask, &saved.legend(), OVERLAY_SIDE)?.to_svg();
-        write_atomically(&out.with_extension("overlay.svg"), svg.as_bytes())?;
+        warnings.extend(write_marked(&out.with_extension("overlay.svg"), svg.as_bytes())?);
     }
-    Ok(Answer { name: file.display().to_string(), prediction })
+    warnings.extend(write_marked(out, &masks::encoded(out, &mask, &saved.palette)?)?);
+    Ok(Answer { name: file.display().to_string(), prediction, warnings })
 }
 
 fn label_regions(file: &Path, out: &Path, model: &Model) -> Result<Vec<Answer>, Error> {
@@ -110,14 +148,15 @@ fn label_regions(file: &Path, out: &Path, model: &Model) -> Result<Vec<Answer>, 
             model.predict(&record.description).map_err(|error| Error::task(file, error))?,
         ));
     }
-    write_region_labels(
-        out,
+    let lines = label_lines(
         model.knowledge(),
         found.iter().map(|(id, prediction)| (id.as_str(), prediction)),
-    )?;
+    );
+    let mut warning = write_keeping_edits(out, lines.as_bytes())?;
     let answer = |(id, prediction)| Answer {
         name: format!("{}#{id}", file.display()),
         prediction: Some(prediction),
+        warnings: Vec::from_iter(warning.take()),
     };
     Ok(found.into_iter().map(answer).collect())
 }

@@ -152,6 +152,13 @@ pub fn write_region_labels<'a>(
     knowledge: &Knowledge,
     images: impl IntoIterator<Item = (&'a str, &'a Prediction)>,
 ) -> Result<(), Error> {
+    write_atomically(path, label_lines(knowledge, images).as_bytes())
+}
+
+pub(super) fn label_lines<'a>(
+    knowledge: &Knowledge,
+    images: impl IntoIterator<Item = (&'a str, &'a Prediction)>,
+) -> String {
     let line = |(id, prediction): (&str, &Prediction)| {
         let labels: Vec<_> =
             prediction.labels().iter().map(|&label| knowledge.labels().get(label)).collect();
@@ -161,5 +168,5 @@ pub fn write_region_labels<'a>(
             json!({ "id": id, "scene": scene, "probability": prediction.probability(), "labels": labels })
         )
     };
-    write_atomically(path, images.into_iter().map(line).collect::<String>().as_bytes())
+    images.into_iter().map(line).collect()
 }

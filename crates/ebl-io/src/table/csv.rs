@@ -4,15 +4,24 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::header::{Columns, columns};
-use super::layout::{Layout, Record, Role};
+use super::header::{Columns, columns, is_commented_header};
+use super::layout::{Content, Role};
 use super::numbers::{feature, may_group_thousands, number};
 use crate::Error;
 use crate::sheet::{Row, Sheet};
 
-pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<(Layout, Vec<Record>), Error> {
+pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<Content, Error> {
     let sheet = Sheet::new(path, text);
-    let rows: Vec<_> = sheet.rows().collect::<Result<_, _>>()?;
+    let (mut rows, mut comments) =
+        (sheet.rows().collect::<Result<Vec<_>, _>>()?, sheet.wide_comments());
+    let above = comments
+        .partition_point(|comment| rows.first().is_some_and(|first| comment.line < first.line));
+    if above > 0 && is_commented_header(&comments[above - 1], &rows, role) {
+        rows.insert(0, comments.remove(above - 1));
+    }
+    comments.retain(|comment| {
+        2 * comment.cells.iter().filter_map(number).count() >= comment.cells.len() - 1
+    });
     let first =
         rows.first().ok_or_else(|| Error::invalid(path, "the file holds no rows of numbers"))?;
     let Columns { has_header, target, features, layout } =
@@ -53,12 +62,16 @@ pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<(Layout, Vec<R
             };
         let entries: Vec<_> =
             (layout.first.min(1)..).zip(&features).map(value).collect::<Result<_, _>>()?;
-        let vector = ebl_svm::Row::sparse(entries).map_err(|error| fault(error.to_string()))?;
+        let vector = ebl_svm::Row::precise(&entries).map_err(|error| fault(error.to_string()))?;
         Ok((row.line, target.map_or("", |column| &row.cells[column]).to_owned(), vector))
     };
     let records =
         rows.par_iter().map(record).collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
-    Ok((layout, records))
+    Ok(Content {
+        layout,
+        records,
+        commented: comments.iter().map(|comment| comment.line).collect(),
+    })
 }
 
 /// Refuses numbers such as `12,500` unless the rest of the file shows that commas are decimal marks.

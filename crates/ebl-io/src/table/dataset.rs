@@ -4,6 +4,7 @@ use std::path::Path;
 use ebl_progress::Observer;
 use ebl_svm::{Samples, Svm};
 
+use super::numbers::Label;
 use super::{Classifier, Options, Schema, Table};
 use crate::names::{folded, listed};
 use crate::{Error, Warning};
@@ -12,6 +13,7 @@ use crate::{Error, Warning};
 pub struct Dataset<'a> {
     samples: Samples,
     schema: Schema,
+    warnings: Vec<Warning>,
     observer: Observer<'a>,
 }
 
@@ -21,8 +23,9 @@ pub fn read_dataset<'a>(
     options: &Options<'a>,
 ) -> Result<Dataset<'a>, Error> {
     let table = Table::read(data.as_ref(), options.target.as_deref())?;
+    let warnings = table.warnings();
     let (samples, schema) = table.into_samples(options.explanations.as_deref())?;
-    Ok(Dataset { samples, schema, observer: options.watcher() })
+    Ok(Dataset { samples, schema, warnings, observer: options.watcher() })
 }
 
 impl Dataset<'_> {
@@ -36,24 +39,29 @@ impl Dataset<'_> {
         })
     }
 
-    /// What a user should hear before training.
-    pub fn warnings(&self) -> Vec<Warning> {
+    /// What a user should hear before training this machine.
+    pub fn warnings(&self, svm: &Svm) -> Vec<Warning> {
         // A slip of the keys, or a row of totals, makes a class of its own.
         let (classes, sizes) = (self.schema.classes(), self.samples.class_sizes());
         let are_others_larger = sizes.iter().any(|&size| size > 2);
         let lone = classes.iter().zip(&sizes).filter(|&(_, &size)| size == 1 && are_others_larger);
         let mut spellings = BTreeMap::<_, Vec<_>>::new();
-        classes
-            .iter()
-            .for_each(|label| spellings.entry(folded(label)).or_default().push(label.clone()));
+        classes.iter().for_each(|label| {
+            spellings.entry(Label::loosely(&folded(label))).or_default().push(label.clone())
+        });
         let alike = spellings.into_values().filter(|alike| alike.len() > 1);
-        [
+        let blurred =
+            if svm.is_standardising() { Vec::new() } else { self.samples.blurred_features() };
+        let own = [
             Warning::about(lone.map(|(label, _)| label.clone()), Warning::LoneLabels),
             Warning::about(alike, Warning::AlikeLabels),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+            self.samples.is_constant().then_some(Warning::ConstantFeatures),
+            Warning::about(
+                blurred.into_iter().map(|feature| self.schema.feature_name(feature)),
+                Warning::LostDigits,
+            ),
+        ];
+        self.warnings.iter().cloned().chain(own.into_iter().flatten()).collect()
     }
 
     /// Trains a classifier.

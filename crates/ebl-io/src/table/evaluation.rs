@@ -1,10 +1,11 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::{self, Display};
 use std::path::Path;
 
 use ebl_metrics::Confusion;
 
 use super::Classifier;
+use super::numbers::Label;
 use crate::names::listed;
 use crate::{Error, Warning};
 
@@ -21,10 +22,20 @@ pub struct Evaluation {
 /// Scores a classifier on LIBSVM text or CSV with a label in each row.
 pub fn evaluate(classifier: &Classifier, data: impl AsRef<Path>) -> Result<Evaluation, Error> {
     let (schema, table) = (classifier.schema(), classifier.schema().read(data.as_ref())?);
-    let (mut scores, mut classes, mut unknown) =
-        (Confusion::new(schema.classes()), HashMap::new(), BTreeSet::new());
+    let (mut scores, mut unknown) = (Confusion::new(schema.classes()), BTreeSet::new());
+    let spellings = HashSet::<_>::from_iter(table.labels()?);
+    let found: HashSet<_> = spellings.iter().map(|label| Label::of(label)).collect();
+    // In a file that has 1.1, the label 1.10 is not another spelling of it.
+    let class = |label: &str| {
+        let known = |class: usize| Label::of(&schema.classes()[class]);
+        let is_number = matches!(Label::loosely(label), Label::Number(_));
+        schema.class(label).filter(|&class| {
+            !is_number || known(class) == Label::of(label) || !found.contains(&known(class))
+        })
+    };
+    let classes: HashMap<_, _> = spellings.into_iter().map(|label| (label, class(label))).collect();
     for (label, prediction) in table.labels()?.iter().zip(classifier.predict(&table)) {
-        match *classes.entry(label).or_insert_with(|| schema.class(label)) {
+        match classes[label] {
             Some(class) => scores.add(class, Some(prediction.class()), 1),
             None => _ = unknown.insert(label),
         }
@@ -34,13 +45,9 @@ pub fn evaluate(classifier: &Classifier, data: impl AsRef<Path>) -> Result<Evalu
             format!("it has none of the model's labels, which are {}", listed(schema.classes()));
         return Err(Error::invalid(data.as_ref(), message));
     }
-    Ok(Evaluation {
-        scores,
-        warnings: Vec::from_iter(Warning::about(
-            unknown.into_iter().cloned(),
-            Warning::UnknownClasses,
-        )),
-    })
+    let mut warnings = table.warnings();
+    warnings.extend(Warning::about(unknown.into_iter().cloned(), Warning::UnknownClasses));
+    Ok(Evaluation { scores, warnings })
 }
 
 impl Display for Evaluation {

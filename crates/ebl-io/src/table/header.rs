@@ -16,8 +16,21 @@ pub(super) struct Columns {
 /// What is wrong, and a hint.
 type Fault = (String, Option<String>);
 
+/// NumPy puts the sign of a comment before its header.
 fn key(name: &str) -> String {
-    composed(name).to_lowercase()
+    composed(name.strip_prefix("# ").unwrap_or(name)).to_lowercase()
+}
+
+/// Whether a comment of the table's width, above its rows, is its header, as `# of rooms,area` is.
+pub(super) fn is_commented_header(comment: &Row, rows: &[Row], role: Role) -> bool {
+    let has = |name: &String| comment.cells.iter().any(|cell| key(cell) == key(name));
+    let fits = match role {
+        Role::Training(_) => true,
+        Role::Cases(layout) | Role::Explanations(layout) => {
+            layout.names.iter().enumerate().all(|(place, name)| place == layout.target || has(name))
+        }
+    };
+    fits && comment.cells.iter().all(|cell| number(cell).is_none()) && !is_header(rows, role)
 }
 
 /// Whether the first row names the columns, which it may do with numbers.

@@ -26,3 +26,10 @@ pub(super) enum Role<'a> {
 
 /// A row's line, its label or nothing, and its features.
 pub(super) type Record = (usize, String, Row);
+
+pub(super) struct Content {
+    pub layout: Layout,
+    pub records: Vec<Record>,
+    /// The lines of the comments that look like rows.
+    pub commented: Vec<usize>,
+}

@@ -5,14 +5,31 @@ use std::path::Path;
 use ebl_svm::Row;
 use rayon::prelude::*;
 
-use super::layout::{Layout, Record, Role};
+use super::layout::{Content, Layout, Record, Role};
 use super::numbers::{feature, number};
 use crate::Error;
 
 /// The lines that hold anything but a comment, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let bare = text.lines().map(|line| line.split_once('#').map_or(line, |parts| parts.0).trim());
-    (1..).zip(bare).filter(|(_, line)| !line.is_empty())
+    (1..).zip(text.lines().map(without_comment)).filter(|(_, line)| !line.is_empty())
+}
+
+/// Within a label, as in `C#`, the sign starts no comment.
+fn without_comment(line: &str) -> &str {
+    let line = line.trim();
+    let first = line.split_ascii_whitespace().next().unwrap_or_default();
+    let start = if first.starts_with('#') || first.split('#').next().is_some_and(is_entry) {
+        0
+    } else {
+        first.len()
+    };
+    line[start..].find('#').map_or(line, |at| line[..start + at].trim_end())
+}
+
+/// Whether a comment could be a row whose label starts with the sign.
+fn looks_like_row(line: &str) -> bool {
+    let mut words = line.split_ascii_whitespace();
+    words.next().is_some_and(|label| label.starts_with('#')) && words.next().is_some_and(is_entry)
 }
 
 fn is_entry(word: &str) -> bool {
@@ -34,7 +51,7 @@ pub(super) fn is_libsvm(text: &str) -> bool {
         .any(has_entries)
 }
 
-pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<(Layout, Vec<Record>), Error> {
+pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<Content, Error> {
     if let Role::Training(Some(target)) = role {
         return Err(Error::invalid(
             path,
@@ -62,7 +79,13 @@ pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<(Layout, Vec<R
     };
     let first = u32::from(ends().all(|(first, _)| first.0 > 0));
     let width = ends().map(|(_, last)| u64::from(last.0 - first) + 1).max().unwrap_or(0);
-    Ok((Layout { first, width, target: 0, names: Vec::new() }, records))
+    let commented =
+        (1..).zip(text.lines()).filter(|line| looks_like_row(line.1)).map(|line| line.0).collect();
+    Ok(Content {
+        layout: Layout { first, width, target: 0, names: Vec::new() },
+        records,
+        commented,
+    })
 }
 
 fn parse(at: usize, line: &str) -> Result<Record, String> {
@@ -82,5 +105,5 @@ fn parse(at: usize, line: &str) -> Result<Record, String> {
         entries.push((index, feature(value).map_err(|cause| format!("feature {index}: {cause}"))?));
     }
     entries.sort_by_key(|entry| entry.0);
-    Ok((at, label.to_owned(), Row::sparse(entries).map_err(|error| error.to_string())?))
+    Ok((at, label.to_owned(), Row::precise(&entries).map_err(|error| error.to_string())?))
 }

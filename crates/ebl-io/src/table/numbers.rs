@@ -7,10 +7,15 @@ pub(super) fn number(text: &str) -> Option<f64> {
     text.parse().ok().or_else(|| text.replacen(',', ".", 1).replacen('−', "-", 1).parse().ok())
 }
 
-/// A feature's value, or what is wrong with it.
-pub(super) fn feature(text: &str) -> Result<f32, String> {
-    match number(text).map(|value| value as f32) {
-        Some(value) if value.is_finite() => Ok(value),
+/// A feature's value, or what is wrong with it. One of up to six digits is rounded to single
+/// precision, which loses none of them and halves its room.
+pub(super) fn feature(text: &str) -> Result<f64, String> {
+    let digits =
+        || text.bytes().filter(u8::is_ascii_digit).skip_while(|&digit| digit == b'0').count();
+    match number(text) {
+        Some(value) if (value as f32).is_finite() => {
+            Ok(if text.len() > 6 && digits() > 6 { value } else { f64::from(value as f32) })
+        }
         Some(_) => Err(format!("{text:?} is not a finite number below 3.4e38")),
         None if text.is_empty() => Err("the cell is empty".to_owned()),
         None => Err(format!("{:?} is not a number", text.chars().take(40).collect::<String>())),
@@ -24,8 +29,8 @@ pub(super) fn may_group_thousands(text: &str) -> bool {
     })
 }
 
-/// What makes two labels the same.
-#[derive(PartialEq, Eq, Hash)]
+/// What makes two labels the same: `+1`, `1` and `1.0` are, and `1.1` and `1.10`, or `7` and `007`, are not.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Label {
     Number(u64),
     Word(String),
@@ -33,10 +38,25 @@ pub(super) enum Label {
 
 impl Label {
     pub(super) fn of(text: &str) -> Self {
+        let digits = text.trim_start_matches(['+', '-', '−']);
+        let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
+        let is_plain = whole.parse::<u64>().is_ok_and(|value| value.to_string() == whole)
+            && fraction.bytes().all(|digit| digit == b'0');
+        match Self::loosely(text) {
+            number @ Self::Number(_) if is_plain => number,
+            Self::Number(_) => {
+                Self::Word(text.trim_start_matches('+').replace(',', ".").replace('−', "-"))
+            }
+            Self::Word(_) => Self::Word(composed(text)),
+        }
+    }
+
+    /// What makes two labels look alike: their value, or their letters in any case.
+    pub(super) fn loosely(text: &str) -> Self {
         match number(text) {
             // Longer numbers are identifiers, whose last digits would be rounded away.
             Some(value) if value.abs() < 1e15 => Self::Number((value + 0.0).to_bits()),
-            _ => Self::Word(composed(text)),
+            _ => Self::Word(composed(text).to_lowercase()),
         }
     }
 }

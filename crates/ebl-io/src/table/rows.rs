@@ -3,12 +3,12 @@ use std::path::{Path, PathBuf};
 use ebl_svm::{Samples, Vectors};
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Layout, Role};
+use super::layout::{Content, Layout, Role};
 use super::numbers::Label;
 use super::{csv, libsvm};
 use crate::names::composed;
 use crate::text::read_text;
-use crate::{Error, limits};
+use crate::{Error, Warning, limits};
 
 /// Rows of features, with their labels if the file gives them.
 #[derive(Debug, Clone)]
@@ -19,6 +19,7 @@ pub struct Table {
     labels: Vec<String>,
     /// The line of the first row without a label.
     unlabelled: Option<usize>,
+    commented: Vec<usize>,
 }
 
 impl Table {
@@ -30,9 +31,8 @@ impl Table {
 
     fn read_as(path: &Path, role: Role) -> Result<Self, Error> {
         let text = read_text(path, limits::DATA_BYTES)?;
-        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         let read = if libsvm::is_libsvm(&text) { libsvm::read } else { csv::read };
-        let (layout, records) = read(path, &text, role)?;
+        let Content { layout, records, commented } = read(path, &text, role)?;
         if records.is_empty() {
             return Err(Error::invalid(path, "the file holds no rows of numbers"));
         }
@@ -45,7 +45,13 @@ impl Table {
             vectors: rows.into_iter().collect(),
             labels,
             unlabelled,
+            commented,
         })
+    }
+
+    /// What the file holds that may be rows, and is not read.
+    pub fn warnings(&self) -> Vec<Warning> {
+        Vec::from_iter(Warning::about(self.commented.iter().copied(), Warning::CommentedRows))
     }
 
     /// The features.
@@ -99,14 +105,23 @@ impl Schema {
         &self.classes
     }
 
-    /// The class of a label, where `+1`, `1` and `1.0` are the same. Letter case counts only where
-    /// it tells classes apart.
+    /// The class of a label, where `+1`, `1` and `1.0` are the same. Letter case, and how
+    /// another number is spelt, count only where they tell classes apart.
     pub fn class(&self, label: &str) -> Option<usize> {
-        let (exact, lower) = (Label::of(label), composed(label).to_lowercase());
+        let (exact, loose) = (Label::of(label), Label::loosely(label));
         let mut alike =
-            (0..self.classes.len()).filter(|&class| self.classes[class].to_lowercase() == lower);
+            (0..self.classes.len()).filter(|&class| Label::loosely(&self.classes[class]) == loose);
         let same = self.classes.iter().position(|known| Label::of(known) == exact);
         same.or_else(|| alike.next().filter(|_| alike.next().is_none()))
+    }
+
+    /// A feature's column, or its index.
+    pub(super) fn feature_name(&self, feature: u32) -> String {
+        let Layout { first, target, names, .. } = &self.layout;
+        let place = feature.saturating_sub(*first) as usize;
+        names
+            .get(place + usize::from(place >= *target))
+            .map_or_else(|| feature.to_string(), |name| format!("{name:?}"))
     }
 
     /// The number of features.

@@ -7,10 +7,12 @@
 //! The scene is named by [`stacking`] a [`scene_classifier`] of the whole image and its regions' scores.
 
 mod hyperparameters;
+mod inverse;
 mod regression;
 mod scene_classifier;
 mod self_training;
 mod soft_labels;
+mod span;
 mod stacking;
 mod summary;
 mod training;

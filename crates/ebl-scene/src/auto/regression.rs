@@ -5,6 +5,7 @@ use ebl_kernel::numeric::softmax;
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
+use super::inverse::inverse;
 use crate::Error;
 
 /// Böhning's bound is ½, and any value above half of it converges.
@@ -66,7 +67,7 @@ impl Regression {
         let mut penalties = DVector::from_element(size, penalty * (size - 1) as f32);
         penalties[size - 1] = 0.0;
         let bound = &moments * CURVATURE + DMatrix::from_diagonal(&penalties);
-        let inverse = bound.cholesky().ok_or(ebl_crf::Error::Overflow)?.inverse();
+        let inverse = inverse(bound).ok_or(ebl_crf::Error::Overflow)?;
         Ok(Self { velocity: &weights * 0.0, weights, moments, penalties, inverse, within })
     }
 

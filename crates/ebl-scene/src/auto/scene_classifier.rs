@@ -4,6 +4,7 @@ use ebl_kernel::numeric::{Coordinate, rbf};
 use ebl_model::{Reader, Writer};
 use nalgebra::DMatrix;
 
+use super::inverse::inverse;
 use super::weights::{have_shape, read_rows, write_rows};
 use crate::Error;
 use crate::scaler::Scaler;
@@ -50,7 +51,7 @@ impl SceneClassifier {
                 kernel(GAMMA, &points[i], &points[j]) + RIDGE * f64::from(i == j)
             }
         });
-        let inverse = gram.cholesky().ok_or(ebl_crf::Error::Overflow)?.inverse();
+        let inverse = inverse(gram).ok_or(ebl_crf::Error::Overflow)?;
         let targets = DMatrix::from_fn(size, count, |i, scene| {
             f64::from(scenes[kept[i]] == scene) - 1.0 / count as f64
         });

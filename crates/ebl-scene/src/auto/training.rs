@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::hyperparameters::Hyperparameters;
 use super::scene_classifier::{MIDDLE_WIDTH, SceneClassifier};
 use super::self_training::SelfTraining;
+use super::span::Span;
 use super::stacking::Stacking;
 use super::{Auto, Field, log_likelihoods, summary};
 use crate::scaler::{Scaler, columns};
@@ -23,10 +24,17 @@ pub(crate) fn fit(
 ) -> Result<Auto, Error> {
     let mut report =
         |done| observer("training", done, ROUNDS + 3).continue_value().ok_or(Error::Cancelled);
-    let settings = Hyperparameters::of(examples[0].description.source);
+    let mut settings = Hyperparameters::of(examples[0].description.source);
     let designs: Vec<_> =
         examples.par_iter().map(|example| scaler.design(&example.description.features)).collect();
-    let mut training = SelfTraining::new(knowledge, examples, &designs, settings)?;
+    let span = Span::of(&designs);
+    let projected = span.as_ref().map(|span| {
+        settings.penalty *= span.compression();
+        settings.last_penalty *= span.compression();
+        span.project(&designs)
+    });
+    let mut training =
+        SelfTraining::new(knowledge, examples, projected.as_ref().unwrap_or(&designs), settings)?;
     for round in 0..ROUNDS {
         report(round)?;
         training.round();
@@ -52,8 +60,8 @@ pub(crate) fn fit(
     let stacking = Stacking::fit(&scenes, &held_out, &likelihoods);
     report(ROUNDS + 3)?;
 
-    let appearance =
-        columns(&training.weights().transpose()).into_iter().map(<[f32]>::to_vec).collect();
+    let weights = span.iter().fold(training.weights(), |weights, span| span.restore(weights));
+    let appearance = columns(&weights.transpose()).into_iter().map(<[f32]>::to_vec).collect();
     let Hyperparameters { share_weight, edge_weight, .. } = settings;
     let field = Field { share_weight, edge_weight, sweeps: 100, tolerance: 1e-6 };
     Ok(Auto { knowledge: knowledge.clone(), appearance, shares, field, classifier, stacking })

@@ -1,0 +1,127 @@
+//! Uneven light, shadows and dark borders.
+//!
+//! The paper's own shade is the image's morphological closing by a square of half its size, which no
+//! stroke can hold. The image is continued past its edges, so whatever lies along an edge counts too.
+
+use image::{GrayImage, Luma};
+use imageproc::map::map_pixels2;
+
+use super::shades::neighbours;
+use super::tones::CONTRAST;
+
+/// The paper's shade is trusted down to this share of its lightest. Below it, all is border.
+const DARKEST: f32 = 0.3;
+/// No more grey levels than these are taken for grain.
+const GRAIN: u8 = 40;
+
+/// Dark ink on light paper, taken apart.
+pub(super) struct Shading {
+    /// The shade that the paper would have without ink.
+    pub paper: GrayImage,
+    /// The share of the paper's light that ink takes away, up to 255.
+    pub darkness: GrayImage,
+}
+
+impl Shading {
+    pub(super) fn of(shades: &GrayImage) -> Self {
+        let paper = closing(shades, (shades.width().max(shades.height()) as usize / 4).max(2));
+        // The closing follows the lightest specks of the grain, so all the paper lies a little below it.
+        let mut gaps: Vec<_> =
+            paper.iter().zip(shades.iter()).map(|(paper, shade)| paper - shade).collect();
+        let grain = gaps.select_nth_unstable(shades.len() / 4).1.to_owned().min(GRAIN);
+        // Dividing by dark paper would turn its grain into ink.
+        let lightest = f32::from(paper.iter().copied().max().unwrap_or(0));
+        let floor = (DARKEST * lightest).max(16.0 * f32::from(grain)).clamp(1.0, 255.0);
+        let darkness = map_pixels2(shades, &paper, |Luma([shade]), Luma([paper])| {
+            Luma([(255.0 * f32::from((paper - shade).saturating_sub(grain))
+                / f32::from(paper.saturating_sub(grain)).max(floor)) as u8])
+        });
+        Self { paper, darkness }
+    }
+
+    /// Whether the paper varies too little to matter beside ink that is this much darker.
+    pub(super) fn is_even(&self, contrast: u8) -> bool {
+        let [darkest, lightest] = [self.paper.iter().min(), self.paper.iter().max()]
+            .map(|shade| shade.copied().unwrap_or(0));
+        f32::from(lightest - darkest) < (0.12 * f32::from(contrast)).max(0.75 * CONTRAST)
+    }
+
+    /// The total variation of the paper's shade. It is greater when ink was taken for paper.
+    pub(super) fn roughness(&self) -> u64 {
+        neighbours(&self.paper).map(|(a, b)| u64::from(a.abs_diff(b))).sum()
+    }
+}
+
+/// The closing by a square that reaches `radius` pixels each way, in time that does not grow with it.
+/// imageproc's takes time in the square's area, and does not continue the image.
+fn closing(image: &GrayImage, radius: usize) -> GrayImage {
+    let (width, height) = (image.width() as usize, image.height() as usize);
+    let padded = |length: usize| {
+        (0..length + 4 * radius).map(move |at| at.saturating_sub(2 * radius).min(length - 1))
+    };
+    let columns: Vec<_> = padded(width).collect();
+    let mut pixels = Vec::with_capacity(columns.len() * (height + 4 * radius));
+    for y in padded(height) {
+        pixels.extend(columns.iter().map(|x| image.as_raw()[y * width + x]));
+    }
+    let mut plane = (pixels, columns.len());
+    for _ in 0..2 {
+        plane = slide_down_and_turn(plane, 2 * radius + 1, u8::max);
+    }
+    for _ in 0..2 {
+        plane = slide_down_and_turn(plane, 2 * radius + 1, u8::min);
+    }
+    GrayImage::from_raw(image.width(), image.height(), plane.0)
+        .expect("each pass takes off half of the padding")
+}
+
+/// The extreme of each `window` rows, by windows that double; then the rows become the columns.
+fn slide_down_and_turn(
+    (mut pixels, width): (Vec<u8>, usize),
+    window: usize,
+    extreme: impl Fn(u8, u8) -> u8,
+) -> (Vec<u8>, usize) {
+    let mut covered = 1;
+    while covered < window {
+        let step = covered.min(window - covered);
+        pixels = pixels.iter().zip(&pixels[step * width..]).map(|(&a, &b)| extreme(a, b)).collect();
+        covered += step;
+    }
+    let (height, mut turned) = (pixels.len() / width, Vec::with_capacity(pixels.len()));
+    (0..width).for_each(|x| turned.extend(pixels[x..].iter().step_by(width)));
+    (turned, height)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_closing_is_the_least_of_the_greatest_in_each_square() {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+        for _ in 0..20 {
+            let [width, height, radius] = [9, 9, 4].map(|most| random.random_range(1..most));
+            let image =
+                GrayImage::from_fn(width as u32, height as u32, |_, _| Luma([random.random()]));
+            let square = |x: i32, y: i32| {
+                (-radius..=radius)
+                    .flat_map(move |j| (-radius..=radius).map(move |i| (x + i, y + j)))
+            };
+            let at = |(x, y): (i32, i32)| {
+                image[(x.clamp(0, width - 1) as u32, y.clamp(0, height - 1) as u32)][0]
+            };
+            let slow = |x, y| {
+                square(x as i32, y as i32)
+                    .map(|(x, y)| square(x, y).map(at).max().unwrap())
+                    .min()
+                    .unwrap()
+            };
+            assert_eq!(
+                closing(&image, radius as usize),
+                GrayImage::from_fn(width as u32, height as u32, |x, y| Luma([slow(x, y)]))
+            );
+        }
+    }
+}
