@@ -4,7 +4,7 @@ use crate::Glyph;
 use crate::separation::Doubt;
 
 /// Lines so straight are a class's own only if its prototype explains them with less excess misfit than this.
-const EXPLAINED: f32 = 0.17;
+const EXPLAINED: f32 = 0.2;
 /// The reading that the image alone suggests stands, unless the other leads by these log-odds. It takes
 /// twice as much to give up strokes.
 const MARGIN: f32 = 2.0;

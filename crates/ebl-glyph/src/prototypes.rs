@@ -1,6 +1,6 @@
 //! A model's prototypes, and which of them explains some ink best.
 
-use ebl_hough::{Elasticity, Explanation, Ink, Prototype, draw};
+use ebl_hough::{Elasticity, Explanation, Ink, Point, Prototype, draw};
 use image::GrayImage;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -34,7 +34,8 @@ pub(crate) fn least_misfit<'a>(
         .reduce(f32::min)
 }
 
-/// By how much the best prototype explains the ink worse than it does its own drawing.
+/// By how much the best prototype explains ruled lines worse than it does its own drawing. Bending
+/// is cheap, so that an O would explain a box: its slanted strokes count against it too.
 pub(crate) fn excess_misfit(
     prototypes: &[Prototype],
     image: &GrayImage,
@@ -45,8 +46,20 @@ pub(crate) fn excess_misfit(
     };
     let excess = |prototype| {
         of(prototype, image) - of(prototype, &draw(prototype.strokes(), image.width(), 3.0))
+            + 0.2 * slanted_share(prototype)
     };
     prototypes.iter().map(excess).reduce(f32::min)
+}
+
+/// The share of a prototype that is more than 14° from level and from upright.
+fn slanted_share(prototype: &Prototype) -> f32 {
+    let points = prototype.points();
+    let steps = points.iter().flat_map(|stroke| stroke.array_windows());
+    let is_slanted = |[a, b]: &&[Point; 2]| {
+        let [across, down] = [0, 1].map(|axis| (a[axis] - b[axis]).abs());
+        4.0 * across.min(down) > across.max(down)
+    };
+    steps.clone().filter(is_slanted).count() as f32 / steps.count().max(1) as f32
 }
 
 /// Missing and surplus ink, and how far the strokes of a placed prototype had to move.
