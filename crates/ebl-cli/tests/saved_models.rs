@@ -62,7 +62,7 @@ fn kept_models() -> Vec<std::path::PathBuf> {
     let files = fs::read_dir(fixture("models")).unwrap().map(|entry| entry.unwrap().path());
     let mut models: Vec<_> =
         files.filter(|file| file.extension() == Some("ebl".as_ref())).collect();
-    assert!(models.len() >= 18);
+    assert!(models.len() >= 25);
     models.retain(|model| {
         cfg!(feature = "backbone") || !model.to_string_lossy().contains("scene-backbone")
     });
