@@ -66,8 +66,11 @@ impl UsedFeatures {
     }
 
     pub(crate) fn multiply(&self, left: &[&Row], out: &mut [f32]) {
-        let bands: Vec<_> = left.chunks(BAND).map(|rows| self.band(rows)).collect();
-        self.panels.multiply_bands(&Vec::from_iter(bands.iter().map(Vec::as_slice)), out);
+        let (rows, count) = (Panels::block(self.width), out.len() / left.len().max(1));
+        for (left, out) in left.chunks(rows).zip(out.chunks_mut((rows * count).max(1))) {
+            let bands: Vec<_> = left.chunks(BAND).map(|rows| self.band(rows)).collect();
+            self.panels.multiply_bands(&Vec::from_iter(bands.iter().map(Vec::as_slice)), out);
+        }
     }
 
     fn band(&self, rows: &[&Row]) -> Vec<Step> {

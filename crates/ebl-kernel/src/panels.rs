@@ -114,7 +114,7 @@ impl Panels {
         if out.is_empty() {
             return;
         }
-        let block = (BLOCK / width).max(1).next_multiple_of(BAND);
+        let block = Self::block(width);
         for (first, out) in (0..).step_by(block).zip(out.chunks_mut(block * count)) {
             // A band that has too few rows repeats the last one.
             let band =
@@ -123,6 +123,11 @@ impl Panels {
                 (first..rows.min(first + block)).step_by(BAND).map(band).collect();
             self.multiply_bands(&bands, out);
         }
+    }
+
+    /// The rows of this width to multiply at a time.
+    pub(crate) fn block(width: usize) -> usize {
+        (BLOCK / width.max(1)).max(4 * BAND).next_multiple_of(BAND)
     }
 
     pub(crate) fn multiply_bands(&self, bands: &[impl Band], out: &mut [f32]) {

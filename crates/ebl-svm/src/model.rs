@@ -10,6 +10,8 @@ use crate::{Kernel, Row, Samples, Status, Vectors, couple};
 
 /// Vectors predicted by one matrix product.
 const BATCH: usize = 64;
+/// With no more classes than these, deciding every pair for a whole batch is the quicker way.
+const FEW_CLASSES: usize = 24;
 /// Decisions that a thread holds at a time.
 const DECISIONS: usize = 1 << 22;
 
@@ -78,18 +80,25 @@ impl Model {
     /// Classifies each vector, on rayon's current thread pool.
     pub fn predict(&self, vectors: &Vectors) -> Vec<Prediction> {
         let Parts { classes, machines, slope, .. } = &self.0;
+        let machine =
+            |[first, second]: [usize; 2]| first * (2 * classes - first - 3) / 2 + second - 1;
         if slope.is_some() {
             return self.map_decisions(vectors, |decisions| {
                 let probabilities = couple(*classes, &self.calibrated(decisions));
                 Prediction { class: arg_max(&probabilities), probabilities: Some(probabilities) }
             });
         }
+        if *classes <= FEW_CLASSES {
+            return self.map_decisions(vectors, |decisions| Prediction {
+                class: winner(*classes, |pair| decisions[machine(pair)] > 0.0),
+                probabilities: None,
+            });
+        }
         self.map_blocks(vectors, BATCH, |block, rows| {
             let class = |row: usize| {
                 let values: Vec<_> = block.iter().skip(row).step_by(rows).copied().collect();
-                winner(*classes, |[first, second]| {
-                    let Machine { terms, bias } =
-                        &machines[first * (2 * classes - first - 3) / 2 + second - 1];
+                winner(*classes, |pair| {
+                    let Machine { terms, bias } = &machines[machine(pair)];
                     terms.iter().fold(*bias, |sum, &(vector, factor)| {
                         sum + factor * f64::from(values[vector as usize])
                     }) > 0.0

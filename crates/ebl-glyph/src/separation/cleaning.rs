@@ -4,8 +4,9 @@
 //! and the rules here settle most cases. Where they do not, both readings are given.
 
 use image::GrayImage;
-use image::imageops::{invert, thumbnail};
+use image::imageops::invert;
 
+use super::crop::coarse;
 use super::extent::Extent;
 use super::marks::{
     cover, edges_touched, ink_of, is_blank_sheet, is_rectilinear, is_sheet, pen, reaches_middle,
@@ -16,7 +17,7 @@ use super::shading::Shading;
 use super::tones::CONTRAST;
 
 /// Images are cleaned at no more than this many pixels a side.
-const WORKING_SIDE: u32 = 512;
+const WORKING_SIDE: f32 = 512.0;
 /// A line that is less than this share of the ink's darkness, or of its width, is not of the same pen.
 const FAINT: f32 = 0.62;
 
@@ -38,9 +39,7 @@ pub(super) struct Cleaned {
 
 /// `None` if there is nothing to take away.
 pub(super) fn cleaned(shades: &GrayImage, is_paper_dark: bool) -> Option<Cleaned> {
-    let factor = shades.width().max(shades.height()).div_ceil(WORKING_SIDE);
-    let mut shades =
-        thumbnail(shades, shades.width().div_ceil(factor), shades.height().div_ceil(factor));
+    let mut shades = coarse(shades, WORKING_SIDE);
     if shades.width().min(shades.height()) < 12 {
         return None;
     }

@@ -65,11 +65,11 @@ fn is_dust(ink: &GrayImage, size: u32) -> bool {
 }
 
 /// The image on a grid of at most so many cells a side.
-fn coarse(image: &GrayImage, cells: f32) -> GrayImage {
+pub(super) fn coarse(image: &GrayImage, cells: f32) -> GrayImage {
     let factor = (image.width().max(image.height()) as f32 / cells).max(1.0);
     let [width, height] =
         [image.width(), image.height()].map(|side| (side as f32 / factor).ceil() as u32);
-    thumbnail(image, width, height)
+    if factor > 1.0 { thumbnail(image, width, height) } else { image.clone() }
 }
 
 /// The greatest difference between neighbouring pixels.

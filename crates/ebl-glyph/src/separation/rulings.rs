@@ -48,7 +48,8 @@ fn place(axis: usize, along: i32, across: i32) -> (u32, u32) {
 }
 
 fn shift(slope: f32, along: i32) -> i32 {
-    (slope * along as f32).round() as i32
+    // Rounding by a cast, which needs no call to the system's library.
+    (slope * along as f32 + 1024.5) as i32 - 1024
 }
 
 impl View<'_> {
@@ -118,6 +119,10 @@ impl View<'_> {
         let peak =
             |along: i32| (before..=after).map(|offset| self.at(along, offset)).max().unwrap_or(0);
         let mut peaks: Vec<_> = self.way().map(peak).collect();
+        if (peaks.iter().filter(|&&peak| peak > level).count() as f32) < COVER * peaks.len() as f32
+        {
+            return None;
+        }
         let rank = peaks.len() / 3;
         let darkness = *peaks.select_nth_unstable(rank).1;
         let is_dark = |value: u8| value > level.max(darkness / 2);
@@ -142,8 +147,32 @@ impl View<'_> {
     }
 }
 
+/// Whether marks cover most of some path along an axis that steps aside no more often than a tilted
+/// line does. Most clean glyphs have none, and are spared the search.
+fn has_straight_run(darkness: &GrayImage, marks: Extent, level: u8, axis: usize) -> bool {
+    const STRETCH: usize = 8;
+    let (length, offsets) =
+        (marks.size()[axis] as usize, marks.low[1 - axis]..=marks.high[1 - axis]);
+    // The most marked pixels on a path that ends at each offset, with one to spare on each side.
+    let mut best = vec![0_u32; offsets.clone().count() + 2];
+    for step in 0..length {
+        if step % STRETCH == 0 {
+            let near = Vec::from_iter(best.array_windows().map(|&[a, b, c]| a.max(b).max(c)));
+            best[1..=near.len()].copy_from_slice(&near);
+        }
+        for (best, offset) in best[1..].iter_mut().zip(offsets.clone()) {
+            let (x, y) = place(axis, (marks.low[axis] as usize + step) as i32, offset as i32);
+            *best += u32::from(darkness[(x, y)][0] > level);
+        }
+    }
+    best.into_iter().any(|count| count as f32 >= 0.8 * length as f32)
+}
+
 /// The lines among the marks, which are the pixels above `level`.
 pub(super) fn find(darkness: &GrayImage, marks: Extent, level: u8) -> Vec<Ruling> {
+    if !(0..2).any(|axis| has_straight_run(darkness, marks, level, axis)) {
+        return Vec::new();
+    }
     let pixels: Vec<_> = darkness
         .enumerate_pixels()
         .filter(|pixel| pixel.2[0] > level)

@@ -24,14 +24,18 @@ pub(super) struct Shading {
 
 impl Shading {
     pub(super) fn of(shades: &GrayImage) -> Self {
-        let paper = closing(shades, (shades.width().max(shades.height()) as usize / 4).max(2));
+        let (width, height) = shades.dimensions();
+        let brightest = shades.iter().copied().max().unwrap_or(0);
+        let paper = match has_dim_edge(shades, brightest) {
+            true => closing(shades, (width.max(height) as usize / 4).max(2)),
+            false => GrayImage::from_pixel(width, height, Luma([brightest])),
+        };
         // The closing follows the lightest specks of the grain, so all the paper lies a little below it.
         let mut gaps: Vec<_> =
             paper.iter().zip(shades.iter()).map(|(paper, shade)| paper - shade).collect();
         let grain = gaps.select_nth_unstable(shades.len() / 4).1.to_owned().min(GRAIN);
         // Dividing by dark paper would turn its grain into ink.
-        let lightest = f32::from(paper.iter().copied().max().unwrap_or(0));
-        let floor = (DARKEST * lightest).max(16.0 * f32::from(grain)).clamp(1.0, 255.0);
+        let floor = (DARKEST * f32::from(brightest)).max(16.0 * f32::from(grain)).clamp(1.0, 255.0);
         let darkness = map_pixels2(shades, &paper, |Luma([shade]), Luma([paper])| {
             Luma([(255.0 * f32::from((paper - shade).saturating_sub(grain))
                 / f32::from(paper.saturating_sub(grain)).max(floor)) as u8])
@@ -50,6 +54,18 @@ impl Shading {
     pub(super) fn roughness(&self) -> u64 {
         neighbours(&self.paper).map(|(a, b)| u64::from(a.abs_diff(b))).sum()
     }
+}
+
+/// Whether a quarter of some edge is dim without a break. A shadow or a border reaches in from one.
+fn has_dim_edge(shades: &GrayImage, brightest: u8) -> bool {
+    let (width, height) = shades.dimensions();
+    let is_dim = |place: (u32, u32)| f32::from(brightest - shades[place][0]) > 0.75 * CONTRAST;
+    let has_run =
+        |edge: Vec<bool>| edge.split(|is_dim| !is_dim).any(|run| 4 * run.len() >= edge.len());
+    [0, height - 1].into_iter().any(|y| has_run((0..width).map(|x| is_dim((x, y))).collect()))
+        || [0, width - 1]
+            .into_iter()
+            .any(|x| has_run((0..height).map(|y| is_dim((x, y))).collect()))
 }
 
 /// The closing by a square that reaches `radius` pixels each way, in time that does not grow with it.
