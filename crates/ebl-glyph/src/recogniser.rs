@@ -43,11 +43,13 @@ impl Recogniser {
     fn support(&self, glyph: &Glyph) -> Support {
         let (glyph, Prototypes { classes, elasticity }) =
             (glyph.in_frame(self.frame), &self.prototypes);
-        let class = arg_max(&self.probabilities(std::slice::from_ref(&glyph))[0]);
-        let logit = match &self.classifier {
-            Classifier::Auto(auto) => Some(auto.best_logit(&self.prototypes, &glyph)),
+        let verified = match &self.classifier {
+            Classifier::Auto(auto) => auto.best_logit(&self.prototypes, &glyph),
             Classifier::Paper(_) => None,
         };
+        let likeliest = || arg_max(&self.probabilities(std::slice::from_ref(&glyph))[0]);
+        let (class, logit) =
+            (verified.map_or_else(likeliest, |best| best.0), verified.map(|best| best.1));
         Support { misfit: excess_misfit(&classes[class], &glyph.image, elasticity), logit }
     }
 

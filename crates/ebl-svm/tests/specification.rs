@@ -164,3 +164,21 @@ fn a_heavier_class_wins_a_tie() {
         assert_eq!(model.predict(&points)[0].class, class);
     }
 }
+
+#[test]
+fn many_classes_get_the_answers_of_counting_every_vote() {
+    let (points, labels, _) = blobs(1, 30, 90);
+    let model = Svm::new(Kernel::rbf(0.5))
+        .cost(1.0)
+        .fit(&Samples::new(points.clone(), labels).unwrap())
+        .unwrap();
+    for (prediction, decisions) in model.predict(&points).into_iter().zip(model.decisions(&points))
+    {
+        let mut votes = [0.0; 30];
+        let pairs = (0..30).flat_map(|first| (first + 1..30).map(move |second| [first, second]));
+        pairs
+            .zip(decisions)
+            .for_each(|(pair, decision)| votes[pair[usize::from(decision <= 0.0)]] += 1.0);
+        assert_eq!(prediction.class, ebl_metrics::arg_max(&votes));
+    }
+}

@@ -124,11 +124,18 @@ impl Auto {
         glyphs.par_iter().map(|glyph| self.shortlisted(prototypes, glyph).probabilities()).collect()
     }
 
-    /// The highest log-odds that a verifier gives. It is low for ink that is none of the classes.
-    pub(crate) fn best_logit(&self, prototypes: &Prototypes, glyph: &Glyph) -> f32 {
+    /// The class with the highest log-odds from a verifier, which are low for ink that is none of the classes.
+    pub(crate) fn best_logit(
+        &self,
+        prototypes: &Prototypes,
+        glyph: &Glyph,
+    ) -> Option<(usize, f32)> {
         let glyph = self.shortlisted(prototypes, glyph);
-        let listed = shortlist::best(&glyph.scores, self.cascade.max_candidates, |_| true);
-        listed.into_iter().map(|subclass| glyph.logit(subclass)).fold(f32::NEG_INFINITY, f32::max)
+        let listed = shortlist::best(&glyph.scores, self.cascade.min_candidates, |_| true);
+        let scored = listed
+            .into_iter()
+            .map(|subclass| (self.subclasses[subclass].class, glyph.logit(subclass)));
+        scored.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The subclass of a class with the highest score.

@@ -125,8 +125,8 @@ fn of_shade(shades: &GrayImage, shading: &Shading) -> Option<Verdict> {
     let is_same_pen = (FAINT..FAINT.recip()).contains(&(depth / pen_width));
     // A glyph that was cropped to its ink reaches every edge.
     let is_cropped = whole_sides < 4 && edges_touched(&ink) + whole_sides >= 4;
-    let is_apart = edges_touched(&without_slivers(ink.clone())) < 2;
-    (whole_sides > 0 || is_apart).then_some(
+    let is_apart = || edges_touched(&ink) < 3 && edges_touched(&without_slivers(ink.clone())) < 2;
+    (whole_sides > 0 || is_apart()).then_some(
         if is_cropped || (is_same_pen && is_rectilinear(&ink)) {
             Verdict::Unlikely
         } else {

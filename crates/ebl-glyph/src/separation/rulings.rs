@@ -165,7 +165,7 @@ fn has_straight_run(darkness: &GrayImage, marks: Extent, level: u8, axis: usize)
             *best += u32::from(darkness[(x, y)][0] > level);
         }
     }
-    best.into_iter().any(|count| count as f32 >= 0.8 * length as f32)
+    best.into_iter().any(|count| count as f32 >= 0.86 * length as f32)
 }
 
 /// The lines among the marks, which are the pixels above `level`.

@@ -56,12 +56,12 @@ impl Shading {
     }
 }
 
-/// Whether a quarter of some edge is dim without a break. A shadow or a border reaches in from one.
+/// Whether two fifths of some edge are dim without a break. A shadow or a border reaches in from one.
 fn has_dim_edge(shades: &GrayImage, brightest: u8) -> bool {
     let (width, height) = shades.dimensions();
     let is_dim = |place: (u32, u32)| f32::from(brightest - shades[place][0]) > 0.75 * CONTRAST;
     let has_run =
-        |edge: Vec<bool>| edge.split(|is_dim| !is_dim).any(|run| 4 * run.len() >= edge.len());
+        |edge: Vec<bool>| edge.split(|is_dim| !is_dim).any(|run| 5 * run.len() >= 2 * edge.len());
     [0, height - 1].into_iter().any(|y| has_run((0..width).map(|x| is_dim((x, y))).collect()))
         || [0, width - 1]
             .into_iter()
