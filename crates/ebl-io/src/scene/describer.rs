@@ -48,7 +48,8 @@ impl Describer {
     ) -> Result<Self, BackboneError> {
         let download: Download = if instead.is_some() { Some(&mut observer) } else { None };
         let name = instead.unwrap_or(&id.name);
-        let network = Network::open(name, download)?.with_normalisation(id.normalisation);
+        let network = Network::open(name, download)
+            .map(|found| found.with_normalisation(id.normalisation))?;
         if network.checksum() != id.checksum {
             return Err(BackboneError::new(format!(
                 "{name:?} has other weights than the model was trained with\n  \
