@@ -41,11 +41,10 @@ pub(crate) fn excess_misfit(
     image: &GrayImage,
     elasticity: &Elasticity,
 ) -> Option<f32> {
-    let of = |prototype: &Prototype, image: &GrayImage| {
-        misfit(prototype, &prototype.explain(&Ink::with_elasticity(image, elasticity)))
-    };
-    let excess = |prototype| {
-        of(prototype, image) - of(prototype, &draw(prototype.strokes(), image.width(), 3.0))
+    let ink = Ink::with_elasticity(image, elasticity);
+    let excess = |prototype: &Prototype| {
+        let own = Ink::with_elasticity(&draw(prototype.strokes(), image.width(), 3.0), elasticity);
+        misfit(prototype, &prototype.explain(&ink)) - misfit(prototype, &prototype.explain(&own))
             + 0.2 * slanted_share(prototype)
     };
     prototypes.iter().map(excess).reduce(f32::min)
