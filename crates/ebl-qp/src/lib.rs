@@ -12,7 +12,8 @@
 //! weight        μᵢ     any                                             gain   0 ≤ μᵢ
 //! ```
 //!
-//! The [`Solver`] sees H only through [`Columns`], so H may be computed on demand.
+//! The [`Solver`] sees H only through [`Columns`], so H may be computed on demand. As a
+//! [`Descent`] it runs under argmin's executor.
 //!
 //! ```
 //! use ebl_qp::{Matrix, Solver, Status, Variable};
@@ -34,7 +35,9 @@ mod subproblem;
 mod variable;
 mod working_set;
 
+pub use argmin;
 pub use columns::{Columns, Matrix};
+pub use descent::Descent;
 pub use solution::{Solution, Status};
 pub use solver::Solver;
 pub use variable::Variable;

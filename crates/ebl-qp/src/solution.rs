@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub enum Status {
     /// The gap is within the tolerance.
     Converged,
-    /// The steps ran out. The solution obeys the constraints, but is not the best.
+    /// The steps ran out, or an executor stopped early. The solution obeys the constraints, but is not the best.
     StepLimit,
     /// The objective has no lower bound: no hyperplane meets the hard constraints.
     Infeasible,

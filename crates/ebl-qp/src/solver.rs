@@ -2,14 +2,13 @@ use std::ops::ControlFlow;
 
 use argmin::core::Executor;
 
-use crate::descent::{Descent, Observer, Rules};
-use crate::{Columns, Error, Solution, Variable};
+use crate::{Columns, Descent, Error, Solution, Variable};
 
 /// Sequential minimal optimisation, with its stopping rules.
 #[derive(Debug, Clone)]
 pub struct Solver {
-    tolerance: f64,
-    max_steps: u64,
+    pub(crate) tolerance: f64,
+    pub(crate) max_steps: u64,
 }
 
 impl Default for Solver {
@@ -62,6 +61,21 @@ impl Solver {
         start: Option<Solution>,
         mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
     ) -> Result<Solution, Error> {
+        let mut descent = self.descent(matrix, variables, start)?;
+        descent.observer = Some(&mut observer);
+        let ended = Executor::new((), descent)
+            .run()
+            .map_err(|error| error.downcast().unwrap_or(Error::NotFinite))?;
+        Ok(ended.solver.into_solution())
+    }
+
+    /// The same solve, for an argmin executor of the caller's own, with its observers and time-outs.
+    pub fn descent<'a, C: Columns>(
+        &self,
+        matrix: &'a mut C,
+        variables: &'a [Variable],
+        start: Option<Solution>,
+    ) -> Result<Descent<'a, C>, Error> {
         let mut start = start.unwrap_or_else(|| Solution::zero(variables.len()));
         self.check(matrix, variables, &start)?;
         let room = |(variable, &z): (&Variable, &f64)| z.clamp(variable.lower, variable.upper) / z;
@@ -72,12 +86,7 @@ impl Solver {
         }
         start.outputs.iter_mut().for_each(|output| *output *= factor);
         start.steps = 0;
-        let rules = Rules { tolerance: self.tolerance, max_steps: self.max_steps };
-        let descent = Descent::new(rules, matrix, variables, start, &mut observer as Observer);
-        let ended = Executor::new((), descent)
-            .run()
-            .map_err(|error| error.downcast().unwrap_or(Error::NotFinite))?;
-        Ok(ended.solver.finish())
+        Ok(Descent::new(self.clone(), matrix, variables, start))
     }
 
     fn check(
