@@ -46,6 +46,17 @@ fn the_papers_methods_train_on_photos() {
         let scores = sandbox.json(&format!("scene eval m.ebl {TEST} --true-scene --json"));
         assert!(scores["pixel_accuracy"].as_f64().unwrap() > 0.8, "{method}: {scores}");
     }
+    let mulsc = format!("{TRAIN} --masks fixtures/scenes/masks --method mulsc");
+    for place in ["numerator", "everywhere"] {
+        sandbox.succeeds(&format!("{mulsc} --constraints {place} --out {place}.ebl"));
+    }
+    let saved = |name: &str| std::fs::read(sandbox.path(name)).unwrap();
+    assert!(saved("numerator.ebl") == saved("m.ebl") && saved("everywhere.ebl") != saved("m.ebl"));
+    sandbox.fails(
+        &format!("{TRAIN} --constraints everywhere --out m.ebl"),
+        2,
+        &["needs --method mulsc"],
+    );
     sandbox.fails(
         &format!("{TRAIN} --method ml --out m.ebl"),
         1,

@@ -6,7 +6,7 @@ use crate::semiring::{LogMax, LogSum, Semiring};
 
 /// Plain numbers serve while the messages into a node span at most this many nats. A belief that
 /// underflows (e⁻⁷⁰⁸) is then too small for any message to make it matter.
-const PLAIN_RANGE: f64 = 300.0;
+pub(crate) const PLAIN_RANGE: f64 = 300.0;
 
 /// Log-potentials over the `labels` that the scene permits, called its states.
 pub(crate) struct Field<'a> {

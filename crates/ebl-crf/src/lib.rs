@@ -31,11 +31,14 @@
 //! # Ok::<(), ebl_crf::Error>(())
 //! ```
 
+mod batch;
 mod deprecated;
 mod error;
 mod field;
 mod graph;
 mod knowledge;
+mod lanes;
+mod marginals;
 mod minimise;
 mod model;
 mod objective;
@@ -54,9 +57,11 @@ pub use deprecated::Progress;
 pub use error::Error;
 pub use graph::Graph;
 pub use knowledge::Knowledge;
+pub use marginals::Marginals;
 pub use minimise::Status;
 pub use model::{Evidence, Model};
 pub use objective::Constraints;
+pub use petgraph;
 pub use prediction::Prediction;
 pub use regions::{Example, Regions};
 pub use train::HiddenCrf;

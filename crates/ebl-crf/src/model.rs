@@ -5,7 +5,7 @@ use crate::weights::Layout;
 use crate::{Error, Knowledge, Prediction, Regions, Status};
 
 /// Below this size, no sum of weights times `f32` features can overflow.
-const MAX_WEIGHT: f64 = 1e100;
+pub(crate) const MAX_WEIGHT: f64 = 1e100;
 
 /// A trained hidden CRF.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

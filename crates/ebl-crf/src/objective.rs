@@ -3,36 +3,21 @@
 //! Every kind of example is the same ratio: the labellings that agree with what it gives, over
 //! all scenes and labellings. The gradient is the difference of the two expected feature counts.
 
-use nalgebra::{DMatrix, DMatrixViewMut};
+use nalgebra::{DMatrix, DMatrixView, DMatrixViewMut};
 use rayon::prelude::*;
 
-use crate::field::Field;
-use crate::semiring::scene_shares;
+use crate::batch::{Batch, Sweep};
+use crate::field::{Field, PLAIN_RANGE};
+use crate::lanes::LANES;
+use crate::semiring::{largest, scene_shares};
 use crate::weights::Layout;
 use crate::{Example, Knowledge};
 
-/// A scene less probable than this is left out of the gradient, which saves most outward sweeps.
+/// A scene less probable than this is left out of the gradient, which saves outward sweeps.
 const NEGLIGIBLE: f64 = 1e-8;
 
 /// The sum is cut into this many parts whatever the thread count, so its rounding never changes.
 const PARTS: usize = 16;
-
-/// Adds up the value and the gradient that `term` gives for each item, in parallel.
-pub(crate) fn sum_over<T: Sync>(
-    items: &[T],
-    length: usize,
-    term: impl Fn(&T, &mut [f64]) -> f64 + Sync,
-) -> (f64, Vec<f64>) {
-    let part = |items: &[T]| {
-        let mut gradient = vec![0.0; length];
-        (items.iter().map(|item| term(item, &mut gradient)).sum::<f64>(), gradient)
-    };
-    let parts: Vec<_> = items.par_chunks(items.len().div_ceil(PARTS).max(1)).map(part).collect();
-    parts.into_iter().fold((0.0, vec![0.0; length]), |(sum, mut total), (value, gradient)| {
-        total.iter_mut().zip(gradient).for_each(|(total, value)| *total += value);
-        (sum + value, total)
-    })
-}
 
 /// Where the allowed labels enter the likelihood.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,42 +32,191 @@ pub enum Constraints {
 }
 
 pub(crate) struct Likelihood<'a> {
-    pub knowledge: &'a Knowledge,
-    pub layout: Layout,
-    pub constraints: Constraints,
+    knowledge: &'a Knowledge,
+    layout: Layout,
+    constraints: Constraints,
+    every: Vec<usize>,
 }
 
-impl Likelihood<'_> {
-    pub(crate) fn evaluate(&self, weights: &[f64], examples: &[Example]) -> (f64, Vec<f64>) {
-        sum_over(examples, weights.len(), |example, gradient| self.term(weights, example, gradient))
+/// Where an example's expected counts are added.
+pub(crate) struct Counts<'a> {
+    /// A row of labels for each region.
+    pub labels: &'a mut [f64],
+    pub gradient: &'a mut [f64],
+}
+
+/// The potentials that all examples share in one pass.
+struct Batches<'a> {
+    /// The denominator's scenes.
+    rivals: Vec<Batch<'a>>,
+    /// Each scene alone, as the numerator has it.
+    given: Vec<Batch<'a>>,
+    /// The size of the largest θ(y, r), and of the largest θ(y, r, r′).
+    sizes: [f64; 2],
+}
+
+impl<'a> Likelihood<'a> {
+    pub(crate) fn new(knowledge: &'a Knowledge, layout: Layout, constraints: Constraints) -> Self {
+        Self { knowledge, layout, constraints, every: (0..layout.labels).collect() }
     }
 
-    fn term(&self, weights: &[f64], example: &Example, gradient: &mut [f64]) -> f64 {
-        let (layout, regions) = (self.layout, &example.regions);
-        let every: Vec<usize> = (0..layout.labels).collect();
-        let scores = layout.scores(weights, regions);
-        let field = |scene: usize, constrained: bool, known: &[Option<usize>]| {
-            let labels = if constrained { self.knowledge.allowed(scene) } else { &every };
-            layout.field(weights, &scores, regions.graph(), (scene, labels), known)
+    /// The value and the gradient.
+    pub(crate) fn evaluate(&self, weights: &[f64], examples: &[Example]) -> (f64, Vec<f64>) {
+        let (layout, batches) = (self.layout, self.batches(weights));
+        let part = |examples: &[Example]| {
+            let (mut value, mut gradient, mut sweeps) = (0.0, vec![0.0; weights.len()], Vec::new());
+            for example in examples {
+                let features = example.regions.features.map(f64::from);
+                let scores = layout.appearance_of(weights) * &features;
+                let mut residuals = DMatrix::zeros(layout.labels, features.ncols());
+                let counts =
+                    &mut Counts { labels: residuals.as_mut_slice(), gradient: &mut gradient };
+                value += self
+                    .batched(&batches, example, &scores, &mut sweeps, counts)
+                    .unwrap_or_else(|| self.scene_by_scene(weights, example, &scores, counts));
+                let (dimension, regions) = features.shape();
+                let transposed = DMatrixView::from_slice_with_strides(
+                    features.as_slice(),
+                    regions,
+                    dimension,
+                    dimension,
+                    1,
+                );
+                DMatrixViewMut::from_slice(
+                    &mut gradient[layout.appearance()],
+                    layout.labels,
+                    dimension,
+                )
+                .gemm(1.0, &residuals, &transposed, 1.0);
+            }
+            (value, gradient)
         };
+        let parts: Vec<_> =
+            examples.par_chunks(examples.len().div_ceil(PARTS).max(1)).map(part).collect();
+        parts.into_iter().fold(
+            (0.0, vec![0.0; weights.len()]),
+            |(sum, mut total), (value, gradient)| {
+                total.iter_mut().zip(gradient).for_each(|(total, value)| *total += value);
+                (sum + value, total)
+            },
+        )
+    }
+
+    /// A scene with the labels that the denominator sums over.
+    fn rival(&self, scene: usize) -> (usize, &[usize]) {
+        let is_bound = self.constraints == Constraints::Everywhere;
+        (scene, if is_bound { self.knowledge.allowed(scene) } else { &self.every })
+    }
+
+    /// A scene with the labels that the numerator sums over.
+    fn given(&self, scene: usize) -> (usize, &[usize]) {
+        let is_bound = self.constraints != Constraints::Ignored;
+        (scene, if is_bound { self.knowledge.allowed(scene) } else { &self.every })
+    }
+
+    fn batches(&self, weights: &[f64]) -> Batches<'_> {
+        let layout = self.layout;
+        let mut rivals: Vec<_> = (0..layout.scenes).map(|scene| self.rival(scene)).collect();
+        // A batch costs what its largest table does.
+        rivals.sort_by_key(|scene| std::cmp::Reverse(scene.1.len()));
+        let blocks = weights[layout.bias(0, 0)..].split_at(layout.scenes * layout.labels);
+        Batches {
+            rivals: rivals
+                .chunks(LANES)
+                .map(|scenes| Batch::new(layout, weights, scenes))
+                .collect(),
+            given: (0..layout.scenes)
+                .map(|scene| Batch::new(layout, weights, &[self.given(scene)]))
+                .collect(),
+            sizes: [blocks.0, blocks.1]
+                .map(|block| block.iter().fold(0.0, |top, weight| weight.abs().max(top))),
+        }
+    }
+
+    /// An example's term, unless its graph has cycles or affinities, or plain numbers could overflow.
+    fn batched(
+        &self,
+        batches: &Batches,
+        example: &Example,
+        scores: &DMatrix<f64>,
+        sweeps: &mut Vec<Sweep>,
+        counts: &mut Counts,
+    ) -> Option<f64> {
+        let (graph, labels) = (example.regions.graph(), self.layout.labels);
+        if !graph.is_forest() || graph.edges.iter().any(|edge| edge.affinity != 0.0) {
+            return None;
+        }
+        let room =
+            PLAIN_RANGE - batches.sizes[0] - 2.0 * batches.sizes[1] * graph.max_degree as f64;
+        // What is divided out of a region's potentials cancels in the ratio.
+        let mut potentials = Vec::with_capacity(scores.len());
+        for row in scores.as_slice().chunks_exact(labels) {
+            let top = largest(row).1;
+            row.iter().all(|score| top - score <= room).then_some(())?;
+            potentials.extend(row.iter().map(|score| (score - top).exp()));
+        }
+
+        sweeps.resize_with(batches.rivals.len() + 1, Sweep::default);
+        let (own, sweeps) = sweeps.split_last_mut()?;
+        let mut rivals = Vec::new();
+        for (batch, sweep) in batches.rivals.iter().zip(&mut *sweeps) {
+            batch.inward(graph, &potentials, sweep);
+            rivals.extend(batch.scenes.iter().copied().zip(sweep.log_partitions));
+        }
+        let (mut factors, denominator) = scene_shares(rivals.iter().map(|rival| rival.1));
+        let same = rivals.iter().position(|rival| rival.0 == self.given(example.scene));
+        let numerator = match same.filter(|_| example.labels.iter().all(Option::is_none)) {
+            Some(rival) => {
+                factors[rival] -= 1.0;
+                rivals[rival].1
+            }
+            None => {
+                for (row, known) in potentials.chunks_exact_mut(labels).zip(&example.labels) {
+                    let Some(known) = *known else { continue };
+                    row[..known].fill(0.0);
+                    row[known + 1..].fill(0.0);
+                }
+                batches.given[example.scene].inward(graph, &potentials, own);
+                batches.given[example.scene].count(graph, own, &[-1.0], counts);
+                own.log_partitions[0]
+            }
+        };
+        for ((batch, sweep), factors) in
+            batches.rivals.iter().zip(sweeps).zip(factors.chunks(LANES))
+        {
+            if factors.iter().any(|factor| factor.abs() > NEGLIGIBLE) {
+                batch.count(graph, sweep, factors, counts);
+            }
+        }
+        Some(denominator - numerator)
+    }
+
+    /// An example's term on any graph, and with any weights.
+    fn scene_by_scene(
+        &self,
+        weights: &[f64],
+        example: &Example,
+        scores: &DMatrix<f64>,
+        counts: &mut Counts,
+    ) -> f64 {
+        let (layout, graph) = (self.layout, example.regions.graph());
         let rivals: Vec<Field> = (0..layout.scenes)
-            .map(|scene| field(scene, self.constraints == Constraints::Everywhere, &[]))
+            .map(|scene| layout.field(weights, scores, graph, self.rival(scene), &[]))
             .collect();
         let (probabilities, denominator) =
             scene_shares(rivals.iter().map(|field| field.log_partition().0));
 
-        let mut residuals = DMatrix::zeros(layout.labels, regions.count());
         let mut count = |scene: usize, field: &Field, factor: f64| {
             let (posterior, states) = (field.posterior(true), field.labels.len());
             for (region, row) in posterior.marginals.chunks_exact(states).enumerate() {
                 for (&label, share) in field.labels.iter().zip(row) {
-                    residuals[(label, region)] += factor * share;
-                    gradient[layout.bias(scene, label)] += factor * share;
+                    counts.labels[region * layout.labels + label] += factor * share;
+                    counts.gradient[layout.bias(scene, label)] += factor * share;
                 }
             }
             for (&a, row) in field.labels.iter().zip(posterior.pairs.chunks_exact(states)) {
                 for (&b, share) in field.labels.iter().zip(row) {
-                    gradient[layout.pair(scene, a, b)] += factor * share;
+                    counts.gradient[layout.pair(scene, a, b)] += factor * share;
                 }
             }
             posterior.log_partition
@@ -92,16 +226,8 @@ impl Likelihood<'_> {
                 count(scene, field, probability);
             }
         }
-        let given = field(example.scene, self.constraints != Constraints::Ignored, &example.labels);
-        let numerator = count(example.scene, &given, -1.0);
-
-        let features = regions.features.transpose().map(f64::from);
-        DMatrixViewMut::from_slice(
-            &mut gradient[layout.appearance()],
-            layout.labels,
-            layout.dimension,
-        )
-        .gemm(1.0, &residuals, &features, 1.0);
-        denominator - numerator
+        let given =
+            layout.field(weights, scores, graph, self.given(example.scene), &example.labels);
+        denominator - count(example.scene, &given, -1.0)
     }
 }

@@ -101,7 +101,7 @@ impl<'a> HiddenCrf<'a> {
             }
         };
 
-        let likelihood = Likelihood { knowledge, layout, constraints };
+        let likelihood = Likelihood::new(knowledge, layout, constraints);
         let (mut passes, mut is_cancelled) = (0, false);
         let function = |u: &[f64]| {
             let (mut objective, mut gradient) = likelihood.evaluate(&to_weights(u), examples);

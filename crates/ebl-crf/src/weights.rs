@@ -45,10 +45,14 @@ impl Layout {
         self.bias(self.scenes, 0) + scene * triangle(self.labels) + triangle(a.max(b)) + a.min(b)
     }
 
+    /// θ(r), with a row for each label.
+    pub(crate) fn appearance_of(self, weights: &[f64]) -> DMatrixView<'_, f64> {
+        DMatrixView::from_slice(&weights[self.appearance()], self.labels, self.dimension)
+    }
+
     /// φ(xⱼ)·θ(r), with a column of labels for each region.
     pub(crate) fn scores(self, weights: &[f64], regions: &Regions) -> DMatrix<f64> {
-        DMatrixView::from_slice(&weights[self.appearance()], self.labels, self.dimension)
-            * regions.features.map(f64::from)
+        self.appearance_of(weights) * regions.features.map(f64::from)
     }
 
     /// One scene's field over `labels`, which must include every `known` region label.

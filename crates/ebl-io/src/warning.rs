@@ -59,6 +59,8 @@ pub enum Warning {
     LostDigits(Vec<String>),
     /// The solver ran out of steps.
     NotConverged,
+    /// Belief propagation had not settled on this photo when its sweeps ran out.
+    Unsettled(PathBuf),
 }
 
 impl Warning {
@@ -116,6 +118,7 @@ impl Display for Warning {
             Self::FirstPageOnly(files) => format!("only the first page or frame is read of {}", paths(files)),
             Self::SetAside(path, aside) => format!("{} may be your own work, and is kept as {}", path.display(), aside.display()),
             Self::BlankPhoto(path) => format!("{} is blank, and gets no scene and no labels", path.display()),
+            Self::Unsettled(path) => format!("the labels of {} did not settle, so a few regions are in doubt", path.display()),
             Self::CommentedRows(lines) => format!(
                 "these lines look like rows, and are skipped as comments: {}\n  in CSV, put quotes round a cell that starts with \"# \"",
                 listed(lines)

@@ -55,7 +55,7 @@ pub use canvas::is_blank;
 #[allow(deprecated)]
 pub use deprecated::Labeller;
 pub use description::{Description, Detail};
-pub use ebl_crf::{Knowledge, Status};
+pub use ebl_crf::{Constraints, Knowledge, Status};
 pub use error::Error;
 pub use evaluation::{Outcome, Scores};
 pub use example::Example;

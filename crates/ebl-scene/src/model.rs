@@ -95,6 +95,7 @@ impl Model {
                     scene: found.scene,
                     probabilities: found.scene_probabilities,
                     labels: found.labels,
+                    converged: found.converged,
                     knowledge: crf.knowledge().clone(),
                 })
             }

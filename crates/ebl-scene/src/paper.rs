@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 use ebl_crf::{Constraints, HiddenCrf, Regions};
 
 use crate::scaler::{Scaler, columns};
-use crate::{Description, Error, Example, Knowledge, Method, Source};
+use crate::{Description, Error, Example, Knowledge, Method, Source, Trainer};
 
 pub(crate) fn regions(scaler: &Scaler, description: &Description) -> Result<Regions, Error> {
     Ok(Regions::new(&columns(&scaler.design(&description.features)), &description.positions)?)
 }
 
 pub(crate) fn fit(
-    method: Method,
+    &Trainer { method, constraints }: &Trainer,
     knowledge: &Knowledge,
     scaler: &Scaler,
     examples: &[Example],
@@ -28,21 +28,27 @@ pub(crate) fn fit(
         all.push(example);
     }
     // A photo's many regions are far from independent, and overfit under the paper's wide prior.
-    let (crf, iterations) = match examples[0].description.source {
-        Source::Regions => (HiddenCrf::new(knowledge), 300),
-        _ => (HiddenCrf::new(knowledge).sigmas(0.03, 0.1, 0.1), 60),
+    let crf = match examples[0].description.source {
+        Source::Regions => HiddenCrf::new(knowledge),
+        _ => HiddenCrf::new(knowledge).sigmas(0.03, 0.1, 0.1),
     };
-    let mut train = |crf: HiddenCrf, constraints, examples: &[ebl_crf::Example]| {
-        crf.iterations(iterations).constraints(constraints).fit_with(examples, &mut *observer)
+    let constraints = match method {
+        Method::Mulsc => constraints.unwrap_or(Constraints::Numerator),
+        _ => Constraints::Ignored,
     };
-    Ok(match method {
-        Method::Mulsc if labelled.is_empty() => train(crf, Constraints::Numerator, &all),
-        _ if labelled.is_empty() => return Err(Error::NoLabels(method)),
-        Method::Ml => train(crf, Constraints::Ignored, &labelled),
-        Method::Mul => train(crf, Constraints::Ignored, &all),
-        _ => {
-            let start = train(crf.clone(), Constraints::Ignored, &labelled)?;
-            train(crf.start_from(&start), Constraints::Numerator, &all)
-        }
-    }?)
+    let crf = crf.constraints(constraints);
+    if labelled.is_empty() {
+        return match constraints {
+            Constraints::Ignored => Err(Error::NoLabels(method)),
+            _ => Ok(crf.fit_with(&all, observer)?),
+        };
+    }
+    let ml = crf.clone().constraints(Constraints::Ignored).fit_with(&labelled, &mut *observer)?;
+    // With every example labelled, MUL is ML.
+    let is_done = constraints == Constraints::Ignored && labelled.len() == all.len();
+    Ok(if method == Method::Ml || is_done {
+        ml
+    } else {
+        crf.start_from(&ml).fit_with(&all, observer)?
+    })
 }

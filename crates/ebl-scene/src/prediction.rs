@@ -6,6 +6,7 @@ pub struct Prediction {
     pub(crate) scene: usize,
     pub(crate) probabilities: Vec<f64>,
     pub(crate) labels: Vec<usize>,
+    pub(crate) converged: bool,
     pub(crate) knowledge: Knowledge,
 }
 
@@ -38,6 +39,12 @@ impl Prediction {
     /// A label for each region, given the scene.
     pub fn labels(&self) -> &[usize] {
         &self.labels
+    }
+
+    /// Whether belief propagation settled within its sweeps. If not, a few labels may still have
+    /// been changing.
+    pub fn converged(&self) -> bool {
+        self.converged
     }
 
     /// The name of each region's label.

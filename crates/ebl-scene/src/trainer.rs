@@ -4,12 +4,13 @@ use ebl_progress::UNOBSERVED;
 
 use crate::model::Engine;
 use crate::scaler::Scaler;
-use crate::{Error, Example, Knowledge, Method, Model, auto, paper};
+use crate::{Constraints, Error, Example, Knowledge, Method, Model, auto, paper};
 
 /// Trains a [`Model`]. Nothing is random, and the result does not depend on the number of threads.
 #[derive(Debug, Clone, Default)]
 pub struct Trainer {
     pub(crate) method: Method,
+    pub(crate) constraints: Option<Constraints>,
 }
 
 impl Trainer {
@@ -20,7 +21,13 @@ impl Trainer {
 
     /// Sets the method.
     pub fn method(self, method: Method) -> Self {
-        Self { method }
+        Self { method, ..self }
+    }
+
+    /// Sets where the allowed labels enter the likelihood of [`Method::Mulsc`]. At first that is the
+    /// numerator alone, as in the paper; on photos, [`Constraints::Everywhere`] labels far better.
+    pub fn constraints(self, constraints: Constraints) -> Self {
+        Self { constraints: Some(constraints), ..self }
     }
 
     /// Trains on examples of at least two scenes, and of every scene in the knowledge.
@@ -42,7 +49,7 @@ impl Trainer {
         ));
         let engine = match method {
             Method::Auto => Engine::Auto(auto::fit(knowledge, &scaler, examples, &mut observer)?),
-            _ => Engine::Paper(paper::fit(method, knowledge, &scaler, examples, &mut observer)?),
+            _ => Engine::Paper(paper::fit(self, knowledge, &scaler, examples, &mut observer)?),
         };
         let segmenter = engine.detail().segmenter(source);
         Model { method, source, segmenter, scaler, engine }.checked()

@@ -2,13 +2,21 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ebl::io::scene::{Options, read_dataset};
-use ebl::scene::{Method, Status, Trainer};
+use ebl::scene::{Constraints, Method, Status, Trainer};
 
 use super::cache::Cache;
-use crate::console::Console;
+use crate::console::{Console, WrongCall};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ConstraintsName {
+    /// As the paper prints its equation 7
+    Numerator,
+    /// In the denominator too, which labels photos far better
+    Everywhere,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -23,6 +31,9 @@ pub(crate) struct Arguments {
     /// How to train
     #[arg(long, default_value = "auto", value_parser = methods())]
     method: Method,
+    /// Where the allowed labels enter the likelihood of mulsc [default: numerator]
+    #[arg(long, value_enum, value_name = "WHERE")]
+    constraints: Option<ConstraintsName>,
     /// Take features from a DINOv2 network: a name such as facebook/dinov2-small, or a folder
     #[arg(long, value_name = "NAME|DIR")]
     backbone: Option<String>,
@@ -49,6 +60,9 @@ fn methods() -> impl TypedValueParser<Value = Method> {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    if arguments.constraints.is_some() && arguments.method != Method::Mulsc {
+        bail!(WrongCall("--constraints needs --method mulsc".to_owned()));
+    }
     let inputs =
         [&arguments.data, &arguments.knowledge].into_iter().chain(&arguments.masks).cloned();
     ebl::io::check_output(
@@ -61,7 +75,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let options = arguments.cache.folder().iter().fold(options, Options::cache);
     let data = read_dataset(&arguments.data, &arguments.knowledge, &options)?;
     console.warn(data.warnings(method));
-    let saved = data.fit(&Trainer::new().method(method))?;
+    let constraints = match arguments.constraints {
+        Some(ConstraintsName::Everywhere) => Constraints::Everywhere,
+        _ => Constraints::Numerator,
+    };
+    let saved = data.fit(&Trainer::new().method(method).constraints(constraints))?;
     ebl::io::save_model(&arguments.out, &saved)?;
     let ((images, labelled), scenes) = (data.counts(), data.knowledge().scenes().len());
     let ending = match saved.model.status() {

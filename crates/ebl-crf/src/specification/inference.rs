@@ -168,3 +168,34 @@ fn frustrated_cycles_say_that_they_did_not_converge() {
     assert!(clique(3.0));
     assert!(!clique(-8.0));
 }
+
+#[test]
+fn marginals_of_scores_are_those_of_a_model_that_has_them_as_features() {
+    let edges = [(0, 1, 1.5), (2, 1, -0.5), (0, 2, 0.7), (3, 2, 2.0)];
+    let graph = crate::Graph::with_affinities(4, edges).unwrap();
+    let scores = [[1.0, 0.0], [0.0, 0.5], [0.25, 0.0], [-2.0, 1.0]];
+    let knowledge = crate::Knowledge::new([("any", ["a", "b"])]).unwrap();
+    let model =
+        crate::Model::with_weights(knowledge, &[[1.0, 0.0], [0.0, 1.0]], &[[0.0; 2]]).unwrap();
+    let expected =
+        model.predict(&crate::Regions::with_graph(&scores, graph.clone()).unwrap()).unwrap();
+
+    let scores = scores.map(|row| row.map(f64::from));
+    let found = graph.marginals(&scores).unwrap();
+    assert_eq!((found.probabilities, found.converged), (expected.marginals, true));
+    assert!(!graph.clone().stopping(1, 1e-6).marginals(&scores).unwrap().converged);
+    assert!(graph.marginals(&scores[..3]).is_err() && graph.marginals(&[[f64::NAN]; 4]).is_err());
+}
+
+#[test]
+fn a_graph_survives_petgraph_and_keeps_its_breadth_first_order() {
+    let graph = crate::Graph::with_affinities(
+        6,
+        [(3, 1, 0.5), (0, 3, 1.0), (0, 2, 2.0), (2, 3, 0.0), (5, 4, 0.0)],
+    )
+    .unwrap();
+    assert_eq!(Vec::from_iter(graph.edges()), [(0, 3), (0, 2), (3, 1), (3, 2), (4, 5)]);
+    let theirs = graph.to_petgraph();
+    assert_eq!(petgraph::algo::connected_components(&theirs), 2);
+    assert_eq!(crate::Graph::from_petgraph(&theirs, |&affinity| affinity).unwrap(), graph);
+}

@@ -1,9 +1,13 @@
 use approx::assert_abs_diff_eq;
 use proptest::prelude::*;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use super::{Case, log_sum, seeded};
 use crate::objective::Likelihood;
-use crate::{Constraints, Example};
+use crate::weights::Layout;
+use crate::{Constraints, Example, Graph, Knowledge, Regions};
 
 fn kinds() -> impl Strategy<Value = (Constraints, f64)> {
     let constraints = [Constraints::Ignored, Constraints::Numerator, Constraints::Everywhere];
@@ -13,9 +17,8 @@ fn kinds() -> impl Strategy<Value = (Constraints, f64)> {
 fn evaluate(case: &Case, constraints: Constraints, weights: &[f64]) -> (f64, Vec<f64>) {
     let example =
         Example::new(case.regions.clone(), case.scene).with_labels(case.known.clone()).unwrap();
-    let likelihood =
-        Likelihood { knowledge: case.model.knowledge(), layout: case.model.layout(), constraints };
-    likelihood.evaluate(weights, &[example])
+    Likelihood::new(case.model.knowledge(), case.model.layout(), constraints)
+        .evaluate(weights, &[example])
 }
 
 proptest! {
@@ -28,6 +31,42 @@ proptest! {
         let denominator = case.enumerate(None, &[], constraints == Constraints::Everywhere);
         let value = evaluate(&case, constraints, &case.model.0.weights).0;
         assert_abs_diff_eq!(value, log_sum(&denominator) - log_sum(&numerator), epsilon = 1e-9);
+    }
+
+    /// An affinity too small to matter sends an example the slow way, scene by scene.
+    #[test]
+    fn batched_scenes_match_single_ones(
+        seed: u64,
+        (constraints, share) in kinds(),
+        scale in prop_oneof![Just(0.3), Just(8.0), Just(25.0)],
+    ) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let names = Vec::from_iter((0..rng.random_range(1..9)).map(|label: u8| label.to_string()));
+        let lists = (0..rng.random_range(1..20)).map(|scene: u8| {
+            let size = rng.random_range(1..=names.len());
+            (scene.to_string(), names.choose_multiple(&mut rng, size))
+        });
+        let knowledge = Knowledge::with_labels(&names, lists).unwrap();
+        let layout = Layout::new(&knowledge, 7).unwrap();
+        let weights = Vec::from_iter((0..layout.len()).map(|_| rng.random_range(-scale..scale)));
+        let mut examples = [Vec::new(), Vec::new()];
+        for _ in 0..20 {
+            let (count, scene) = (rng.random_range(1..40), rng.random_range(0..layout.scenes));
+            let features: Vec<[f32; 7]> = (0..count).map(|_| rng.random()).collect();
+            let mut edges = Vec::from_iter((1..count).map(|child| (rng.random_range(0..child), child)));
+            edges.retain(|_| rng.random_bool(0.95));
+            let label = |_| knowledge.allowed(scene).choose(&mut rng).copied().filter(|_| rng.random_bool(share));
+            let known: Vec<_> = (0..count).map(label).collect();
+            for (examples, affinity) in examples.iter_mut().zip([0.0, 1e-30]) {
+                let graph = Graph::with_affinities(count, edges.iter().map(|&(j, k)| (j, k, affinity))).unwrap();
+                let regions = Regions::with_graph(&features, graph).unwrap();
+                examples.push(Example::new(regions, scene).with_labels(known.clone()).unwrap());
+            }
+        }
+        let likelihood = Likelihood::new(&knowledge, layout, constraints);
+        let [fast, slow] = examples.map(|examples| likelihood.evaluate(&weights, &examples));
+        assert_abs_diff_eq!(fast.0, slow.0, epsilon = 1e-8);
+        assert_abs_diff_eq!(fast.1[..], slow.1[..], epsilon = 1e-5);
     }
 
     #[test]

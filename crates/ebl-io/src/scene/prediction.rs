@@ -24,7 +24,7 @@ pub struct Answer {
     pub name: String,
     /// `None` for a blank photo.
     pub prediction: Option<Prediction>,
-    /// That the photo is blank, and which files were set aside for its own.
+    /// That the photo is blank or its labels did not settle, and which files were set aside for its own.
     pub warnings: Vec<Warning>,
 }
 
@@ -131,6 +131,9 @@ fn label_photo(
         Vec::from_iter(labelling.is_none().then(|| Warning::BlankPhoto(file.to_owned())));
     let (prediction, mask) =
         labelling.map(|labelling| (labelling.prediction, labelling.mask)).unzip();
+    if prediction.as_ref().is_some_and(|prediction| !prediction.converged()) {
+        warnings.push(Warning::Unsettled(file.to_owned()));
+    }
     let mask = mask.unwrap_or_else(|| Mask::from_fn(photo.width(), photo.height(), |_, _| None));
     if overlay {
         let svg = Overlay::new(&photo, &mask, &saved.legend(), OVERLAY_SIDE)?.to_svg();

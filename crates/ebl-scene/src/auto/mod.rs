@@ -18,7 +18,7 @@ mod summary;
 mod training;
 mod weights;
 
-use ebl_crf::{Graph, Regions};
+use ebl_crf::Graph;
 use ebl_kernel::numeric::softmax;
 use ebl_metrics::arg_max;
 use ebl_model::{Reader, Writer};
@@ -119,34 +119,37 @@ impl Auto {
             ),
         };
         let scene = arg_max(&probabilities);
-        let labels = self.label(description, &scores, scene)?;
-        Ok(Prediction { scene, probabilities, labels, knowledge: self.knowledge.clone() })
+        let (labels, converged) = self.label(description, &scores, scene)?;
+        Ok(Prediction {
+            scene,
+            probabilities,
+            labels,
+            converged,
+            knowledge: self.knowledge.clone(),
+        })
     }
 
-    /// Each region's most probable label. The field holds just this scene and its labels, and the
-    /// regions' scores stand for their features.
+    /// Each region's most probable label among the scene's, and whether propagation converged.
     fn label(
         &self,
         description: &Description,
         scores: &DMatrix<f32>,
         scene: usize,
-    ) -> Result<Vec<usize>, Error> {
+    ) -> Result<(Vec<usize>, bool), Error> {
         let allowed = self.knowledge.allowed(scene);
-        let knowledge =
-            Knowledge::new([("", allowed.iter().map(|&label| &self.knowledge.labels()[label]))])?;
-        let identity = DMatrix::identity(allowed.len(), allowed.len());
-        let biases: Vec<_> =
-            self.shares[scene].iter().map(|share| self.field.share_weight * share).collect();
-        let crf = ebl_crf::Model::with_weights(knowledge, &columns(&identity), &[biases])?;
-
+        let unary = |scores: &[f32]| {
+            Vec::from_iter(allowed.iter().zip(&self.shares[scene]).map(|(&label, share)| {
+                f64::from(scores[label]) + f64::from(self.field.share_weight * share)
+            }))
+        };
         let edges = description
             .edges
             .iter()
             .map(|&(j, k, affinity)| (j, k, self.field.edge_weight * affinity));
         let graph = Graph::with_affinities(description.count(), edges)?
             .stopping(self.field.sweeps.into(), self.field.tolerance);
-        let regions = Regions::with_graph(&columns(&scores.select_rows(allowed)), graph)?;
-        Ok(crf.predict(&regions)?.marginals.iter().map(|row| allowed[arg_max(row)]).collect())
+        let found = graph.marginals(&Vec::from_iter(columns(scores).into_iter().map(unary)))?;
+        Ok((found.probabilities.iter().map(|row| allowed[arg_max(row)]).collect(), found.converged))
     }
 }
 
