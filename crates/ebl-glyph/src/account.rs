@@ -1,6 +1,6 @@
 //! Why a recogniser answered as it did.
 
-use ebl_hough::{Ink, Point};
+use ebl_hough::{Explainer, Ink, Point};
 use rayon::prelude::*;
 
 use crate::frame::{SIDE, distance};
@@ -77,6 +77,7 @@ impl Recogniser {
             let (class, all) = (pair[rank], &self.prototypes.classes[pair[rank]]);
             let found = best_explanation(
                 subclasses[rank].map_or(all, |subclass| &all[subclass..=subclass]),
+                Explainer::Elastic,
                 &ink,
             );
             let (strokes, shares) = found

@@ -39,7 +39,7 @@ mod trainer;
 
 pub use account::{Account, Reading};
 pub use class::Class;
-pub use ebl_hough::{Point, Prototype};
+pub use ebl_hough::{Explainer, Point, Prototype};
 pub use ebl_kernel::Alignment;
 pub use error::Error;
 pub use glyph::{Glyph, trace};

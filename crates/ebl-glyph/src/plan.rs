@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Alignment;
+use crate::{Alignment, Explainer};
 
 /// A way to learn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +53,7 @@ pub enum Part {
 pub(crate) struct Plan {
     pub method: Method,
     pub seed: u64,
+    pub explainer: Explainer,
     pub alignment: Option<Alignment>,
     /// The share of each of EA-SVM's explanations that is made wrong.
     pub corruption: f64,

@@ -1,6 +1,6 @@
 //! A model's prototypes, and which of them explains some ink best.
 
-use ebl_hough::{Elasticity, Explanation, Ink, Point, Prototype, draw};
+use ebl_hough::{Elasticity, Explainer, Explanation, Ink, Point, Prototype, draw};
 use image::GrayImage;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -14,9 +14,10 @@ pub(crate) struct Prototypes {
 /// The index of the prototype that explains the ink best, and its explanation.
 pub(crate) fn best_explanation<'a>(
     prototypes: &'a [Prototype],
+    explainer: Explainer,
     ink: &'a Ink,
 ) -> Option<(usize, Explanation<'a>)> {
-    let explanations = prototypes.iter().map(|prototype| prototype.explain(ink));
+    let explanations = prototypes.iter().map(|prototype| prototype.explain_by(explainer, ink));
     let scored = explanations
         .enumerate()
         .map(|(index, explanation)| (misfit(&prototypes[index], &explanation), index, explanation));

@@ -10,7 +10,7 @@ use crate::paper::Paper;
 use crate::plan::Plan;
 use crate::prototypes::{Prototypes, excess_misfit};
 use crate::recogniser::Classifier;
-use crate::{Alignment, Class, Error, Glyph, Method, Recogniser};
+use crate::{Alignment, Class, Error, Explainer, Glyph, Method, Recogniser};
 
 /// The settings of a training run.
 #[derive(Debug, Clone, Default)]
@@ -35,6 +35,11 @@ impl Trainer {
     /// The alignment that weights the feature kernel's components; centred at first.
     pub fn alignment(self, alignment: Alignment) -> Self {
         Self(Plan { alignment: Some(alignment), ..self.0 })
+    }
+
+    /// How the paper's methods explain their training samples; elastically at first.
+    pub fn explainer(self, explainer: Explainer) -> Self {
+        Self(Plan { explainer, ..self.0 })
     }
 
     /// Trains, on rayon's current thread pool.

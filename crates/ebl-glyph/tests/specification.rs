@@ -1,7 +1,8 @@
 //! What the recogniser promises.
 
 use ebl_glyph::{
-    Class, Contrast, Error, Glyph, Method, Point, Prototype, Recogniser, Shape, Trainer,
+    Alignment, Class, Contrast, Error, Explainer, Glyph, Method, Point, Prototype, Recogniser,
+    Shape, Trainer,
 };
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -65,6 +66,21 @@ fn every_method_learns_and_predicts_the_same_after_loading() {
             assert_eq!(prediction.ranking()[0], prediction.class);
             assert!((prediction.probabilities.iter().sum::<f64>() - 1.0).abs() < 1e-9);
         }
+    }
+}
+
+#[test]
+fn the_paper_s_own_alignment_and_explanation_give_other_models_that_learn() {
+    let [kernel, explained] =
+        [Method::FeatureKernel, Method::EaSvm].map(|method| Trainer::new().method(method));
+    let fit = |trainer: &Trainer| trainer.fit(&classes(&[(8, true); 2])).unwrap();
+    for (usual, plain) in [
+        (&kernel, kernel.clone().alignment(Alignment::Uncentred)),
+        (&kernel, kernel.clone().explainer(Explainer::Hough)),
+        (&explained, explained.clone().explainer(Explainer::Hough)),
+    ] {
+        let recogniser = fit(&plain);
+        assert!(recogniser != fit(usual) && mistakes(&recogniser) <= 2, "{plain:?}");
     }
 }
 

@@ -11,6 +11,18 @@ use crate::{Ink, Point, Prototype, Rectangle};
 /// A stroke or segment with less support than this is missing.
 const FOUND: f32 = 0.4;
 
+/// A way to find a prototype's strokes in ink.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Explainer {
+    /// Bends the whole prototype onto the ink.
+    #[default]
+    Elastic,
+    /// The paper's: each segment takes the nearest like stroke that
+    /// [`find_strokes`](crate::find_strokes) extracts with the Hough transform.
+    Hough,
+}
+
 /// Why an image may show a prototype: where its strokes lie in the ink, and how well.
 /// Places are in the image's pixels.
 #[derive(Debug, Clone)]
@@ -31,6 +43,17 @@ impl Prototype {
         let points =
             points.into_iter().map(|point| advance(ink.centre, point, ink.radius)).collect();
         Explanation { prototype: self, ink, points, shares }
+    }
+
+    /// Like [`explain`](Self::explain), in a way of the caller's choice.
+    pub fn explain_by<'a>(&'a self, explainer: Explainer, ink: &'a Ink) -> Explanation<'a> {
+        match explainer {
+            Explainer::Elastic => self.explain(ink),
+            Explainer::Hough => {
+                let (points, shares) = crate::plain::matched(self, ink);
+                Explanation { prototype: self, ink, points, shares }
+            }
+        }
     }
 }
 

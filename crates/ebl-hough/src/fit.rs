@@ -48,11 +48,15 @@ impl Template {
         }))
     }
 
+    /// The points, made as wide and as tall as the ink.
+    pub(crate) fn stretched(&self, ink: &Ink) -> Vec<Point> {
+        let stretch = [0, 1].map(|axis| (ink.spread[axis] + 0.1) / (self.spread[axis] + 0.1));
+        self.points.iter().map(|[x, y]| [x * stretch[0], y * stretch[1]]).collect()
+    }
+
     /// Where each point lies in the ink's own units, and its share of the ink.
     pub(crate) fn fit(&self, ink: &Ink) -> (Vec<Point>, Vec<f32>) {
-        let stretch = [0, 1].map(|axis| (ink.spread[axis] + 0.1) / (self.spread[axis] + 0.1));
-        let mut points: Vec<_> =
-            self.points.iter().map(|[x, y]| [x * stretch[0], y * stretch[1]]).collect();
+        let mut points = self.stretched(ink);
         let (rest, elasticity) = (self.cloud(&points), &self.elasticity);
         let rounds = elasticity.reaches.into_iter().zip(elasticity.stiffnesses);
         Arch::new().dispatch(

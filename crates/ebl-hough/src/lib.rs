@@ -3,7 +3,7 @@
 //! A [`Prototype`] says how a symbol is drawn. Given the [`Ink`] of an image that should show the
 //! symbol, it gives an [`Explanation`]: where each stroke lies, which pixels it accounts for, and
 //! which strokes are missing. Without a prototype, [`find_strokes`] finds the straight strokes of
-//! any image.
+//! any image, and [`Explainer::Hough`] explains by those.
 //!
 //! In every image here, ink is bright and paper is 0. Pixel centres have whole coordinates.
 //!
@@ -30,6 +30,7 @@ mod fit;
 mod geometry;
 mod ink;
 mod matching;
+mod plain;
 mod prototype;
 mod rectangle;
 mod thinning;
@@ -38,7 +39,7 @@ mod vote;
 
 pub use draw::draw;
 pub use elasticity::Elasticity;
-pub use explanation::Explanation;
+pub use explanation::{Explainer, Explanation};
 pub use extract::find_strokes;
 pub use ink::Ink;
 pub use prototype::Prototype;

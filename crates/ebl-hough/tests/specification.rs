@@ -1,6 +1,6 @@
 //! What explanations promise.
 
-use ebl_hough::{Error, Ink, Point, Prototype, Rectangle, draw, find_strokes};
+use ebl_hough::{Error, Explainer, Ink, Point, Prototype, Rectangle, draw, find_strokes};
 use proptest::prelude::*;
 
 /// A character of five straight strokes, 40 pixels wide, about the origin.
@@ -52,6 +52,18 @@ proptest! {
         let (prototype, ink) = (prototype(), Ink::new(&draw(&strokes, 80, width)));
         for (found, stroke) in prototype.explain(&ink).rectangles().iter().zip(&strokes) {
             prop_assert!(found.is_some_and(|found| realises(&found, stroke)), "{found:?} for {stroke:?}");
+        }
+    }
+
+    #[test]
+    fn extracted_strokes_explain_what_is_there_and_miss_what_is_not((mut strokes, width) in written()) {
+        strokes.pop();
+        let (prototype, ink) = (prototype(), Ink::new(&draw(&strokes, 80, width)));
+        let explanation = prototype.explain_by(Explainer::Hough, &ink);
+        prop_assert_eq!(explanation.missing_strokes(), [4]);
+        for (found, stroke) in explanation.rectangles().iter().zip(&strokes[..3]) {
+            let middle = [0, 1].map(|axis| 0.5 * (stroke[0][axis] + stroke[1][axis]));
+            prop_assert!(found.is_some_and(|found| found.distance(middle) < 2.0), "{found:?} for {stroke:?}");
         }
     }
 

@@ -111,6 +111,26 @@ fn alignment_has_its_textbook_values() {
 }
 
 #[test]
+fn uncentred_weights_are_swayed_by_a_constant_part_and_centred_ones_are_not() {
+    // The first matrix is yyᵀ plus 3 everywhere; the second is the identity.
+    let (grams, labels) = ([[4.0, 2.0, 2.0, 4.0], [1.0, 0.0, 0.0, 1.0]], [true, false]);
+    let aligned = Alignment::Uncentred.of(&grams[0], &labels).unwrap();
+    assert!(relative_eq!(aligned, 4.0 / (2.0 * 40.0_f64.sqrt()), epsilon = 1e-12));
+    let weights = Alignment::Uncentred.weights(&grams, &labels).unwrap();
+    assert!(weights[0] == 0.0 && weights[1] > 0.0, "{weights:?}");
+    assert!(Alignment::Centred.weights(&grams[..1], &labels).unwrap()[0] > 0.0);
+
+    // Two kernels that each see one half of yyᵀ, at different scales: the best sum evens them out.
+    let half = |rows: [usize; 2], scale: f32| {
+        let sign = |at: usize| f32::from(at == rows[0]) - f32::from(at == rows[1]);
+        Vec::from_iter((0..16).map(|cell| scale * sign(cell / 4) * sign(cell % 4)))
+    };
+    let grams = [half([0, 1], 1.0), half([2, 3], 5.0)];
+    let weights = Alignment::Uncentred.weights(&grams, &[true, false, true, false]).unwrap();
+    assert!(relative_eq!(weights[0], 5.0 * weights[1], max_relative = 1e-5), "{weights:?}");
+}
+
+#[test]
 fn rbf_keeps_its_digits_far_from_the_origin() {
     let points = Vectors::from_dense([[1e6, 5.0], [1e6 + 1.0, 5.0], [3e30, 0.0]]).unwrap();
     let gram = Kernel::rbf(1.0).gram(&points, &points);

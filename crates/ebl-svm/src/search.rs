@@ -109,9 +109,12 @@ impl Training<'_> {
         };
         let mut costs = choices(self.svm.cost, &COSTS);
         let mut grid = Vec::new();
-        for confidence in
-            choices(self.svm.confidence, if is_explained { &CONFIDENCES } else { &[0.0] })
-        {
+        let mut confidences =
+            choices(self.svm.confidence, if is_explained { &CONFIDENCES } else { &[0.0] });
+        confidences.retain(|&confidence| {
+            self.svm.confidence.is_some() || confidence <= self.svm.max_confidence
+        });
+        for confidence in confidences {
             grid.extend(costs.iter().map(|&cost| Penalties { cost, confidence }));
             costs.reverse();
         }

@@ -9,6 +9,7 @@ pub struct Svm {
     pub(crate) chooses_gamma: bool,
     pub(crate) cost: Option<f64>,
     pub(crate) confidence: Option<f64>,
+    pub(crate) max_confidence: f64,
     pub(crate) memory: usize,
     pub(crate) class_weights: BTreeMap<usize, f64>,
     pub(crate) probabilities: bool,
@@ -24,6 +25,7 @@ impl Svm {
             chooses_gamma: false,
             cost: None,
             confidence: None,
+            max_confidence: f64::INFINITY,
             memory: 1 << 30,
             class_weights: BTreeMap::new(),
             probabilities: false,
@@ -40,6 +42,11 @@ impl Svm {
     /// Q, the price of disagreeing with an explanation. It may be 0 or infinite.
     pub fn confidence(self, confidence: f64) -> Self {
         Self { confidence: Some(confidence), ..self }
+    }
+
+    /// The largest Q that cross-validation may choose.
+    pub fn max_confidence(self, max_confidence: f64) -> Self {
+        Self { max_confidence, ..self }
     }
 
     /// Replaces the kernel's γ: by cross-validation for RBF, and by one over the mean ‖x‖² otherwise.
@@ -87,6 +94,9 @@ impl Svm {
         };
         check("the cost", "above 0", self.cost, |cost| cost > 0.0)?;
         check("the confidence", "0 or above", self.confidence, |confidence| confidence >= 0.0)?;
+        check("the largest confidence", "0 or above", Some(self.max_confidence), |most| {
+            most >= 0.0
+        })?;
         for &weight in self.class_weights.values() {
             check("a class weight", "finite and above 0", Some(weight), |weight| {
                 weight > 0.0 && weight.is_finite()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use ebl::glyph::{Method, Trainer};
+use ebl::glyph::{Explainer, Method, Trainer};
 use ebl::io::glyph::{Dataset, Options, read_dataset};
 
 use crate::console::{Console, WrongCall};
@@ -18,6 +18,14 @@ enum MethodName {
     FeatureKernel,
     /// The paper's explanation-augmented SVM
     EaSvm,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ExplainerName {
+    /// Bend the prototype onto the ink
+    Elastic,
+    /// The paper's: match it to straight strokes from the Hough transform
+    Hough,
 }
 
 #[derive(clap::Args)]
@@ -40,6 +48,9 @@ pub(crate) struct Arguments {
     /// How to learn
     #[arg(long, value_enum, default_value = "auto")]
     method: MethodName,
+    /// How feature-kernel and ea-svm explain their samples [default: elastic]
+    #[arg(long, value_enum, value_name = "NAME")]
+    explainer: Option<ExplainerName>,
     /// Use only the first N samples of each class
     #[arg(long, value_name = "N", requires = "data")]
     per_class: Option<usize>,
@@ -65,9 +76,17 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
         MethodName::FeatureKernel => Method::FeatureKernel,
         MethodName::EaSvm => Method::EaSvm,
     };
-    if matches!(method, Method::FeatureKernel | Method::EaSvm) && arguments.prototypes.is_none() {
+    let is_explained = matches!(method, Method::FeatureKernel | Method::EaSvm);
+    if is_explained && arguments.prototypes.is_none() {
         bail!(WrongCall(format!("--method {method} needs --prototypes")));
     }
+    let explainer = match arguments.explainer {
+        Some(_) if !is_explained => {
+            bail!(WrongCall("--explainer needs --method feature-kernel or ea-svm".to_owned()))
+        }
+        Some(ExplainerName::Hough) => Explainer::Hough,
+        _ => Explainer::Elastic,
+    };
     let inputs = [&arguments.data, &arguments.labels, &arguments.prototypes];
     ebl::io::check_output(&arguments.out, inputs.into_iter().flatten())?;
     let bar = console.observer();
@@ -84,7 +103,7 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
         None => Dataset::without_samples(&options)?,
     };
     console.warn(data.warnings(method));
-    let recogniser = data.fit(&Trainer::new().method(method).seed(seed))?;
+    let recogniser = data.fit(&Trainer::new().method(method).explainer(explainer).seed(seed))?;
     ebl::io::save_model(&arguments.out, &recogniser)?;
     console.note(format_args!(
         "saved {}: {method}, {} classes, {} samples, {} prototypes; {}",

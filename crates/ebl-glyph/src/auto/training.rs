@@ -1,6 +1,6 @@
 //! Training the default method.
 
-use ebl_hough::{Elasticity, Ink};
+use ebl_hough::{Elasticity, Explainer, Ink};
 use ebl_progress::{Observer, Stage};
 use nalgebra::DMatrix;
 use rand::{Rng, SeedableRng};
@@ -56,9 +56,10 @@ fn sources((index, class): (usize, &Class)) -> Vec<Source<'_>> {
     }
     for sample in &class.samples {
         let ink = Ink::new(&sample.image);
-        sources[best_explanation(&class.prototypes, &ink).map_or(0, |best| best.0)]
-            .samples
-            .push(sample);
+        sources[best_explanation(&class.prototypes, Explainer::Elastic, &ink)
+            .map_or(0, |best| best.0)]
+        .samples
+        .push(sample);
     }
     sources
 }

@@ -1,6 +1,6 @@
 //! Step 1 of the feature kernel: the stroke-level features that tell two prototypes apart.
 
-use ebl_hough::{Ink, Point, Prototype, Rectangle, draw};
+use ebl_hough::{Explainer, Ink, Point, Prototype, Rectangle, draw};
 
 use crate::Error;
 use crate::frame::{SIDE, between, distance, place};
@@ -50,6 +50,7 @@ pub struct Feature {
 pub struct Contrast {
     pub(super) prototypes: [Vec<Prototype>; 2],
     pub(super) features: Vec<Feature>,
+    pub(super) explainer: Explainer,
 }
 
 impl Contrast {
@@ -57,16 +58,16 @@ impl Contrast {
     pub fn new(first: &[Prototype], second: &[Prototype]) -> Result<Self, Error> {
         let placed =
             |prototypes: &[Prototype]| prototypes.iter().map(place).collect::<Result<Vec<_>, _>>();
-        Ok(Self::of_placed([&placed(first)?, &placed(second)?]))
+        Ok(Self::of_placed([&placed(first)?, &placed(second)?], Explainer::Elastic))
     }
 
-    pub(super) fn of_placed(prototypes: [&[Prototype]; 2]) -> Self {
+    pub(super) fn of_placed(prototypes: [&[Prototype]; 2], explainer: Explainer) -> Self {
         let mut features = Vec::new();
         for side in 0..2 {
             let rivals: Vec<_> =
                 prototypes[1 - side].iter().map(|rival| Ink::new(&drawing(rival))).collect();
             for (index, prototype) in prototypes[side].iter().enumerate() {
-                let comparisons = rivals.iter().map(|rival| compare(prototype, rival));
+                let comparisons = rivals.iter().map(|rival| compare(prototype, explainer, rival));
                 let total = |comparison: &[Match]| {
                     comparison.iter().map(|found| found.difference).sum::<f32>()
                 };
@@ -82,7 +83,7 @@ impl Contrast {
                 features.extend(distinctive(&nearest).into_iter().map(feature));
             }
         }
-        Self { prototypes: prototypes.map(<[_]>::to_vec), features }
+        Self { prototypes: prototypes.map(<[_]>::to_vec), features, explainer }
     }
 
     /// The two classes' prototypes, placed as a [`Glyph`](crate::Glyph) is.
@@ -108,9 +109,9 @@ struct Match {
     difference: f32,
 }
 
-fn compare(prototype: &Prototype, rival: &Ink) -> Vec<Match> {
+fn compare(prototype: &Prototype, explainer: Explainer, rival: &Ink) -> Vec<Match> {
     let itself = Ink::new(&drawing(prototype));
-    let found = [&itself, rival].map(|ink| prototype.explain(ink).rectangles());
+    let found = [&itself, rival].map(|ink| prototype.explain_by(explainer, ink).rectangles());
     let matched = |(index, drawn): (usize, Rectangle)| {
         let (own, other) = (found[0][index].unwrap_or(drawn), found[1][index]);
         let difference = other.map_or(1.0, |other| {

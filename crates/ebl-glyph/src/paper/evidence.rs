@@ -1,14 +1,13 @@
-//! Steps 2 to 4 of the feature kernel: evidence sets, component kernels, and their weights.
+//! Step 2 of the feature kernel: the evidence sets.
 
-use ebl_svm::{Kernel, Vectors};
 use image::{ImageBuffer, Luma};
 use imageproc::filter::gaussian_blur_f32;
 
-use super::contrast::{Contrast, Feature, drawing};
-use super::pixels::{cubic, inks};
+use super::contrast::{Contrast, Feature};
+use super::pixels::inks;
+use crate::Glyph;
 use crate::frame::SIDE;
 use crate::prototypes::best_explanation;
-use crate::{Alignment, Error, Glyph};
 
 /// The thresholds tried, as shares of a stroke's highest correlation.
 const THRESHOLDS: [f32; 4] = [0.05, 0.15, 0.3, 0.5];
@@ -16,23 +15,7 @@ const THRESHOLDS: [f32; 4] = [0.05, 0.15, 0.3, 0.5];
 /// neighbours in the other class would eat most of its evidence.
 const NEGATIVE_WEIGHT: f32 = 0.03;
 /// A few samples show only some of the places where a stroke may fall; this blur fills in the rest.
-const BLUR: f32 = 2.5;
-/// The cubic kernel's least share of the variance.
-const CUBIC_SHARE: f64 = 0.3;
-/// With this many samples, the weights lie halfway between even ones and the aligned ones.
-const SHRINKAGE_SAMPLES: f64 = 100.0;
-/// Alignment looks at this many samples at most, since it holds a Gram matrix for each component.
-const MAX_ALIGNED: usize = 300;
-
-pub(super) fn mean_ink(glyphs: &[Glyph]) -> Vec<f32> {
-    let mut mean = vec![0.0; SIDE * SIDE];
-    for glyph in glyphs {
-        mean.iter_mut()
-            .zip(glyph.image.iter())
-            .for_each(|(mean, &value)| *mean += f32::from(value) / (255.0 * glyphs.len() as f32));
-    }
-    mean
-}
+const BLUR: f32 = 3.2;
 
 /// A glyph, and if it is written as some prototype, which, with the pixels of each segment.
 struct Explained<'a> {
@@ -57,15 +40,12 @@ impl Contrast {
     /// `y × width + x`: the pixels that speak for that stroke in these samples of the two classes.
     pub fn evidence_sets(&self, samples: [&[Glyph]; 2]) -> Vec<Vec<Vec<u32>>> {
         // Each drawing counts as a sample, so that no stroke goes unseen.
-        let drawn = |side: usize| {
-            self.prototypes[side].iter().map(|prototype| Glyph::of_normalised(drawing(prototype)))
-        };
-        let glyphs =
-            [0, 1].map(|side| Vec::from_iter(samples[side].iter().cloned().chain(drawn(side))));
+        let glyphs = [0, 1]
+            .map(|side| Vec::from_iter(samples[side].iter().cloned().chain(self.drawings(side))));
         let mut explained = Vec::new();
         for (side, glyphs) in glyphs.iter().enumerate() {
             for (glyph, ink) in glyphs.iter().zip(inks(glyphs)) {
-                let found = best_explanation(&self.prototypes[side], &ink);
+                let found = best_explanation(&self.prototypes[side], self.explainer, &ink);
                 explained.extend(found.map(|(prototype, found)| Explained {
                     glyph,
                     side,
@@ -104,7 +84,7 @@ fn correlation(feature: &Feature, segment: usize, explained: &[Explained]) -> Ve
     gaussian_blur_f32(&map, BLUR).into_raw()
 }
 
-/// The evidence sets at the threshold that makes the fewest errors in detecting the feature.
+/// The evidence sets at the lowest threshold that detects the feature about as well as any.
 fn best_sets(feature: &Feature, explained: &[Explained]) -> Vec<Vec<u32>> {
     let maps: Vec<_> =
         feature.segments.iter().map(|&segment| correlation(feature, segment, explained)).collect();
@@ -137,51 +117,9 @@ fn best_sets(feature: &Feature, explained: &[Explained]) -> Vec<Vec<u32>> {
         });
         changes.fold(0, i32::min)
     };
-    THRESHOLDS.map(sets_at).into_iter().min_by_key(errors).unwrap_or_default()
-}
-
-/// The component kernels and the cubic one, weighted for the greatest alignment with the labels.
-pub(super) fn feature_kernel(
-    sets: Vec<Vec<Vec<u32>>>,
-    vectors: &Vectors,
-    labels: &[usize],
-    alignment: Alignment,
-) -> Result<Kernel, Error> {
-    let step = labels.len().div_ceil(MAX_ALIGNED);
-    let some: Vectors = vectors.rows().iter().step_by(step).cloned().collect();
-    let labels: Vec<_> = labels.iter().step_by(step).map(|&label| label == 0).collect();
-    // Each monomial has degree 3, as the cubic's have: two pixels from the feature, and one from any.
-    let any: Vec<u32> = sets.iter().flatten().flatten().copied().collect();
-    let component = |sets: &Vec<Vec<u32>>| {
-        Kernel::component(sets.iter().cycle().take(2).chain([&any]).cloned())
-    };
-    let kernels: Vec<_> = sets.iter().map(component).chain([cubic()]).collect();
-    let grams: Vec<_> = kernels.iter().map(|kernel| kernel.gram(&some, &some)).collect();
-    let size = labels.len();
-    // The variance in feature space, which is what a kernel adds to distances.
-    let spread = |gram: &Vec<f32>| {
-        let mean = |values: &mut dyn Iterator<Item = &f32>, count: usize| {
-            values.map(|&value| f64::from(value)).sum::<f64>() / count as f64
-        };
-        (mean(&mut gram.iter().step_by(size + 1), size) - mean(&mut gram.iter(), size * size))
-            .max(1e-12)
-    };
-    let spreads: Vec<_> = grams.iter().map(spread).collect();
-    let weights = alignment.weights(&grams, &labels)?;
-    let total: f64 = weights
-        .iter()
-        .zip(&spreads)
-        .map(|(weight, spread)| weight * spread)
-        .sum::<f64>()
-        .max(1e-12);
-    let (trust, components) = (size as f64 / (size as f64 + SHRINKAGE_SAMPLES), sets.len());
-    let weight = |index: usize| {
-        let prior = if index < components {
-            (1.0 - CUBIC_SHARE) * (1.0 - trust) / components as f64
-        } else {
-            CUBIC_SHARE
-        };
-        (1.0 - CUBIC_SHARE) * trust * weights[index] / total + prior / spreads[index]
-    };
-    Ok(Kernel::sum(kernels.into_iter().enumerate().map(|(index, kernel)| (weight(index), kernel))))
+    // The samples made the map, which flatters small sets; so one must win by more than chance.
+    let chance = (explained.len() as f32).sqrt();
+    let scored = THRESHOLDS.map(sets_at).map(|sets| (errors(&sets) as f32, sets));
+    let fewest = scored.iter().map(|scored| scored.0).fold(0.0, f32::min);
+    scored.into_iter().find(|scored| scored.0 <= fewest + chance).unwrap_or_default().1
 }

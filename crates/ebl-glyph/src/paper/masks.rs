@@ -3,12 +3,11 @@
 
 use ebl_hough::{Explanation, draw};
 use ebl_svm::{Row, Vectors};
-use image::{ImageBuffer, Luma};
-use imageproc::filter::gaussian_blur_f32;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::contrast::{Contrast, Shape, drawing};
+use super::contrast::{Contrast, Shape};
+use super::difference::{softened, trust_in};
 use super::pixels::inks;
 use crate::frame::{SIDE, between};
 use crate::plan::Plan;
@@ -17,30 +16,23 @@ use crate::{Class, Error};
 
 /// The width of the band round a distinctive stroke, in pixels.
 const WIDTH: f32 = 9.5;
-/// The weight of the difference between the drawings, beside that of the bands.
-const DIFFERENCE: f32 = 2.2;
-/// The number of pixels in an explanation.
-const KEPT: usize = SIDE * SIDE * 3 / 10;
+/// The weight of the bands beside that of the classes' difference, before any sample is seen.
+const BANDS: f32 = 0.15;
+/// An explanation holds the fewest pixels that make up this share of the weight.
+const KEPT: f32 = 0.65;
 /// Corruption turns an explanation round in squares of this many pixels.
 const PATCH: usize = 5;
 
-/// A map over the frame, blurred and scaled to length 1.
-fn softened(map: impl Iterator<Item = f32>, blur: f32) -> Vec<f32> {
-    let map = ImageBuffer::<Luma<f32>, _>::from_raw(SIDE as u32, SIDE as u32, Vec::from_iter(map));
-    let map = gaussian_blur_f32(&map.expect("there is a value for each pixel"), blur);
-    let length = map.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-9);
-    map.iter().map(|value| value / length).collect()
-}
-
-/// Where the drawings of the two classes differ.
-fn difference(contrast: &Contrast) -> Vec<f32> {
-    let [first, second] = contrast.prototypes.each_ref().map(|prototypes| {
-        let drawings: Vec<_> = prototypes.iter().map(drawing).collect();
-        let ink =
-            |pixel: usize| drawings.iter().map(|drawing| f32::from(drawing.as_raw()[pixel])).sum();
-        softened((0..SIDE * SIDE).map(ink), 2.0)
-    });
-    softened(first.iter().zip(second).map(|(a, b)| (a - b).powi(2)), 1.0)
+/// The least weight in the [`KEPT`] share. Classes that differ all over keep more pixels.
+fn least_kept(weights: &[f32]) -> f32 {
+    let mut sorted = weights.to_vec();
+    sorted.sort_unstable_by(|a, b| b.total_cmp(a));
+    let mut wanted = KEPT * sorted.iter().sum::<f32>();
+    let is_last = |weight: &f32| {
+        wanted -= weight;
+        wanted <= 0.0
+    };
+    sorted.into_iter().find(is_last).unwrap_or(0.0)
 }
 
 /// A map over the prototype's frame, moved halfway to where the explanation puts each place.
@@ -60,12 +52,16 @@ pub(super) fn explanations(
     plan: &Plan,
 ) -> Result<Vectors, Error> {
     let mut random = ChaCha8Rng::seed_from_u64(plan.seed);
-    let (difference, mut masks) = (difference(contrast), Vec::new());
+    let written = pair.map(Class::samples);
+    let (difference, mut masks) = (softened(contrast.difference(written), 0.5), Vec::new());
+    let of_bands = BANDS * (1.0 - trust_in(written));
     let samples = |side: usize| inks(&pair[side].samples).into_iter().map(move |ink| (side, ink));
     for (label, ink) in samples(0).chain(samples(1)) {
         let (mut lines, mut followed_difference) = (Vec::new(), Vec::new());
         for (side, prototypes) in contrast.prototypes.iter().enumerate() {
-            let Some((prototype, explanation)) = best_explanation(prototypes, &ink) else {
+            let Some((prototype, explanation)) =
+                best_explanation(prototypes, contrast.explainer, &ink)
+            else {
                 continue;
             };
             if side == label {
@@ -90,13 +86,13 @@ pub(super) fn explanations(
         let weights: Vec<_> = bands
             .iter()
             .zip(&followed_difference)
-            .map(|(band, difference)| band + DIFFERENCE * difference)
+            .map(|(band, difference)| of_bands * band + difference)
             .collect();
-        let cut = *weights.clone().select_nth_unstable_by(KEPT, |a, b| b.total_cmp(a)).1;
+        let cut = least_kept(&weights);
         let is_wrong: Vec<_> =
             (0..(SIDE / PATCH).pow(2)).map(|_| random.random::<f64>() < plan.corruption).collect();
         let matters = |pixel: &usize| {
-            (weights[*pixel] > cut)
+            (weights[*pixel] >= cut)
                 != is_wrong[pixel / SIDE / PATCH * (SIDE / PATCH) + pixel % SIDE / PATCH]
         };
         masks.push(Row::sparse((0..SIDE * SIDE).filter(matters).map(|pixel| (pixel as u32, 1.0)))?);

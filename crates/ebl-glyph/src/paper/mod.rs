@@ -3,7 +3,9 @@
 //! They concern two classes. With more, the cubic SVM decides between classes that look unlike, and
 //! each class gets a machine of the paper's kind against each of its nearest rivals.
 
+mod components;
 mod contrast;
+mod difference;
 mod evidence;
 mod masks;
 mod pixels;
@@ -24,6 +26,9 @@ use crate::{Alignment, Class, Error, Glyph, Method};
 
 /// Rivals of each class that get a machine of the paper's kind.
 const RIVALS: usize = 9;
+/// The most that Q times the samples of a class may be. Every sample's explanation repeats the same
+/// knowledge, which should count for less as the samples grow in number.
+const TOTAL_CONFIDENCE: f64 = 2.0;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Paper {
@@ -128,7 +133,7 @@ impl Paper {
 
 /// Each class with the [`RIVALS`] whose mean images lie nearest to its own.
 fn close_pairs(classes: &[Class]) -> Vec<[usize; 2]> {
-    let means: Vec<_> = classes.iter().map(|class| evidence::mean_ink(&class.samples)).collect();
+    let means: Vec<_> = classes.iter().map(|class| difference::mean_ink(&class.samples)).collect();
     let mut pairs = BTreeSet::new();
     for (class, mean) in means.iter().enumerate() {
         let apart = |other: usize| {
@@ -147,18 +152,19 @@ fn close_pairs(classes: &[Class]) -> Vec<[usize; 2]> {
 }
 
 fn fit_pair(plan: &Plan, pair: [&Class; 2]) -> Result<Model, Error> {
-    let contrast = Contrast::of_placed(pair.map(Class::prototypes));
+    let contrast = Contrast::of_placed(pair.map(Class::prototypes), plan.explainer);
     let (vectors, labels) = labelled(&pair);
     let (kernel, samples) = if plan.method == Method::EaSvm {
         let masks = masks::explanations(&contrast, pair, plan)?;
         (cubic(), Samples::new(vectors, labels)?.with_explanations(masks)?)
     } else {
-        let sets = contrast.evidence_sets(pair.map(Class::samples));
+        let written = pair.map(Class::samples);
+        let (sets, difference) = (contrast.evidence_sets(written), contrast.difference(written));
         let alignment = plan.alignment.unwrap_or(Alignment::Centred);
-        (
-            evidence::feature_kernel(sets, &vectors, &labels, alignment)?,
-            Samples::new(vectors, labels)?,
-        )
+        let kernel = components::feature_kernel(&sets, &difference, &vectors, &labels, alignment)?;
+        (kernel, Samples::new(vectors, labels)?)
     };
-    Ok(Svm::new(kernel).probabilities(true).seed(plan.seed).fit(&samples)?)
+    let each = 0.5 * (pair[0].samples.len() + pair[1].samples.len()) as f64;
+    let svm = Svm::new(kernel).max_confidence(TOTAL_CONFIDENCE / each);
+    Ok(svm.probabilities(true).seed(plan.seed).fit(&samples)?)
 }
