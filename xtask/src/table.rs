@@ -29,6 +29,11 @@ impl Display for Spread {
     }
 }
 
+/// Several figures in one phrase.
+pub(crate) fn listed(figures: &[impl Display]) -> String {
+    Vec::from_iter(figures.iter().map(ToString::to_string)).join(" / ")
+}
+
 #[derive(Debug, Clone, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Cell {

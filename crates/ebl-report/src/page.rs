@@ -39,8 +39,26 @@ impl Page {
 
     /// Adds a table. The first cell of a row names it.
     pub fn table(&mut self, header: &[impl Display], rows: &[Vec<impl Display>]) -> &mut Self {
+        self.any_table(false, header, rows)
+    }
+
+    /// Adds a table whose cells hold sentences.
+    pub fn prose_table(
+        &mut self,
+        header: &[impl Display],
+        rows: &[Vec<impl Display>],
+    ) -> &mut Self {
+        self.any_table(true, header, rows)
+    }
+
+    fn any_table(
+        &mut self,
+        is_prose: bool,
+        header: &[impl Display],
+        rows: &[Vec<impl Display>],
+    ) -> &mut Self {
         self.push(html! {
-            div.scroll { table {
+            div.scroll { table class=[is_prose.then_some("prose")] {
                 thead { tr { @for cell in header { th { (cell.to_string()) } } } }
                 tbody { @for row in rows { tr { @for (column, cell) in row.iter().enumerate() {
                     @if column == 0 { th { (cell.to_string()) } } @else { td { (cell.to_string()) } }

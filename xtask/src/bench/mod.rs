@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: whole processes, ours and the peers', timed in turn.
 
+mod crf;
 mod glyph;
 mod peers;
 mod scene;
@@ -44,6 +45,7 @@ const PARTS: &[(&str, Part)] = &[
     ("svm-full", svm::full),
     ("glyph", glyph::run),
     ("scene-photos", scene::run),
+    ("scene-crf", crf::run),
     ("scene-backbone", scene::backbone),
 ];
 

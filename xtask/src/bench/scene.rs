@@ -78,7 +78,7 @@ pub(super) fn backbone(bench: &Bench) -> Result<Table> {
     Ok(table)
 }
 
-fn train(bench: &Bench, data: &str, flags: &str) -> Result<Run> {
+pub(super) fn train(bench: &Bench, data: &str, flags: &str) -> Result<Run> {
     bench.ebl(&format!(
         "scene train {data}/train --knowledge {data}/knowledge.toml --masks {data}/masks --out model{flags}"
     ))
@@ -91,7 +91,7 @@ fn label(bench: &Bench, photos: &str) -> Result<(f64, Run)> {
 }
 
 /// Copies MSRC-21's training photos `times` over, with the mask of each scene's first one.
-fn repeat(bench: &Bench, name: &str, times: usize) -> Result<usize> {
+pub(super) fn repeat(bench: &Bench, name: &str, times: usize) -> Result<usize> {
     let (source, target) = (bench.shell.current_dir().join(MSRC), Path::new(name));
     let copy = |from: &Path, folder: &Path, copy: usize| -> Result<()> {
         let file = format!("{copy}-{}", from.file_name().context("no file name")?.display());

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use ebl::report::{Figure, Page};
 use serde::Serialize;
 
+use super::claims::{CLAIMS, Claim};
 use crate::table::Table;
 
 #[derive(Serialize)]
@@ -14,6 +15,8 @@ struct Verdict {
     holds: bool,
     /// Whether the run fails if the claim does not hold.
     expected: bool,
+    /// The paper's claim that this is a verdict on, and the data.
+    paper: Option<(&'static Claim, String)>,
 }
 
 #[derive(Serialize)]
@@ -61,7 +64,31 @@ impl Finding {
         measured: String,
         holds: bool,
     ) -> Self {
-        self.verdicts.push(Verdict { claim: claim.to_owned(), measured, holds, expected });
+        self.verdicts.push(Verdict {
+            claim: claim.to_owned(),
+            measured,
+            holds,
+            expected,
+            paper: None,
+        });
+        self
+    }
+
+    /// A verdict on a claim of one of the papers.
+    pub(crate) fn tests(
+        mut self,
+        claim: &'static Claim,
+        data: &str,
+        measured: String,
+        holds: bool,
+    ) -> Self {
+        self.verdicts.push(Verdict {
+            claim: format!("{} ({data})", claim.statement),
+            measured,
+            holds,
+            expected: claim.is_expected_on(data),
+            paper: Some((claim, data.to_owned())),
+        });
         self
     }
 
@@ -84,6 +111,25 @@ impl Finding {
     }
 }
 
+/// The papers' claims, with a row for each set of data on which one was measured.
+pub(crate) fn claims_table(findings: &[Finding]) -> Table {
+    let mut table = Table::new(["claim", "the paper", "criterion", "data", "ours", "verdict"]);
+    for claim in CLAIMS {
+        let mut rows = Vec::new();
+        for verdict in findings.iter().flat_map(|finding| &finding.verdicts) {
+            if let Some((_, data)) = verdict.paper.as_ref().filter(|paper| paper.0 == claim) {
+                let word = if verdict.holds { "holds" } else { "does not hold" };
+                rows.push([data.as_str(), &verdict.measured, word]);
+            }
+        }
+        let mut rows = rows.into_iter();
+        let first = rows.next().unwrap_or(["", "", "not measured in this run"]);
+        table.row(claim.statement, [claim.figure, claim.criterion].into_iter().chain(first));
+        rows.for_each(|row| table.row("", ["", ""].into_iter().chain(row)));
+    }
+    table
+}
+
 impl Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}.", self.claim, self.measured)?;
@@ -103,5 +149,25 @@ impl Display for Finding {
             write!(f, "\n{}  {verdict}", if verdict.holds { "HOLDS" } else { "DOES NOT HOLD" })?;
         }
         writeln!(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reproduce::claims::{REGION_ORDER, TAGS};
+
+    #[test]
+    fn a_claim_that_does_not_hold_is_in_the_table_and_fails_the_run() {
+        let finding = Finding::new("", "").tests(&TAGS, "toys", "1".into(), true).tests(
+            &REGION_ORDER,
+            "toys",
+            "2".into(),
+            false,
+        );
+        assert_eq!(finding.failures().count(), 1);
+        let verdicts =
+            Vec::from_iter(claims_table(&[finding]).rows.iter().map(|row| row[5].to_string()));
+        assert_eq!(verdicts[7..], ["holds", "not measured in this run", "does not hold"]);
     }
 }

@@ -1,5 +1,7 @@
 //! `cargo xtask reproduce`: the papers' claims, measured.
 
+mod claims;
+mod convexity;
 mod decoy;
 mod finding;
 mod glyph;
@@ -38,8 +40,10 @@ type Part = fn(&Options) -> Result<Vec<Finding>>;
 
 const PARTS: &[(&str, Part)] = &[
     ("glyph-digits", glyph::digits),
+    ("glyph-omniglot", glyph::omniglot),
     ("glyph-hanzi", glyph::hanzi),
     ("glyph-default", glyph::default),
+    ("convexity", convexity::run),
     ("decoy", decoy::run),
     ("scene-synthetic", scene::synthetic),
     ("scene-paper", scene::paper),
@@ -55,19 +59,22 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let folder = options.out.clone().unwrap_or_else(|| crate::in_project("target/reproduce"));
     std::fs::create_dir_all(&folder)?;
 
-    let mut page = Page::new("ebl: the two papers, measured");
-    page.paragraph(
-        "Each section measures claims of Sun, Wang and DeJong (2006) or of Quattoni, Collins and Darrell, or tests \
-         ebl's own defaults. Every verdict is computed from the figures above it; ± gives the standard deviation.",
-    );
     let mut findings = Vec::new();
     for (_, part) in parts {
         for finding in part(options)? {
             println!("{finding}");
-            finding.draw(&mut page);
             findings.push(finding);
         }
     }
+    let claims = finding::claims_table(&findings);
+    let mut page = Page::new("ebl: the two papers, measured");
+    page.paragraph(
+        "The glyph paper is by Sun, Wang and DeJong (2006), and the scene paper by Quattoni, Collins and Darrell. \
+         Each verdict in this table is computed from the paper's methods alone; ± gives the standard deviation. The \
+         sections below say how each was measured, and also test ebl's own defaults.",
+    );
+    page.prose_table(&claims.header, &claims.rows);
+    findings.iter().for_each(|finding| finding.draw(&mut page));
 
     let (html, json) = (folder.join("report.html"), folder.join("report.json"));
     ebl::io::write_atomically(&html, page.to_html().as_bytes())?;

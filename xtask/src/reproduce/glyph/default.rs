@@ -12,7 +12,7 @@ use crate::table::{Cell, Table};
 
 pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
     const SAMPLES: usize = 5;
-    let draws = if set.is_chinese { 3 } else { 1 };
+    let (name, draws) = if set.is_chinese { ("Chinese characters", 3) } else { (set.name, 1) };
     let parts = [
         ("samples rendered from prototypes", Part::RenderedSamples),
         ("distorted copies of the samples", Part::DistortedSamples),
@@ -33,7 +33,7 @@ pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
         "All {} classes from {SAMPLES} samples each, with one part left out at a time; draws: {draws}.",
         set.classes.len()
     );
-    Ok(Finding::new(format!("What each part of the default is worth: {}", set.name), method)
+    Ok(Finding::new(format!("What each part of the default is worth: {name}"), method)
         .table(table)
         .claim_if(
             set.is_chinese,

@@ -1,59 +1,44 @@
-//! Claims 3 to 5: when explanations help EA-SVM.
+//! When explanations help EA-SVM.
 
 use anyhow::Result;
 use ebl::glyph::{Method, Trainer, experiment};
 use ebl::report::Plot;
-use rayon::prelude::*;
 
-use super::Handwriting;
+use super::handwriting::{Handwriting, mean_errors};
 use crate::reproduce::Finding;
-use crate::table::{Spread, Table};
+use crate::reproduce::claims::{BETTER_KNOWLEDGE, DIFFICULTY, WRONG_KNOWLEDGE};
+use crate::table::{Table, listed};
 
-pub(super) fn difficulty(set: &Handwriting, draws: usize) -> Result<Finding> {
+const DRAWS: usize = 5;
+
+pub(super) fn difficulty(set: &Handwriting) -> Result<Finding> {
     const SAMPLES: usize = 5;
-    let [plain, explained] =
-        [Method::Svm, Method::EaSvm].map(|method| Trainer::new().method(method));
-    let count = set.classes.len();
-    let pairs: Vec<_> = (0..count)
-        .flat_map(|first| (first + 1..count).map(move |second| vec![first, second]))
-        .collect();
-    // Ranking by the draws that are measured would credit EA-SVM with the SVM's bad luck.
-    let rank = |pair: Vec<usize>| Ok((set.test(&set.train(&plain, &pair, 25, 3)?, &pair)?, pair));
-    let mut ranked: Vec<_> = pairs.into_par_iter().map(rank).collect::<Result<_>>()?;
-    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let pairs: Vec<_> = ranked.into_iter().map(|(_, pair)| pair).collect();
-    let (mut table, mut gains) = (Table::new(["error, %", "svm", "ea-svm"]), Vec::new());
-    for (name, pairs) in [
-        ("the 15 easiest pairs", &pairs[..15]),
-        ("the 15 hardest pairs", &pairs[pairs.len() - 15..]),
-    ] {
-        let errors = [
-            set.errors(&plain, pairs, SAMPLES, draws)?,
-            set.errors(&explained, pairs, SAMPLES, draws)?,
-        ];
-        table.row(name, errors);
-        gains.push(errors[0].mean - errors[1].mean);
-    }
+    let pairs = set.closest_first(0..set.classes.len());
+    let errors = |pairs: &[Vec<usize>]| -> Result<_> {
+        let [plain, explained] = [Method::Svm, Method::EaSvm]
+            .map(|method| set.errors(&Trainer::new().method(method), pairs, SAMPLES, DRAWS));
+        Ok([plain?, explained?])
+    };
+    let (hard, easy) = (errors(&pairs[..15])?, errors(&pairs[pairs.len() - 15..])?);
+    let mut table = Table::new(["error, %", "svm", "ea-svm"]);
+    table.row("the 15 closest pairs", hard);
+    table.row("the 15 farthest pairs", easy);
     let method = format!(
-        "All pairs of classes are ranked by the SVM's error from other samples, and then trained on {draws} draws of \
-         {SAMPLES} samples. The paper says that explanations help more in difficult problems."
+        "All pairs of classes are ranked by the distance between their mean images, and trained on {DRAWS} draws of {SAMPLES} samples."
     );
     let measured = format!(
-        "they gain {:.1} points on the hard pairs and {:.1} on the easy ones",
-        gains[1], gains[0]
+        "hard pairs go from {} to {} %, easy ones from {} to {} %",
+        hard[0], hard[1], easy[0], easy[1]
     );
-    Ok(Finding::new(format!("Hard and easy pairs: {}", set.name), method).table(table).claim_if(
-        set.is_chinese,
-        "Explanations help more on hard pairs",
-        measured,
-        gains[1] > gains[0].max(0.0),
-    ))
+    let [hard, easy] = [hard, easy].map(|[plain, explained]| plain.mean - explained.mean);
+    let finding = Finding::new(format!("Hard and easy pairs: {}", set.name), method).table(table);
+    Ok(finding.tests(&DIFFICULTY, set.name, measured, hard > easy.max(0.0)))
 }
 
-pub(super) fn corruption(set: &Handwriting, draws: usize) -> Result<Finding> {
-    const SAMPLES: usize = 20;
+pub(super) fn corruption(set: &Handwriting) -> Result<Finding> {
     const WRONG: [u8; 4] = [0, 25, 50, 100];
-    let plain = set.errors(&Trainer::new().method(Method::Svm), &set.pairs, SAMPLES, draws)?;
+    let n = set.sizes[2].min(20);
+    let plain = set.errors(&Trainer::new().method(Method::Svm), &set.pairs, n, DRAWS)?;
     let mut table = Table::new(["explanations", "error, %", "median Q"]);
     table.row("none (svm)", [plain.to_string(), String::new()]);
     let (mut errors, mut confidences) = (Vec::new(), Vec::new());
@@ -62,20 +47,10 @@ pub(super) fn corruption(set: &Handwriting, draws: usize) -> Result<Finding> {
             Trainer::new().method(Method::EaSvm),
             f64::from(wrong) / 100.0,
         );
-        let run = |index: usize| {
-            let pair = &set.pairs[index % set.pairs.len()];
-            let recogniser = set.train(&trainer, pair, SAMPLES, index / set.pairs.len())?;
-            Ok((set.test(&recogniser, pair)?, recogniser.confidence()))
-        };
-        let (each, mut chosen): (Vec<_>, Vec<_>) =
-            (0..draws * set.pairs.len()).into_par_iter().map(run).collect::<Result<_>>()?;
+        let trials = set.trials(&trainer, &set.pairs, n, DRAWS)?;
+        let mut chosen = Vec::from_iter(trials.iter().flatten().map(|trial| trial.1));
         chosen.sort_by(f64::total_cmp);
-        let (error, confidence) = (
-            Spread::of(
-                each.chunks(set.pairs.len()).map(|draw| Spread::of(draw.iter().copied()).mean),
-            ),
-            chosen[chosen.len() / 2],
-        );
+        let (error, confidence) = (mean_errors(&trials), chosen[chosen.len() / 2]);
         table.row(format!("{wrong} % wrong"), [error.to_string(), confidence.to_string()]);
         errors.push(error);
         confidences.push(confidence);
@@ -84,23 +59,26 @@ pub(super) fn corruption(set: &Handwriting, draws: usize) -> Result<Finding> {
     plot.curve("svm", WRONG.map(|_| (plain.mean, plain.deviation)));
     plot.curve("ea-svm", errors.iter().map(|error| (error.mean, error.deviation)));
     let method = format!(
-        "The confusable pairs, on {draws} draws of {SAMPLES} samples. In a random share of the image the explanation is \
-         turned round: it keeps what does not matter, and drops what does. The paper says that better knowledge helps \
-         more, and that wholly wrong knowledge does little harm."
+        "The confusable pairs, on {DRAWS} draws of {n} samples. In a random share of the image the explanation is \
+         turned round: it keeps what does not matter, and drops what does."
     );
     let [right, quarter, half, wrong] = [0, 1, 2, 3].map(|index| errors[index].mean);
     Ok(Finding::new(format!("Corrupted explanations: {}", set.name), method)
         .figures([plot.figure("The bands reach one standard deviation over the draws.")?])
         .table(table)
-        .claim_if(
-            set.is_chinese,
-            "Better explanations help more",
-            format!("the error is {right:.1}, {quarter:.1} and {half:.1} % with none, a quarter and half wrong"),
+        .tests(
+            &BETTER_KNOWLEDGE,
+            set.name,
+            format!("{} %, where the SVM has {plain} %", listed(&errors[..3])),
             right < quarter.min(plain.mean) && quarter < half,
         )
-        .claim(
-            "Wholly wrong explanations leave EA-SVM within 1.5 points of the SVM, because cross-validation lowers Q",
-            format!("{wrong:.1} % against {:.1} %, and the median Q goes from {} to {}", plain.mean, confidences[0], confidences[3]),
+        .tests(
+            &WRONG_KNOWLEDGE,
+            set.name,
+            format!(
+                "{} % against {plain} %, and the median Q goes from {} to {}",
+                errors[3], confidences[0], confidences[3]
+            ),
             wrong < plain.mean + 1.5 && confidences[3] < confidences[0],
         ))
 }

@@ -1,5 +1,6 @@
 //! Real handwriting, and the protocol: draw d of n samples takes files d·n to (d + 1)·n − 1.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -18,10 +19,12 @@ pub(super) struct Handwriting {
     pub name: &'static str,
     /// With all their training samples.
     pub classes: Vec<Class>,
-    pub tests: Vec<Class>,
+    /// Without any, a draw is tested on the samples that it leaves, and may wrap round.
+    pub tests: Option<Vec<Class>>,
     /// Classes that are easily confused.
     pub pairs: Vec<Vec<usize>>,
-    /// The paper's claims were made for such characters, and are expected to hold only for them.
+    /// The samples a class along a learning curve.
+    pub sizes: [usize; 3],
     pub is_chinese: bool,
 }
 
@@ -40,7 +43,7 @@ impl Handwriting {
 
     pub(super) fn hanzi(folder: &Path) -> Result<Self> {
         let [train, test] = ["train", "test"].map(|part| (folder.join(part), Options::new()));
-        let set = Self::read("Chinese characters", train, test, &folder.join("prototypes"))?;
+        let set = Self::read("ten Chinese pairs", train, test, &folder.join("prototypes"))?;
         let index = |name: &str| {
             set.classes
                 .iter()
@@ -52,15 +55,59 @@ impl Handwriting {
             .split_whitespace()
             .map(|pair| pair.split(',').map(index).collect())
             .collect::<Result<_>>()?;
-        Ok(Self { pairs, is_chinese: true, ..set })
+        Ok(Self { pairs, sizes: [5, 20, 100], is_chinese: true, ..set })
     }
 
     fn read(name: &'static str, train: Part, test: Part, prototypes: &Path) -> Result<Self> {
         let classes = read_dataset(train.0, &train.1.prototypes(prototypes).per_class(MOST))?
             .classes()
             .to_vec();
-        let tests = read_dataset(test.0, &test.1)?.classes().to_vec();
-        Ok(Self { name, classes, tests, pairs: Vec::new(), is_chinese: false })
+        let tests = Some(read_dataset(test.0, &test.1)?.classes().to_vec());
+        Ok(Self { name, classes, tests, pairs: Vec::new(), sizes: [2, 5, 20], is_chinese: false })
+    }
+
+    /// The 15 closest pairs on which no constant was chosen. Those were chosen on the listed pairs,
+    /// and on pairs whose indices have an even sum.
+    pub(super) fn with_other_pairs(self) -> Self {
+        let is_listed = |pair: &[usize]| {
+            self.pairs.iter().any(|listed| pair.iter().all(|class| listed.contains(class)))
+        };
+        let mut pairs = self.closest_first(0..self.classes.len());
+        pairs.retain(|pair| (pair[0] + pair[1]) % 2 == 1 && !is_listed(pair));
+        pairs.truncate(15);
+        Self { name: "other Chinese pairs", pairs, ..self }
+    }
+
+    /// Every pair of these classes, by the distance between their mean training images. Ranking by
+    /// a method's errors would credit the other methods with its bad luck.
+    pub(super) fn closest_first(&self, classes: Range<usize>) -> Vec<Vec<usize>> {
+        let mean = |class: &Class| {
+            let (samples, pixels) = (class.samples(), class.samples()[0].image().len());
+            let ink = |pixel: usize| {
+                samples.iter().map(|glyph| f64::from(glyph.image().as_raw()[pixel])).sum::<f64>()
+            };
+            Vec::from_iter((0..pixels).map(|pixel: usize| ink(pixel) / samples.len() as f64))
+        };
+        let means: Vec<_> = self.classes.iter().map(mean).collect();
+        let mut pairs = Vec::from_iter(
+            classes.clone().flat_map(|a| (a + 1..classes.end).map(move |b| vec![a, b])),
+        );
+        pairs.sort_by_cached_key(|pair| {
+            means[pair[0]].iter().zip(&means[pair[1]]).map(|(a, b)| (a - b).powi(2)).sum::<f64>()
+                as u64
+        });
+        pairs
+    }
+
+    /// The classes in `task` with some of their samples.
+    fn part(&self, task: &[usize], samples: impl Fn(usize) -> Range<usize>) -> Vec<Class> {
+        let part = |&index: &usize| {
+            let (class, all) = (&self.classes[index], self.classes[index].samples());
+            Class::new(class.name())
+                .with_samples(samples(all.len()).map(|at| all[at % all.len()].clone()))
+                .with_prototypes(class.prototypes().to_vec())
+        };
+        task.iter().map(part).collect()
     }
 
     /// One task that holds every class.
@@ -76,22 +123,35 @@ impl Handwriting {
         n: usize,
         draw: usize,
     ) -> Result<Recogniser> {
-        let drawn = |&index: &usize| {
-            let class = &self.classes[index];
-            let samples = class.samples()[draw * n..][..n].iter().cloned();
-            Class::new(class.name())
-                .with_samples(samples)
-                .with_prototypes(class.prototypes().to_vec())
+        Ok(trainer.clone().seed(draw as u64).fit(&self.part(task, |_| draw * n..(draw + 1) * n))?)
+    }
+
+    /// For each draw that the samples reach to, each task's error in % and its model's Q.
+    pub(super) fn trials(
+        &self,
+        trainer: &Trainer,
+        tasks: &[Vec<usize>],
+        n: usize,
+        draws: usize,
+    ) -> Result<Vec<Vec<(f64, f64)>>> {
+        let reaches =
+            |class: &Class| class.samples().len().checked_div(n).filter(|_| self.tests.is_some());
+        let trial = |task: &Vec<usize>, draw: usize| {
+            let recogniser = self.train(trainer, task, n, draw)?;
+            let scores = match &self.tests {
+                Some(tests) => recogniser.evaluate(task.iter().map(|&class| &tests[class]))?,
+                None => {
+                    recogniser.evaluate(&self.part(task, |all| (draw + 1) * n..draw * n + all))?
+                }
+            };
+            Ok((100.0 * scores.error(), recogniser.confidence()))
         };
-        Ok(trainer.clone().seed(draw as u64).fit(&task.iter().map(drawn).collect::<Vec<_>>())?)
+        (0..self.classes.iter().filter_map(reaches).fold(draws, usize::min))
+            .map(|draw| tasks.par_iter().map(|task| trial(task, draw)).collect())
+            .collect()
     }
 
-    /// The error on the test images of the classes in `task`, in %.
-    pub(super) fn test(&self, recogniser: &Recogniser, task: &[usize]) -> Result<f64> {
-        Ok(100.0 * recogniser.evaluate(task.iter().map(|&class| &self.tests[class]))?.error())
-    }
-
-    /// The mean error over the tasks, for each draw that the samples reach to.
+    /// The mean error over the tasks, and its spread over the draws.
     pub(super) fn errors(
         &self,
         trainer: &Trainer,
@@ -99,17 +159,7 @@ impl Handwriting {
         n: usize,
         draws: usize,
     ) -> Result<Spread> {
-        let reach = self
-            .classes
-            .iter()
-            .filter_map(|class| class.samples().len().checked_div(n))
-            .fold(draws, usize::min);
-        let error = |draw| {
-            let errors =
-                tasks.par_iter().map(|task| self.test(&self.train(trainer, task, n, draw)?, task));
-            Ok(Spread::of(errors.collect::<Result<Vec<_>>>()?).mean)
-        };
-        Ok(Spread::of((0..reach).map(error).collect::<Result<Vec<_>>>()?))
+        Ok(mean_errors(&self.trials(trainer, tasks, n, draws)?))
     }
 
     pub(super) fn names(&self, pairs: &[Vec<usize>]) -> String {
@@ -118,4 +168,8 @@ impl Handwriting {
         };
         pairs.iter().map(name).collect::<Vec<_>>().join(", ")
     }
+}
+
+pub(super) fn mean_errors(trials: &[Vec<(f64, f64)>]) -> Spread {
+    Spread::of(trials.iter().map(|draw| Spread::of(draw.iter().map(|trial| trial.0)).mean))
 }

@@ -2,8 +2,10 @@
 
 mod curves;
 mod default;
+mod departures;
 mod explanations;
 mod handwriting;
+mod omniglot;
 mod permutation;
 mod pictures;
 
@@ -14,7 +16,7 @@ use super::{Finding, Options};
 
 pub(super) fn digits(options: &Options) -> Result<Vec<Finding>> {
     let digits = Handwriting::digits(&crate::in_project("fixtures/digits/idx"), "digits")?;
-    let mut findings = vec![permutation::run(&digits, options.quick)?, pictures::run(&digits)?];
+    let mut findings = vec![permutation::run(&digits)?, pictures::run(&digits)?];
     findings.extend(paper(&digits, options)?);
     if !options.quick {
         findings.push(default::ablation(&digits)?);
@@ -22,9 +24,16 @@ pub(super) fn digits(options: &Options) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
+pub(super) fn omniglot(options: &Options) -> Result<Vec<Finding>> {
+    paper(&omniglot::read(&crate::in_project("fixtures/omniglot"))?, options)
+}
+
 pub(super) fn hanzi(options: &Options) -> Result<Vec<Finding>> {
     let Some(data) = &options.data else { return Ok(Vec::new()) };
-    paper(&Handwriting::hanzi(&data.join("hanzi"))?, options)
+    let hanzi = Handwriting::hanzi(&data.join("hanzi"))?;
+    let mut findings = paper(&hanzi, options)?;
+    findings.push(curves::run(&hanzi.with_other_pairs(), false)?);
+    Ok(findings)
 }
 
 pub(super) fn default(options: &Options) -> Result<Vec<Finding>> {
@@ -40,10 +49,13 @@ pub(super) fn default(options: &Options) -> Result<Vec<Finding>> {
 }
 
 fn paper(set: &Handwriting, options: &Options) -> Result<Vec<Finding>> {
-    let draws = if options.quick { 2 } else { 5 };
+    if options.quick {
+        return Ok(vec![curves::run(set, true)?]);
+    }
     Ok(vec![
-        curves::run(set, options.quick)?,
-        explanations::difficulty(set, draws)?,
-        explanations::corruption(set, draws)?,
+        curves::run(set, false)?,
+        explanations::difficulty(set)?,
+        explanations::corruption(set)?,
+        departures::run(set)?,
     ])
 }

@@ -52,7 +52,7 @@ pub(super) fn run(digits: &Handwriting) -> Result<Finding> {
     }
     let recogniser = digits.train(&Trainer::new().method(Method::Svm), &digits.all()[0], 100, 0)?;
     for (digit, sample) in (0..10).map(|digit| (digit, 0)).chain([(2, 1), (7, 1)]) {
-        let glyph = &digits.tests[digit].samples()[sample];
+        let glyph = &digits.tests.as_ref().unwrap_or(&digits.classes)[digit].samples()[sample];
         let answer = recogniser.explain(glyph).answer;
         figures.push(reading(
             glyph,

@@ -3,6 +3,7 @@
 mod msrc;
 mod photos;
 mod synthetic;
+mod verdicts;
 
 pub(super) use photos::{backbone, paper, photos};
 pub(super) use synthetic::synthetic;

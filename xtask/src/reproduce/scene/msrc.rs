@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ebl::io::scene::{Dataset, Options, evaluate, read_dataset};
-use ebl::scene::{Method, Model, Trainer, experiment};
+use ebl::scene::{Model, Trainer, experiment};
 
 use super::spreads;
 use crate::table::Spread;
@@ -43,16 +43,22 @@ impl Data {
     /// d × `masks` on, in name order.
     pub(super) fn measure(
         &self,
-        method: Method,
+        trainer: &Trainer,
         masks: usize,
         without: Without,
     ) -> Result<[Spread; 4]> {
         let draws = if masks == 0 || masks == ALL { 1 } else { 3 };
-        let run = |draw| self.score(self.train(method, draw * masks, masks, without)?);
+        let run = |draw| self.score(self.train(trainer, draw * masks, masks, without)?);
         Ok(spreads(&(0..draws).map(run).collect::<Result<Vec<_>>>()?))
     }
 
-    fn train(&self, method: Method, first: usize, masks: usize, without: Without) -> Result<Model> {
+    fn train(
+        &self,
+        trainer: &Trainer,
+        first: usize,
+        masks: usize,
+        without: Without,
+    ) -> Result<Model> {
         let mut examples = Vec::new();
         for scene in self.training.examples().chunk_by(|a, b| a.scene() == b.scene()) {
             for (place, example) in scene.iter().enumerate() {
@@ -63,7 +69,7 @@ impl Data {
                 }
             }
         }
-        let (trainer, knowledge) = (Trainer::new().method(method), self.training.knowledge());
+        let knowledge = self.training.knowledge();
         Ok(match without {
             Without::Knowledge => {
                 trainer.fit(&experiment::without_constraints(knowledge)?, &examples)?

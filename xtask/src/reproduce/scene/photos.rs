@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use ebl::io::scene;
-use ebl::scene::Method;
+use ebl::scene::{Constraints, Method, Trainer};
 
 use super::msrc::{ALL, Data, FIGURES, Without};
+use super::verdicts::Errors;
 use crate::reproduce::{Finding, Options};
 use crate::table::{Spread, Table};
 
@@ -39,7 +40,7 @@ fn scene_error(finding: Finding, figure: Spread, ceiling: f64) -> Finding {
 fn by_masks(data: &Data) -> Result<(Table, Vec<[Spread; 4]>)> {
     let (mut table, mut rows) = (table("masks a scene"), Vec::new());
     for masks in [0, 1, 5, ALL] {
-        let figures = data.measure(Method::Auto, masks, Without::Nothing)?;
+        let figures = data.measure(&Trainer::new(), masks, Without::Nothing)?;
         table.row(amount(masks), figures);
         rows.push(figures);
     }
@@ -50,28 +51,32 @@ pub(crate) fn paper(options: &Options) -> Result<Vec<Finding>> {
     let Some(folder) = &options.data else { return Ok(Vec::new()) };
     let data = Data::read(&folder.join("msrc21"), scene::Options::new())?;
     let (mut table, mut rows) = (table("masks a scene, method"), Vec::new());
+    let [ml, mul, mulsc] =
+        [Method::Ml, Method::Mul, Method::Mulsc].map(|method| Trainer::new().method(method));
+    let everywhere = mulsc.clone().constraints(Constraints::Everywhere);
+    let models = [("ML", ml), ("MUL", mul), ("MULSC", mulsc), ("MULSC, everywhere", everywhere)];
     for masks in [1, 5, ALL] {
-        for method in [Method::Ml, Method::Mul, Method::Mulsc] {
-            let figures = data.measure(method, masks, Without::Nothing)?;
-            table.row(format!("{}, {method}", amount(masks)), figures);
-            rows.push(figures.map(|figure| figure.mean));
+        for (name, trainer) in &models {
+            let figures = data.measure(trainer, masks, Without::Nothing)?;
+            table.row(format!("{}, {name}", amount(masks)), figures);
+            rows.push(figures);
         }
     }
-    let [ml, mul, mulsc] = [rows[0], rows[1], rows[2]];
-    let finding = Finding::new("The paper's models on photographs: MSRC-21 by colour and texture", PROTOCOL)
-        .table(table)
-        .claim(
-            "With one mask a scene, tags lower the scene error, as in the paper",
-            format!("ML {:.1} %, MUL {:.1} %, MULSC {:.1} %", ml[0], mul[0], mulsc[0]),
-            mul[0].max(mulsc[0]) < ml[0],
-        )
-        .claim_if(
-            false,
-            "With one mask and the true scene, more pixels are right from ML to MUL to MULSC, as in the paper",
-            format!("{:.1} %, {:.1} %, {:.1} %", ml[2], mul[2], mulsc[2]),
-            ml[2] < mul[2] && mul[2] < mulsc[2],
-        );
-    Ok(vec![finding])
+    let errors = |models: [usize; 3]| Errors {
+        scenes: models.map(|model| rows[model][0]),
+        regions: models.map(|model| Spread { mean: 100.0 - rows[model][2].mean, ..rows[model][2] }),
+        ceiling: rows[0][0].mean,
+    };
+    let finding =
+        Finding::new("The paper's models on photographs: MSRC-21 by colour and texture", PROTOCOL);
+    let finding = errors([0, 1, 2]).judge(finding.table(table), "photos, one mask");
+    let finding = errors([0, 1, 3]).judge(finding, "photos, constraints everywhere");
+    let lead = rows[3][2].mean - rows[1][2].mean;
+    Ok(vec![finding.claim(
+        "With one mask and the true scene, constraints everywhere are 5 points of pixels ahead of MUL",
+        format!("{lead:.1} points"),
+        lead >= 5.0,
+    )])
 }
 
 pub(crate) fn photos(options: &Options) -> Result<Vec<Finding>> {
@@ -99,7 +104,7 @@ pub(crate) fn backbone(options: &Options) -> Result<Vec<Finding>> {
         ("without the edges", Without::Edges),
     ];
     for (name, without) in parts {
-        ablation.row(name, data.measure(Method::Auto, 1, without)?);
+        ablation.row(name, data.measure(&Trainer::new(), 1, without)?);
     }
     let finding = Finding::new(format!("The default method: MSRC-21 by {name}"), PROTOCOL);
     let finding = scene_error(finding.table(sizes).table(ablation), rows[1][0], 8.5);

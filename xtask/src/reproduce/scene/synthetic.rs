@@ -8,17 +8,19 @@ use ebl::synth::{Image, Setting, World};
 use rayon::prelude::*;
 
 use super::spreads;
+use super::verdicts::Errors;
 use crate::reproduce::{Finding, Options};
 use crate::table::{Cell, Table};
 
-const NAMES: [&str; 6] = ["ML", "MUL", "MULSC", "MUL, masked", "auto", "Bayes limit"];
+const NAMES: [&str; 8] =
+    ["ML", "MUL", "MULSC", "MUL, masked", "MUL, cold", "MULSC, cold", "auto", "Bayes limit"];
 const TRAINING: usize = 20;
 const TEST: usize = 80;
 
 /// The errors of each of [`NAMES`] in one world, in %.
 struct Run {
-    scenes: [f64; 6],
-    regions: [f64; 6],
+    scenes: [f64; NAMES.len()],
+    regions: [f64; NAMES.len()],
     figures: Vec<Figure>,
 }
 
@@ -27,38 +29,33 @@ pub(crate) fn synthetic(options: &Options) -> Result<Vec<Finding>> {
     let mut runs: Vec<Run> = (0..seeds).into_par_iter().map(run).collect::<Result<_>>()?;
     let scenes = spreads(&runs.iter().map(|run| run.scenes).collect::<Vec<_>>());
     let regions = spreads(&runs.iter().map(|run| run.regions).collect::<Vec<_>>());
-    let table = |title: &str, ours: [_; 6], paper: [&str; 3]| {
+    let table = |title: &str, ours: [_; NAMES.len()], paper: [&str; 3]| {
         let mut table = Table::new([title].into_iter().chain(NAMES));
         table.row("measured", ours.map(Cell::Spread));
-        table.row("the paper", paper.into_iter().chain([""; 3]));
+        table.row("the paper", paper.into_iter().chain([""; 5]));
         table
     };
     let method = format!(
         "The paper's 4 scenes and 13 labels, with {TRAINING} training and {TEST} test images a scene, over {seeds} seeds. \
          One training image a scene has region labels. ML learns from those alone, MUL from the scene tags too, and MULSC \
-         also from the labels that each scene allows. The control, MUL masked, applies the allowed labels only in \
-         prediction. The paper gives no dimensions or variances; ours were chosen to land near its figures, so the order \
+         also from the labels that each scene allows. Both start from ML's weights, or if cold from zero. MUL masked \
+         applies the allowed labels only in prediction. The paper gives no dimensions or variances; ours were chosen to land near its figures, so the order \
          of the models is the finding."
     );
-    let [ml, mul, mulsc, ..] = scenes.map(|spread| spread.mean);
     let finding = Finding::new("Semantic constraints on synthetic scenes", method)
         .figures(std::mem::take(&mut runs[0].figures))
         .table(table("scene error, %", scenes, ["25", "3", "4"]))
-        .table(table("region error given the scene, %", regions, ["17", "15", "9"]))
-        .claim(
-            "Scene tags cut the scene error to at most 6 %, and to a third of ML's",
-            format!("ML {ml:.1} %, MUL {mul:.1} %, MULSC {mulsc:.1} %"),
-            mul.max(mulsc) <= 6.0 && ml >= 3.0 * mul.max(mulsc),
-        );
-    let [ml, mul, mulsc, masked, auto, limit] = regions.map(|spread| spread.mean);
+        .table(table("region error given the scene, %", regions, ["17", "15", "9"]));
+    let errors = Errors {
+        scenes: [scenes[0], scenes[1], scenes[2]],
+        regions: [regions[0], regions[1], regions[2]],
+        ceiling: f64::min(6.0, scenes[0].mean / 3.0),
+    };
+    let [_, _, mulsc, masked, _, _, auto, limit] = regions.map(|spread| spread.mean);
     // The bound is on the mean of 30 seeds; one seed varies by several points.
     Ok(vec![
-        finding
-            .claim(
-                "The region error falls from ML to MUL to MULSC",
-                format!("{ml:.1} %, {mul:.1} %, {mulsc:.1} %"),
-                ml > mul && mul > mulsc,
-            )
+        errors
+            .judge(finding, "synthetic scenes")
             .claim_if(
                 !options.quick,
                 "MULSC's region error is at most 11 %",
@@ -107,12 +104,15 @@ fn run(seed: u64) -> Result<Run> {
         );
     }
     let free = HiddenCrf::new(&knowledge).constraints(Constraints::Ignored);
-    let (ml, mul) = (free.fit(&examples[..scenes])?, free.fit(&examples)?);
-    let mulsc = HiddenCrf::new(&knowledge).start_from(&ml).fit(&examples)?;
-    let crfs = [ml, mul.clone(), mulsc, mul.constrained()];
+    let (bound, ml) = (HiddenCrf::new(&knowledge), free.fit(&examples[..scenes])?);
+    let [mul, mulsc] = [&free, &bound].map(|crf| crf.clone().start_from(&ml).fit(&examples));
+    let (mul, mulsc) = (mul?, mulsc?);
+    let crfs =
+        [ml, mul.clone(), mulsc, mul.constrained(), free.fit(&examples)?, bound.fit(&examples)?];
     let auto = Trainer::new().fit(&knowledge, &described)?;
 
-    let mut run = Run { scenes: [0.0; 6], regions: [0.0; 6], figures: Vec::new() };
+    let mut run =
+        Run { scenes: [0.0; NAMES.len()], regions: [0.0; NAMES.len()], figures: Vec::new() };
     for image in &test {
         let (regions, description) = (regions(image)?, description(image)?);
         let mut answers: Vec<Answer> = Vec::new();
