@@ -62,7 +62,7 @@ impl<'a> Csv<'a> {
         Ok(csv)
     }
 
-    fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
         let shown =
             |cell: Cow<str>| if self.is_on_terminal { printable(&cell) } else { cell.into_owned() };
         let cells = cells.into_iter().map(|cell| shown(inert(cell.as_ref())));

@@ -22,6 +22,16 @@ pub enum Error {
     /// The recogniser has no class of this name.
     #[error("the model has no class {0:?}")]
     UnknownClass(String),
+    /// Only a model of the default method can be updated, and this one has another.
+    #[error(
+        "only a model of the method auto can be updated, and this one is {0}; train it again with the new samples"
+    )]
+    NotUpdatable(Method),
+    /// The model was saved without what an update needs.
+    #[error(
+        "this model was saved by an earlier ebl, without the samples that an update needs; train it once more, and that model can be updated"
+    )]
+    NoMemory,
     /// The observer ended the training.
     #[error("the work was cancelled")]
     Cancelled,

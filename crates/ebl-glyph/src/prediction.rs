@@ -8,6 +8,9 @@ pub struct Prediction {
     pub class: usize,
     /// Each class's probability.
     pub probabilities: Vec<f64>,
+    /// From 0 to 1, how much the glyph is like any of the classes. About a twentieth of real glyphs
+    /// lie below one half. Only [`Method::Auto`](crate::Method::Auto) can tell.
+    pub known: Option<f64>,
     pub(crate) names: Arc<[String]>,
 }
 
@@ -36,6 +39,11 @@ impl Prediction {
     pub fn top(&self, count: usize) -> Vec<(&str, f64)> {
         let named = |class: usize| (self.names[class].as_str(), self.probabilities[class]);
         self.ranking().into_iter().take(count).map(named).collect()
+    }
+
+    /// Whether the glyph seems to be of none of the classes.
+    pub fn is_stranger(&self) -> bool {
+        self.known.is_some_and(|known| known < 0.5)
     }
 
     /// Whether the answer is withheld when this is the least probability that is trusted.

@@ -1,13 +1,14 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use ebl_hough::draw;
 use ebl_metrics::{Scores, arg_max};
-use image::DynamicImage;
+use image::{DynamicImage, GrayImage};
 use rayon::prelude::*;
 
 use crate::auto::Auto;
 use crate::doubt::Support;
-use crate::frame::Frame;
+use crate::frame::{Frame, SIDE};
 use crate::paper::Paper;
 use crate::prototypes::{Prototypes, excess_misfit};
 use crate::{Class, Error, Glyph, Method, Prediction, Prototype};
@@ -47,28 +48,36 @@ impl Recogniser {
             Classifier::Auto(auto) => auto.best_logit(&self.prototypes, &glyph),
             Classifier::Paper(_) => None,
         };
-        let likeliest = || arg_max(&self.probabilities(std::slice::from_ref(&glyph))[0]);
+        let likeliest = || arg_max(&self.answers(std::slice::from_ref(&glyph))[0].0);
         let (class, logit) =
             (verified.map_or_else(likeliest, |best| best.0), verified.map(|best| best.1));
         Support { misfit: excess_misfit(&classes[class], &glyph.image, elasticity), logit }
     }
 
-    fn probabilities(&self, glyphs: &[Cow<Glyph>]) -> Vec<Vec<f64>> {
+    /// For each glyph, each class's probability, and the log-odds that it is of any of them.
+    fn answers(&self, glyphs: &[Cow<Glyph>]) -> Vec<(Vec<f64>, Option<f32>)> {
         match &self.classifier {
-            Classifier::Auto(auto) => auto.probabilities(&self.prototypes, glyphs),
-            Classifier::Paper(paper) => paper.probabilities(glyphs),
+            Classifier::Auto(auto) => auto
+                .answers(&self.prototypes, glyphs)
+                .into_iter()
+                .map(|(all, odds)| (all, Some(odds)))
+                .collect(),
+            Classifier::Paper(paper) => {
+                paper.probabilities(glyphs).into_iter().map(|all| (all, None)).collect()
+            }
         }
     }
 
     /// Classifies each glyph, on rayon's current thread pool.
     pub fn predict(&self, glyphs: &[Glyph]) -> Vec<Prediction> {
         let glyphs: Vec<_> = glyphs.par_iter().map(|glyph| self.seen(glyph)).collect();
-        let prediction = |probabilities: Vec<f64>| Prediction {
+        let prediction = |(probabilities, odds): (Vec<f64>, Option<f32>)| Prediction {
+            known: odds.map(|odds| 1.0 / (1.0 + f64::from(-odds).exp())),
             class: arg_max(&probabilities),
             probabilities,
             names: self.names.clone(),
         };
-        self.probabilities(&glyphs).into_iter().map(prediction).collect()
+        self.answers(&glyphs).into_iter().map(prediction).collect()
     }
 
     /// Scores the answers for the samples of some of the model's classes.
@@ -110,6 +119,17 @@ impl Recogniser {
     /// Each class's prototypes, placed as a [`Glyph`] is.
     pub fn prototypes(&self) -> &[Vec<Prototype>] {
         &self.prototypes.classes
+    }
+
+    /// What a class looks like, as a [`Glyph::image`]: one of its samples, or else its drawing.
+    pub fn example(&self, class: usize) -> Option<GrayImage> {
+        let sample = match &self.classifier {
+            Classifier::Auto(auto) => auto.samples(class).first(),
+            Classifier::Paper(_) => None,
+        };
+        let drawing =
+            || Some(draw(self.prototypes.classes.get(class)?.first()?.strokes(), SIDE as u32, 2.5));
+        sample.map(|glyph| glyph.image.clone()).or_else(drawing)
     }
 
     /// The Q that cross-validation chose, or its median over the pairs of classes; 0 but for EA-SVM.

@@ -50,20 +50,6 @@ impl Trainer {
     /// Trains under an observer, which may cancel.
     pub fn fit_with(&self, classes: &[Class], observer: Observer) -> Result<Recogniser, Error> {
         self.check(classes)?;
-        let placed = |class: &Class| {
-            let prototypes: Vec<_> =
-                class.prototypes.iter().map(frame::place).collect::<Result<_, _>>()?;
-            let support = |glyph: &Glyph| Support {
-                misfit: excess_misfit(&prototypes, &glyph.image, &Default::default()),
-                logit: None,
-            };
-            let samples = class
-                .samples
-                .iter()
-                .map(|glyph| glyph.settled(support).unwrap_or(glyph).certain())
-                .collect();
-            Ok(Class { name: class.name.clone(), samples, prototypes })
-        };
         let classes: Vec<_> = classes.par_iter().map(placed).collect::<Result<_, Error>>()?;
         let classifier = match self.0.method {
             Method::Auto => Classifier::Auto(Auto::fit(&self.0, &classes, observer)?),
@@ -98,4 +84,19 @@ impl Trainer {
             }
         })
     }
+}
+
+/// The class with its prototypes in the frame, and each sample read as they explain it.
+pub(crate) fn placed(class: &Class) -> Result<Class, Error> {
+    let prototypes: Vec<_> = class.prototypes.iter().map(frame::place).collect::<Result<_, _>>()?;
+    let support = |glyph: &Glyph| Support {
+        misfit: excess_misfit(&prototypes, &glyph.image, &Default::default()),
+        logit: None,
+    };
+    let samples = class
+        .samples
+        .iter()
+        .map(|glyph| glyph.settled(support).unwrap_or(glyph).certain())
+        .collect();
+    Ok(Class { name: class.name.clone(), samples, prototypes })
 }

@@ -61,6 +61,14 @@ pub enum Warning {
     NotConverged,
     /// Belief propagation had not settled on this photo when its sweeps ran out.
     Unsettled(PathBuf),
+    /// This image was taken for one glyph, and seems to be a page of so many.
+    LooksLikePage(PathBuf, usize),
+    /// No glyph was found on this page.
+    NoGlyphs(PathBuf),
+    /// Most of this page is like none of the model's classes.
+    StrangePage(PathBuf),
+    /// A line of this page is left out of the class folders, for this reason.
+    LineLeftOut(PathBuf, usize, String),
 }
 
 impl Warning {
@@ -119,6 +127,13 @@ impl Display for Warning {
             Self::SetAside(path, aside) => format!("{} may be your own work, and is kept as {}", path.display(), aside.display()),
             Self::BlankPhoto(path) => format!("{} is blank, and gets no scene and no labels", path.display()),
             Self::Unsettled(path) => format!("the labels of {} did not settle, so a few regions are in doubt", path.display()),
+            Self::LooksLikePage(path, glyphs) => format!("{} looks like a page of {glyphs} glyphs, and gets one label\n  `ebl glyph read` reads a page", path.display()),
+            Self::NoGlyphs(path) => format!("no glyph was found in {}", path.display()),
+            Self::StrangePage(path) => format!(
+                "most of {} is like none of the model's classes\n  check that it is upright, and that its glyphs stand apart; a form needs --grid",
+                path.display()
+            ),
+            Self::LineLeftOut(path, line, cause) => format!("line {line} of {} is left out: {cause}", path.display()),
             Self::CommentedRows(lines) => format!(
                 "these lines look like rows, and are skipped as comments: {}\n  in CSV, put quotes round a cell that starts with \"# \"",
                 listed(lines)

@@ -10,9 +10,11 @@
 //! assert_eq!(scores.rejecting(0.8).unlabelled(), 1);
 //! ```
 
+mod comparisons;
 mod confusion;
 mod scores;
 
+pub use comparisons::{area_under_curve, edit_distance};
 pub use confusion::Confusion;
 pub use scores::{Case, Scores};
 

@@ -46,6 +46,12 @@ impl Reader<'_> {
         Self { entries: self.entries, prefix: format!("{}{name}.", self.prefix) }
     }
 
+    /// Whether there is metadata or an array of this name, which an earlier release may not have saved.
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.metadata.contains_key(&format!("{}{name}", self.prefix))
+            || self.raw(name).is_ok()
+    }
+
     /// The error of an entry that is wrong in this way.
     pub fn fault(&self, name: &str, cause: impl Display) -> Error {
         Error::Malformed(format!("{}{name}: {cause}", self.prefix))

@@ -72,6 +72,11 @@ impl Page {
         self.push(html! { div.figures { @for figure in figures { (figure.markup()) } } })
     }
 
+    /// Like [`figures`](Self::figures), with those of each group kept together.
+    pub fn figure_groups(&mut self, groups: &[Vec<Figure>]) -> &mut Self {
+        self.push(html! { div.figures { @for group in groups { div.group { @for figure in group { (figure.markup()) } } } } })
+    }
+
     /// The whole document.
     pub fn to_html(&self) -> String {
         let page = html! {

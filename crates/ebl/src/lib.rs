@@ -95,6 +95,6 @@
 pub use ebl_backbone as backbone;
 pub use {
     ebl_crf as crf, ebl_glyph as glyph, ebl_hough as hough, ebl_io as io, ebl_kernel as kernel,
-    ebl_metrics as metrics, ebl_model as model, ebl_progress as progress, ebl_qp as qp,
-    ebl_report as report, ebl_scene as scene, ebl_svm as svm, ebl_synth as synth,
+    ebl_metrics as metrics, ebl_model as model, ebl_page as page, ebl_progress as progress,
+    ebl_qp as qp, ebl_report as report, ebl_scene as scene, ebl_svm as svm, ebl_synth as synth,
 };

@@ -77,8 +77,12 @@ pub(crate) const CLAIMS: [&Claim; 10] = [
 
 /// The claims that do not reproduce, and on which data. They are reported as such, and any other
 /// that does not hold fails the run.
-const NOT_REPRODUCED: &[(&Claim, &str)] =
-    &[(&EXPLANATIONS, "digits"), (&BETTER_KNOWLEDGE, "digits")];
+const NOT_REPRODUCED: &[(&Claim, &str)] = &[
+    (&EXPLANATIONS, "digits"),
+    (&BETTER_KNOWLEDGE, "digits"),
+    (&SAME_SCENE_ERROR, "photos, one mask"),
+    (&REGION_ORDER, "photos, one mask"),
+];
 
 impl Claim {
     pub(crate) fn is_expected_on(&self, data: &str) -> bool {

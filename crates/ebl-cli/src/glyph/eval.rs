@@ -24,6 +24,9 @@ pub(crate) struct Arguments {
     /// Leave an image unlabelled if its probability is below P; it counts as an error
     #[arg(long, value_name = "P", value_parser = fraction)]
     reject: Option<f64>,
+    /// Leave an image unlabelled if it is like none of the classes; it counts as an error
+    #[arg(long)]
+    unknown: bool,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -39,6 +42,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let options = Options::new()
         .observer(&bar)
         .transpose(arguments.transpose)
+        .unknown(arguments.unknown)
         .reject(arguments.reject.unwrap_or(0.0));
     let options = arguments.labels.iter().fold(options, Options::labels);
     let evaluation = evaluate(&ebl::io::load_model(&arguments.model)?, &arguments.data, &options)?;
@@ -46,5 +50,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     if let Some(path) = &arguments.report {
         output::save_page(path, &evaluation.page()?)?;
     }
-    output::scores(&evaluation, &evaluation.scores, arguments.json)
+    let mut scores = serde_json::to_value(&evaluation.scores)?;
+    if let Some(strangers) = evaluation.strangers {
+        scores["unknown"] = serde_json::to_value(strangers)?;
+    }
+    output::scores(&evaluation, scores, arguments.json)
 }

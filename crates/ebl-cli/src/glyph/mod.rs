@@ -1,9 +1,13 @@
 //! `ebl glyph`.
 
+mod cut;
 mod eval;
 mod explain;
+mod layout;
 mod predict;
+mod read;
 mod train;
+mod update;
 
 use anyhow::Result;
 
@@ -23,6 +27,21 @@ pub(crate) enum Command {
     /// Label images, as CSV: file,label,probability
     #[command(after_help = "Example:\n  ebl glyph predict symbols.ebl scans/ --top 3 --reject 0.8")]
     Predict(predict::Arguments),
+    /// Read photographed pages or forms, as a line of labels for each line
+    #[command(
+        after_help = "Examples:\n  ebl glyph read symbols.ebl page.jpg --review review.html\n  ebl glyph read digits.ebl form.jpg --grid --csv"
+    )]
+    Read(read::Arguments),
+    /// Write the glyphs of pages as images; with a transcript, as a training set
+    #[command(
+        after_help = "Example:\n  ebl glyph cut sheet.jpg --transcript sheet.txt --out samples/"
+    )]
+    Cut(cut::Arguments),
+    /// Teach a model corrections, more samples or new prototypes
+    #[command(
+        after_help = "Example:\n  ebl glyph update symbols.ebl --corrections corrections.json --out better.ebl"
+    )]
+    Update(update::Arguments),
     /// Write a page that shows why each image got its label
     #[command(after_help = "Example:\n  ebl glyph explain symbols.ebl scan.png --out why.html")]
     Explain(explain::Arguments),
@@ -33,6 +52,9 @@ pub(crate) fn run(command: Command, seed: u64, console: &Console) -> Result<()> 
         Command::Train(arguments) => train::run(&arguments, seed, console),
         Command::Eval(arguments) => eval::run(&arguments, console),
         Command::Predict(arguments) => predict::run(&arguments, console),
+        Command::Read(arguments) => read::run(&arguments, console),
+        Command::Cut(arguments) => cut::run(&arguments, console),
+        Command::Update(arguments) => update::run(&arguments, seed, console),
         Command::Explain(arguments) => explain::run(&arguments, console),
     }
 }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ebl::glyph::{Prediction, Recogniser};
-use ebl::io::glyph::Images;
+use ebl::io::glyph::{Images, check_knows_strangers};
+use ebl::report::glyph::ReviewPage;
 
 use crate::console::Console;
-use crate::output::Csv;
+use crate::output::{self, Csv};
 use crate::values::fraction;
 
 #[derive(clap::Args)]
@@ -27,22 +28,35 @@ pub(crate) struct Arguments {
     /// With --reject, empty only the first label, and give it in a last column, suggestion
     #[arg(long, requires = "reject")]
     suggest: bool,
+    /// Add the column known, from 0 to 1, and leave the labels empty if it is below 0.5
+    #[arg(long)]
+    unknown: bool,
+    /// Also write a page on which to accept or correct each answer
+    #[arg(long, value_name = "PAGE.html")]
+    review: Option<PathBuf>,
     /// Swap each image's rows and columns, as EMNIST's files need
     #[arg(long)]
     transpose: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let inputs = arguments.paths.iter().chain([&arguments.model]);
+    arguments.review.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
     let recogniser: Recogniser = ebl::io::load_model(&arguments.model)?;
+    arguments.unknown.then(|| check_knows_strangers(&recogniser)).transpose()?;
     let top = arguments.top.get().min(recogniser.classes().len());
     let further =
         (2..=top).flat_map(|rank| [format!("label_{rank}"), format!("probability_{rank}")]);
     let header = ["file", "label", "probability"].map(String::from).into_iter().chain(further);
-    let header: Vec<_> = header.chain(arguments.suggest.then(|| "suggestion".to_owned())).collect();
+    let header: Vec<_> = header
+        .chain(arguments.unknown.then(|| "known".to_owned()))
+        .chain(arguments.suggest.then(|| "suggestion".to_owned()))
+        .collect();
     let row = |(file, prediction): (&Path, Option<Prediction>)| {
         let mut cells = vec![file.display().to_string()];
         if let Some(prediction) = prediction {
-            let is_rejected = prediction.is_rejected(arguments.reject.unwrap_or(0.0));
+            let is_rejected = prediction.is_rejected(arguments.reject.unwrap_or(0.0))
+                || (arguments.unknown && prediction.is_stranger());
             for (rank, (label, probability)) in prediction.top(top).into_iter().enumerate() {
                 let is_withheld = is_rejected && (rank == 0 || !arguments.suggest);
                 cells.extend([
@@ -50,6 +64,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
                     format!("{probability:.4}"),
                 ]);
             }
+            cells.extend(
+                prediction.known.filter(|_| arguments.unknown).map(|known| format!("{known:.4}")),
+            );
             cells.extend(arguments.suggest.then(|| prediction.class_name().to_owned()));
         }
         cells.resize(header.len(), String::new());
@@ -59,6 +76,18 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let images = Images::unlabelled(&arguments.paths, |error| failures.push(Err(error)))
         .transposed(arguments.transpose);
     console.warn(images.warnings());
-    let answers = failures.into_iter().chain(images.predict(&recogniser, &bar));
-    Csv::new(console, &header)?.rows(answers.map(|answer| answer.map(row)))
+    let mut review = arguments.review.as_ref().map(|path| (path, ReviewPage::new(&recogniser)));
+    let answers = images.predict(&recogniser, &bar).enumerate().map(|(index, answer)| {
+        let (file, prediction) = answer?;
+        console.warn(images.page_warning(index, prediction.as_ref()));
+        if let Some(((_, page), prediction)) = review.as_mut().zip(prediction.as_ref()) {
+            page.add_glyph(&file.display().to_string(), &images.image(index)?, prediction)?;
+        }
+        Ok(row((file, prediction)))
+    });
+    let printed = Csv::new(console, &header)?.rows(failures.into_iter().chain(answers));
+    if let Some((path, page)) = review.filter(|_| !images.is_empty()) {
+        output::save_page(path, &page.page()?)?;
+    }
+    printed
 }

@@ -59,7 +59,7 @@ pub(crate) struct Arguments {
     out: PathBuf,
 }
 
-fn split_names(list: &str) -> Vec<String> {
+pub(super) fn split_names(list: &str) -> Vec<String> {
     // No argument can hold a zero byte.
     let list = list.replace("\\,", "\0");
     list.split(',')

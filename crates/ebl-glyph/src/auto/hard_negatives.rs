@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use super::shortlist::{Shortlist, best};
 
 /// An example is offered as a negative to this many subclasses.
-const RIVALS: usize = 8;
+pub(super) const RIVALS: usize = 8;
 /// Negatives for each of a subclass's own examples.
-const NEGATIVES: f32 = 1.7;
+pub(super) const NEGATIVES: f32 = 1.7;
 
 /// For each subclass, the examples of other classes that look most like it, as (subclass, example).
 pub(super) fn hard_negatives(

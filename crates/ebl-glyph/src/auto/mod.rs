@@ -3,13 +3,17 @@
 
 mod augmentation;
 mod description;
+mod familiarity;
 mod gradients;
 mod hard_negatives;
+mod memory;
 mod saved;
 mod shortlist;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod training;
+mod updating;
 mod verifier;
 mod warp;
 
@@ -20,8 +24,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::description::{Descriptor, View};
+use self::familiarity::Familiarity;
+use self::memory::Memory;
 use self::shortlist::Shortlist;
-use self::verifier::Verifier;
+use self::verifier::{Judgement, Verifier};
 use crate::Glyph;
 use crate::prototypes::Prototypes;
 
@@ -57,6 +63,9 @@ pub(crate) struct Auto {
     shortlist: Shortlist,
     subclasses: Vec<Subclass>,
     cascade: Cascade,
+    familiarity: Familiarity,
+    /// A model from an earlier release has none.
+    memory: Option<Memory>,
 }
 
 /// A glyph after the first stage.
@@ -69,25 +78,38 @@ struct Shortlisted<'a> {
 }
 
 impl Shortlisted<'_> {
-    fn logit(&self, subclass: usize) -> f32 {
+    fn judged(&self, subclass: usize) -> (f32, Judgement) {
         let Subclass { class, prototype, offset, verifier } = &self.auto.subclasses[subclass];
         let Cascade { inverse_temperature, shortlist_weight, .. } = self.auto.cascade;
         let description =
             self.view.describe(prototype.map(|index| &self.prototypes.classes[*class][index]));
-        inverse_temperature
-            * (verifier.decide(&description) + shortlist_weight * self.scores[subclass] + offset)
+        let judgement = verifier.judge(&description);
+        (
+            inverse_temperature
+                * (judgement.decision + shortlist_weight * self.scores[subclass] + offset),
+            judgement,
+        )
     }
 
-    fn probabilities(&self) -> Vec<f64> {
+    fn logit(&self, subclass: usize) -> f32 {
+        self.judged(subclass).0
+    }
+
+    /// Each class's probability, and how familiar the glyph is.
+    fn answer(&self) -> (Vec<f64>, f32) {
         let Auto { cascade, subclasses, .. } = self.auto;
         let mut logits = vec![f32::NEG_INFINITY; self.prototypes.classes.len()];
         let listed = shortlist::best(&self.scores, cascade.max_candidates, |_| true);
-        let mut least = f32::INFINITY;
+        let (mut least, mut winner) = (f32::INFINITY, None::<(f32, _, _)>);
         for (rank, &subclass) in listed.iter().enumerate() {
             if rank < cascade.min_candidates
                 || self.scores[listed[0]] - self.scores[subclass] < cascade.margin
             {
-                let (logit, best) = (self.logit(subclass), &mut logits[subclasses[subclass].class]);
+                let (logit, judgement) = self.judged(subclass);
+                if winner.is_none_or(|(most, ..)| logit > most) {
+                    winner = Some((logit, judgement, self.scores[subclass]));
+                }
+                let best = &mut logits[subclasses[subclass].class];
                 (*best, least) = (best.max(logit), least.min(logit));
             }
         }
@@ -98,9 +120,17 @@ impl Shortlisted<'_> {
                 logits[*class] = logits[*class].max(least.min(cascade.inverse_temperature * guess));
             }
         }
+        let runner_up = logits[shortlist::best(&logits, 2, |_| true)[1]];
+        let familiarity = winner.map_or(0.0, |(logit, judgement, score)| {
+            self.auto.familiarity.of(
+                judgement,
+                score,
+                (logit - runner_up) / cascade.inverse_temperature,
+            )
+        });
         let mut probabilities: Vec<_> = logits.into_iter().map(f64::from).collect();
         softmax(&mut probabilities, f64::exp);
-        probabilities
+        (probabilities, familiarity)
     }
 }
 
@@ -116,12 +146,22 @@ impl Auto {
         Shortlisted { auto: self, prototypes, scores: self.shortlist.scores(&view.plain), view }
     }
 
-    pub(crate) fn probabilities(
+    /// For each glyph, each class's probability, and the log-odds that it is of any of them.
+    pub(crate) fn answers(
         &self,
         prototypes: &Prototypes,
         glyphs: &[Cow<Glyph>],
-    ) -> Vec<Vec<f64>> {
-        glyphs.par_iter().map(|glyph| self.shortlisted(prototypes, glyph).probabilities()).collect()
+    ) -> Vec<(Vec<f64>, f32)> {
+        let answer = |glyph: &Cow<Glyph>| {
+            let (probabilities, familiarity) = self.shortlisted(prototypes, glyph).answer();
+            (probabilities, self.familiarity.log_odds(familiarity))
+        };
+        glyphs.par_iter().map(answer).collect()
+    }
+
+    /// The samples of a class that the model keeps.
+    pub(crate) fn samples(&self, class: usize) -> &[Glyph] {
+        self.memory.as_ref().and_then(|memory| memory.samples.get(class)).map_or(&[], Vec::as_slice)
     }
 
     /// The class with the highest log-odds from a verifier, which are low for ink that is none of the classes.

@@ -7,7 +7,7 @@ use super::description::Descriptor;
 use super::gradients::LENGTH;
 use super::shortlist::Shortlist;
 use super::verifier::Verifier;
-use super::{Auto, Cascade, Subclass};
+use super::{Auto, Cascade, Familiarity, Memory, Subclass};
 use crate::prototypes::Prototypes;
 
 /// Sobel's gradients in 8 directions, pooled over 8 × 8 cells.
@@ -31,6 +31,10 @@ impl Auto {
         writer.value("descriptor", &self.descriptor);
         writer.value("descriptor.algorithm", GRADIENTS);
         writer.value("cascade", &self.cascade);
+        writer.value("familiarity", &self.familiarity);
+        if let Some(memory) = &self.memory {
+            writer.scope("memory", |writer| memory.write(writer));
+        }
         writer.value(
             "subclasses",
             &Vec::from_iter(
@@ -85,7 +89,14 @@ impl Auto {
             verifier,
         };
         let subclasses = owners.into_iter().zip(offsets).zip(verifiers).map(subclass).collect();
-        Ok(Self { descriptor, shortlist, subclasses, cascade })
+        let familiarity = match reader.has("familiarity") {
+            true => reader.value("familiarity")?,
+            false => Familiarity::USUAL,
+        };
+        reader.check("familiarity", are_moderate(&familiarity.numbers()))?;
+        let memory = || Memory::read(&reader.scope("memory"), prototypes.classes.len(), count);
+        let memory = reader.has("memory.counts").then(memory).transpose()?;
+        Ok(Self { descriptor, shortlist, subclasses, cascade, familiarity, memory })
     }
 }
 
@@ -103,7 +114,7 @@ impl Cascade {
     }
 }
 
-fn weights(reader: &Reader, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
+pub(super) fn weights(reader: &Reader, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
     let values = reader.array(name, shape)?;
     reader.check(name, are_moderate(&values)).map(|()| values)
 }

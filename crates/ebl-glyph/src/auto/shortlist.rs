@@ -1,6 +1,6 @@
 //! Linear discriminant analysis of the plain gradients: one dot product for each subclass.
 
-use nalgebra::DMatrix;
+use nalgebra::{Cholesky, DMatrix};
 use pulp::Arch;
 use rayon::prelude::*;
 
@@ -18,10 +18,18 @@ pub(super) struct Shortlist {
     pub biases: Vec<f32>,
 }
 
-impl Shortlist {
-    /// From each subclass's gradients, a column for each example. Scores are scaled so that a subclass's mean
-    /// typically leads its nearest rival of another class by 1.
-    pub(super) fn fit(examples: &[DMatrix<f32>], classes: &[usize]) -> Self {
+/// What a shortlist is computed from.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Moments {
+    /// A column for each subclass.
+    pub means: DMatrix<f32>,
+    /// The Cholesky factor of the scatter within subclasses, with its ridge.
+    pub factor: DMatrix<f32>,
+}
+
+impl Moments {
+    /// From each subclass's gradients, a column for each example.
+    pub(super) fn of(examples: &[DMatrix<f32>]) -> Self {
         let means =
             DMatrix::from_columns(&Vec::from_iter(examples.iter().map(DMatrix::column_mean)));
         let columns = examples
@@ -39,16 +47,26 @@ impl Shortlist {
         }
         let ridge = RIDGE * scatter.trace() / LENGTH as f32 + 1e-6;
         scatter += DMatrix::from_diagonal_element(LENGTH, LENGTH, ridge);
+        Self {
+            means,
+            factor: scatter.cholesky().expect("the ridge makes it positive definite").unpack(),
+        }
+    }
+
+    /// Scores are scaled so that a subclass's mean typically leads its nearest rival of another class by 1.
+    pub(super) fn shortlist(&self, classes: &[usize]) -> Shortlist {
+        let means = &self.means;
         let centre = means.column_mean();
         let offsets = DMatrix::from_fn(LENGTH, means.ncols(), |row, subclass| {
             means[(row, subclass)] - centre[row]
         });
-        let weights =
-            scatter.cholesky().expect("the ridge makes it positive definite").solve(&offsets);
+        let weights = Cholesky::pack_dirty(self.factor.clone()).solve(&offsets);
         let bias =
             |subclass| -0.5 * weights.column(subclass).dot(&(means.column(subclass) + &centre));
-        let mut shortlist =
-            Self { biases: (0..means.ncols()).map(bias).collect(), weights: weights.data.into() };
+        let mut shortlist = Shortlist {
+            biases: (0..means.ncols()).map(bias).collect(),
+            weights: weights.data.into(),
+        };
         let lead = |subclass: usize| {
             let scores = shortlist.scores(means.column(subclass).as_slice());
             scores[subclass]
@@ -60,7 +78,9 @@ impl Shortlist {
         shortlist.weights.iter_mut().chain(&mut shortlist.biases).for_each(|value| *value /= unit);
         shortlist
     }
+}
 
+impl Shortlist {
     /// Each subclass's score.
     pub(super) fn scores(&self, gradients: &[f32]) -> Vec<f32> {
         let mut scores = self.biases.clone();

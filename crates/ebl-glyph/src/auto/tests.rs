@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::gradients::{LENGTH, edges, pool};
-use super::shortlist::{Shortlist, best};
+use super::shortlist::{Moments, best};
 
 fn seeded() -> impl Iterator<Item = ChaCha8Rng> {
     (0..8).map(ChaCha8Rng::seed_from_u64)
@@ -62,7 +62,7 @@ fn the_best_scores_are_the_first_of_a_full_sort() {
 fn shortlist_scores_equal_plain_dot_products() {
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let examples = [(); 3].map(|()| DMatrix::from_fn(LENGTH, 5, |_, _| random.random::<f32>()));
-    let shortlist = Shortlist::fit(&examples, &[0, 1, 2]);
+    let shortlist = Moments::of(&examples).shortlist(&[0, 1, 2]);
     for example in examples[1].column_iter() {
         let scores = shortlist.scores(example.as_slice());
         for (subclass, weights) in shortlist.weights.chunks(LENGTH).enumerate() {
@@ -93,7 +93,7 @@ fn a_verifier_decides_as_the_general_svm_does() {
         let svm = Svm::new(Kernel::rbf(verifier.gamma.into())).cost(super::verifier::COST);
         let model = svm.fit(&Samples::new(vectors.clone(), labels).unwrap()).unwrap();
         for (description, general) in descriptions.iter().zip(model.decisions(&vectors)) {
-            assert!((f64::from(verifier.decide(description)) - general[0]).abs() < 1e-3);
+            assert!((f64::from(verifier.judge(description).decision) - general[0]).abs() < 1e-3);
         }
     }
 }

@@ -1,30 +1,21 @@
 //! Training the default method.
 
-use ebl_hough::{Elasticity, Explainer, Ink};
+use ebl_hough::Elasticity;
 use ebl_progress::{Observer, Stage};
-use nalgebra::DMatrix;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::augmentation::{distort, render};
 use super::description::Descriptor;
 use super::hard_negatives::hard_negatives;
-use super::shortlist::Shortlist;
+use super::shortlist::Moments;
+use super::sources::{Source, gradients, sources};
 use super::verifier::Verifier;
-use super::{Auto, Cascade, Subclass, gradients};
+use super::{Auto, Cascade, Familiarity, Memory, Subclass};
 use crate::plan::Plan;
-use crate::prototypes::best_explanation;
-use crate::{Class, Error, Glyph, Part, Prototype};
+use crate::prototypes::Prototypes;
+use crate::{Class, Error, Glyph, Part};
 
-/// Synthetic samples are shared among the subclasses, each of which gets a number within these bounds.
-const SYNTHETIC: usize = 7000;
-const EACH: [usize; 2] = [50, 1000];
-/// A subclass with many samples gets this many for each, and up to [`MAX_SHARE`] times its even share.
-const PER_SAMPLE: f32 = 40.0;
-const MAX_SHARE: f32 = 2.5;
-/// Subclasses share their class's synthetic samples as they do its real ones, with this many added to each.
-const PRIOR_SAMPLES: f32 = 5.0;
+/// Subclasses hold samples out, to set the threshold for strangers, until there are this many.
+const HELD_OUT: usize = 30;
 /// Real ink looks more like any class that has real samples. This is added for a class without.
 const NO_SAMPLES_OFFSET: f32 = 0.5;
 
@@ -38,120 +29,143 @@ const CASCADE: Cascade = Cascade {
     inverse_temperature: 2.8,
 };
 
-/// A subclass, and the samples that are written in it.
-struct Source<'a> {
-    class: usize,
-    prototype: Option<(usize, &'a Prototype)>,
-    samples: Vec<&'a Glyph>,
+impl Cascade {
+    pub(super) fn among(classes: usize) -> Self {
+        Self {
+            inverse_temperature: CASCADE.inverse_temperature * (1.0 - 1.0 / classes as f32),
+            ..CASCADE
+        }
+    }
 }
 
-fn sources((index, class): (usize, &Class)) -> Vec<Source<'_>> {
-    let source = |prototype| Source { class: index, prototype, samples: Vec::new() };
-    let mut sources: Vec<_> = class.prototypes.iter().enumerate().map(Some).map(source).collect();
-    if sources.len() < 2 {
-        return vec![Source {
-            samples: class.samples.iter().collect(),
-            ..sources.pop().unwrap_or(source(None))
-        }];
+/// What is added to the scores of a class, given the number of samples of each.
+pub(super) fn offset(class: usize, counts: &[u32]) -> f32 {
+    if counts[class] == 0 && counts.iter().any(|&count| count > 0) {
+        NO_SAMPLES_OFFSET
+    } else {
+        0.0
     }
-    for sample in &class.samples {
-        let ink = Ink::new(&sample.image);
-        sources[best_explanation(&class.prototypes, Explainer::Elastic, &ink)
-            .map_or(0, |best| best.0)]
-        .samples
-        .push(sample);
-    }
-    sources
 }
 
-impl Source<'_> {
-    /// The number of its synthetic samples, where `even` is an even share of them all.
-    fn count(&self, class: &Class, even: usize) -> usize {
-        let (real, even) = (self.samples.len() as f32, even as f32);
-        let mean = class.samples.len() as f32 / class.prototypes.len().max(1) as f32;
-        let share = even * (real + PRIOR_SAMPLES) / (mean + PRIOR_SAMPLES);
-        (share.max(PER_SAMPLE * real).min(MAX_SHARE * even) as usize).clamp(EACH[0], EACH[1])
-    }
-
-    /// The samples, and about `count` synthetic samples.
-    fn examples(&self, plan: &Plan, count: usize, random: &mut impl Rng) -> Vec<Glyph> {
-        let real = self.samples.len() as f32;
-        // The more samples there are, the fewer are rendered.
-        let copies = match self.prototype {
-            Some(_) => (count as f32 * 0.8 * real / (real + 6.0)) as usize,
-            None => count,
-        };
-        let mut examples: Vec<_> = self.samples.iter().copied().cloned().collect();
-        if plan.uses(Part::DistortedSamples) {
-            examples.extend(
-                self.samples.iter().cycle().take(copies).map(|sample| distort(sample, random)),
-            );
-        }
-        if let Some((_, prototype)) =
-            self.prototype.filter(|_| plan.uses(Part::RenderedSamples) || examples.is_empty())
-        {
-            let strokes = prototype.points();
-            examples.extend((copies..count).map(|_| render(&strokes, random)));
-        }
-        examples
-    }
+/// The samples that each subclass holds out: every third, of ten at most, if something is left to learn from.
+fn held_out(plan: &Plan, sources: &[Source]) -> Vec<Vec<usize>> {
+    let mut total = 0;
+    let held = |source: &Source| {
+        let can_spare =
+            plan.left_out.is_empty() && (source.samples.len() > 1 || source.prototype.is_some());
+        let held =
+            (0..source.samples.len()).step_by(3).take(10).filter(|_| can_spare && total < HELD_OUT);
+        let held = Vec::from_iter(held);
+        total += held.len();
+        held
+    };
+    sources.iter().map(held).collect()
 }
 
 impl Auto {
     pub(crate) fn fit(plan: &Plan, classes: &[Class], observer: Observer) -> Result<Self, Error> {
         let (descriptor, elasticity) = (Descriptor::DEFAULT, Elasticity::default());
         let sources: Vec<_> = classes.par_iter().enumerate().flat_map_iter(sources).collect();
-        let (all, even) = (0..sources.len(), (SYNTHETIC / sources.len()).clamp(EACH[0], EACH[1]));
+        let (all, held) = (0..sources.len(), held_out(plan, &sources));
+        let count = |subclass: usize| {
+            sources[subclass].count(&classes[sources[subclass].class], sources.len())
+        };
+        let is_held = |subclass: usize, example: usize| {
+            sources[subclass]
+                .origin(example, count(subclass))
+                .is_some_and(|sample| held[subclass].contains(&sample))
+        };
         let augmented = Stage::new(observer, "augmenting the samples", all.len()).map(
             all.clone(),
             |subclass| {
-                let (source, mut random) =
-                    (&sources[subclass], ChaCha8Rng::seed_from_u64(plan.seed));
-                random.set_stream(subclass as u64);
-                let examples =
-                    source.examples(plan, source.count(&classes[source.class], even), &mut random);
-                let plain = examples.iter().flat_map(|example| descriptor.plain(example));
-                let gradients = DMatrix::from_iterator(gradients::LENGTH, examples.len(), plain);
+                let examples = sources[subclass].examples(plan, count(subclass), subclass);
+                let gradients = gradients(&descriptor, &examples);
                 Ok::<_, Error>((examples, gradients))
             },
         );
         let (examples, gradients): (Vec<_>, Vec<_>) = augmented?.into_iter().unzip();
         let owners: Vec<_> = sources.iter().map(|source| source.class).collect();
-        let shortlist = Shortlist::fit(&gradients, &owners);
+        let memory = Memory::of(classes, Moments::of(&gradients));
+        let shortlist = memory.moments.shortlist(&owners);
         let negatives = hard_negatives(&shortlist, &gradients, &owners, observer)?;
-        drop(gradients);
+        let mut unseen = memory.moments.clone();
+        for (subclass, gradients) in
+            gradients.into_iter().enumerate().filter(|(at, _)| !held[*at].is_empty())
+        {
+            let rest = Vec::from_iter(
+                (0..gradients.ncols()).filter(|&example| !is_held(subclass, example)),
+            );
+            unseen.means.set_column(subclass, &gradients.select_columns(&rest).column_mean());
+        }
 
-        let has_samples = classes.iter().any(|class| !class.samples.is_empty());
-        let subclasses =
+        let learnt =
             Stage::new(observer, "learning from explanations", all.len()).map(all, |subclass| {
                 let Source { class, prototype, .. } = sources[subclass];
                 let (index, prototype) = prototype.filter(|_| plan.uses(Part::Alignment)).unzip();
                 let others = negatives[subclass]
                     .iter()
                     .map(|&(other, example)| (&examples[other][example], 1));
-                let (glyphs, labels): (Vec<_>, _) =
+                let (glyphs, labels): (Vec<_>, Vec<_>) =
                     examples[subclass].iter().map(|glyph| (glyph, 0)).chain(others).unzip();
                 let describe =
                     |glyph: &&Glyph| descriptor.view(glyph, &elasticity).describe(prototype);
-                let verifier = if plan.uses(Part::Verifiers) {
+                let (mut verifier, mut unseen) = (Verifier::default(), None);
+                if plan.uses(Part::Verifiers) {
                     let descriptions: Vec<_> = glyphs.par_iter().map(describe).collect();
-                    Verifier::fit(&descriptions, labels, plan.uses(Part::Emphasis))?
-                } else {
-                    Verifier::default()
-                };
-                let offset = if has_samples && classes[class].samples.is_empty() {
-                    NO_SAMPLES_OFFSET
-                } else {
-                    0.0
-                };
-                Ok::<_, Error>(Subclass { class, prototype: index, offset, verifier })
+                    verifier =
+                        Verifier::fit(&descriptions, labels.clone(), plan.uses(Part::Emphasis))?;
+                    if !held[subclass].is_empty() {
+                        let rest = descriptions
+                            .into_iter()
+                            .zip(labels)
+                            .enumerate()
+                            .filter(|row| !is_held(subclass, row.0));
+                        let (descriptions, labels): (Vec<_>, _) = rest.map(|row| row.1).unzip();
+                        unseen = Some(Verifier::fit(&descriptions, labels, true)?);
+                    }
+                }
+                Ok::<_, Error>((
+                    Subclass {
+                        class,
+                        prototype: index,
+                        offset: offset(class, &memory.counts),
+                        verifier,
+                    },
+                    unseen,
+                ))
             })?;
-        let inverse_temperature = CASCADE.inverse_temperature * (1.0 - 1.0 / classes.len() as f32);
-        Ok(Self {
+        let (subclasses, mut verifiers): (_, Vec<_>) = learnt.into_iter().unzip();
+        let (cascade, familiarity) = (Cascade::among(classes.len()), Familiarity::USUAL);
+        let mut auto = Self {
             descriptor,
-            shortlist,
+            shortlist: unseen.shortlist(&owners),
             subclasses,
-            cascade: Cascade { inverse_temperature, ..CASCADE },
-        })
+            cascade,
+            familiarity,
+            memory: Some(memory),
+        };
+
+        // For a moment the model is one that has not seen the held-out samples.
+        let prototypes = Prototypes {
+            classes: classes.iter().map(|class| class.prototypes.clone()).collect(),
+            elasticity,
+        };
+        let samples = sources
+            .iter()
+            .zip(&held)
+            .flat_map(|(source, held)| held.iter().map(|&sample| source.samples[sample]));
+        auto.swap(&mut verifiers);
+        let familiarities =
+            Vec::from_iter(samples.map(|glyph| auto.shortlisted(&prototypes, glyph).answer().1));
+        auto.swap(&mut verifiers);
+        Ok(Self { shortlist, familiarity: familiarity.calibrated(&familiarities), ..auto })
+    }
+
+    fn swap(&mut self, verifiers: &mut [Option<Verifier>]) {
+        for (subclass, verifier) in self.subclasses.iter_mut().zip(verifiers) {
+            verifier
+                .iter_mut()
+                .for_each(|verifier| std::mem::swap(&mut subclass.verifier, verifier));
+        }
     }
 }

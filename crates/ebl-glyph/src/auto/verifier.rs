@@ -12,6 +12,8 @@ const GAMMA: f32 = 1.7;
 pub(super) const COST: f64 = 5.0;
 /// Weighted descriptions are shrunk by this, to stay within a byte.
 const HEADROOM: f32 = 0.7;
+/// Beyond this, one distance means as much as another.
+const FARTHEST: f32 = 3.0;
 
 /// An RBF machine whose support vectors stay bytes, at an eighth of the size of a general one's.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -23,6 +25,15 @@ pub(super) struct Verifier {
     pub coefficients: Vec<f32>,
     pub gamma: f32,
     pub bias: f32,
+}
+
+/// What a verifier makes of a description.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Judgement {
+    /// About 1 for its subclass, and −1 for another class.
+    pub decision: f32,
+    /// The mean of γ ‖x − x′‖² over the three nearest support vectors of its subclass.
+    pub distance: f32,
 }
 
 fn weighted(description: &[u8], feature_weights: &[u8]) -> Vec<u8> {
@@ -70,15 +81,24 @@ impl Verifier {
     ) -> Result<Self, Error> {
         let feature_weights =
             fisher_weights(descriptions, &labels, if is_weighted { 0.5 } else { 0.0 });
-        let descriptions: Vec<_> = descriptions
-            .iter()
-            .map(|description| weighted(description, &feature_weights))
-            .collect();
+        let gamma = GAMMA / (Descriptor::DEFAULT.unit * HEADROOM).powi(2);
+        Self { feature_weights, gamma, ..Self::default() }.extended(descriptions, labels)
+    }
+
+    /// The machine of its own support vectors, which stand for all that it has seen, and of more descriptions.
+    pub(super) fn extended(
+        &self,
+        descriptions: &[Vec<u8>],
+        mut labels: Vec<usize>,
+    ) -> Result<Self, Error> {
+        let (feature_weights, gamma) = (self.feature_weights.clone(), self.gamma);
+        let new = descriptions.iter().map(|description| weighted(description, &feature_weights));
+        let descriptions = Vec::from_iter(new.chain(self.vectors().map(Vec::from)));
+        labels.extend(self.coefficients.iter().map(|&coefficient| usize::from(coefficient < 0.0)));
         let row =
             |bytes: &Vec<u8>| Row::sparse((0..).zip(bytes.iter().map(|&byte| f32::from(byte))));
         let samples =
             Samples::new(descriptions.iter().map(row).collect::<Result<_, _>>()?, labels)?;
-        let gamma = GAMMA / (Descriptor::DEFAULT.unit * HEADROOM).powi(2);
         let model = Svm::new(Kernel::rbf(gamma.into())).cost(COST).fit(&samples)?;
         let bytes = |vector: u32| {
             let mut bytes = vec![0; descriptions[0].len()];
@@ -92,19 +112,27 @@ impl Verifier {
         Ok(Self { feature_weights, support, coefficients, gamma, bias: bias as f32 })
     }
 
-    /// About 1 for this subclass, and −1 for another class.
-    pub(super) fn decide(&self, description: &[u8]) -> f32 {
-        let (mut sum, description) = (self.bias, &weighted(description, &self.feature_weights));
-        let vectors = self.support.chunks(description.len().max(1));
+    fn vectors(&self) -> impl Iterator<Item = &[u8]> {
+        self.support.chunks(self.feature_weights.len().max(1))
+    }
+
+    pub(super) fn judge(&self, description: &[u8]) -> Judgement {
+        let (mut decision, description) =
+            (self.bias, &weighted(description, &self.feature_weights));
+        let mut nearest = [FARTHEST; 3];
         Arch::new().dispatch(
             #[inline(always)]
             || {
-                for (coefficient, vector) in self.coefficients.iter().zip(vectors) {
-                    sum += coefficient
-                        * rbf(self.gamma.into(), u8::squared_distance(vector, description)) as f32;
+                for (&coefficient, vector) in self.coefficients.iter().zip(self.vectors()) {
+                    let squared = u8::squared_distance(vector, description);
+                    decision += coefficient * rbf(self.gamma.into(), squared) as f32;
+                    if coefficient > 0.0 && self.gamma * (squared as f32) < nearest[2] {
+                        nearest[2] = self.gamma * squared as f32;
+                        nearest.sort_by(f32::total_cmp);
+                    }
                 }
             },
         );
-        sum
+        Judgement { decision, distance: nearest.iter().sum::<f32>() / 3.0 }
     }
 }

@@ -5,7 +5,7 @@ use ebl_glyph::{Class, Fit, Method, Recogniser, Review, Trainer};
 use ebl_progress::Stage;
 
 use super::prototypes::Drawings;
-use super::{Images, Options};
+use super::{Corrections, Images, Options};
 use crate::{Error, Warning};
 
 /// A folder with this many drawings beyond the classes in use, and more than those, is a whole character set.
@@ -99,6 +99,38 @@ impl<'a> Dataset<'a> {
         let is_undrawn = |class: &&Class| {
             method == Method::Auto && class.prototypes().is_empty() && !class.samples().is_empty()
         };
+        let undrawn = self.classes.iter().filter(is_undrawn).map(|class| class.name().to_owned());
+        self.warnings.iter().cloned().chain(Warning::about(undrawn, Warning::NoPrototype)).collect()
+    }
+
+    /// Nothing to learn, for an [`update`](Self::update) by corrections alone.
+    pub fn empty(options: &Options<'a>) -> Self {
+        Self { classes: Vec::new(), warnings: Vec::new(), options: options.clone() }
+    }
+
+    /// A model that also knows these classes and the corrections.
+    pub fn update(
+        &self,
+        trainer: &Trainer,
+        model: &Recogniser,
+        corrections: &[Corrections],
+    ) -> Result<Recogniser, Error> {
+        let classes = self.classes.iter().chain(corrections.iter().flat_map(|file| &file.classes));
+        let strangers =
+            Vec::from_iter(corrections.iter().flat_map(|file| &file.strangers).cloned());
+        let updated = trainer.update(
+            model,
+            &Vec::from_iter(classes.cloned()),
+            &strangers,
+            self.options.watcher(),
+        );
+        updated.map_err(|error| Error::task(Path::new(""), error))
+    }
+
+    /// What a user should hear before updating this model.
+    pub fn update_warnings(&self, model: &Recogniser) -> Vec<Warning> {
+        let is_undrawn =
+            |class: &&Class| class.prototypes().is_empty() && model.class(class.name()).is_none();
         let undrawn = self.classes.iter().filter(is_undrawn).map(|class| class.name().to_owned());
         self.warnings.iter().cloned().chain(Warning::about(undrawn, Warning::NoPrototype)).collect()
     }

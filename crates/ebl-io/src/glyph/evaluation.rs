@@ -2,11 +2,11 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use ebl_glyph::{Class, Fit, Recogniser, Review};
+use ebl_glyph::{Class, Fit, Method, Recogniser, Review};
 use ebl_metrics::{Case, Scores};
-use ebl_report::Page;
+use ebl_report::{Figure, Page};
 
-use super::{Images, Options};
+use super::{Images, Options, Strangers, check_knows_strangers};
 use crate::names::listed;
 use crate::{Error, Warning};
 
@@ -14,6 +14,8 @@ use crate::{Error, Warning};
 const WORST: usize = 30;
 /// Classes that are compared with their prototypes, and images of each.
 const REVIEWED: usize = 10;
+/// About this many images of other classes are tried as strangers.
+const STRANGERS: usize = 5000;
 
 /// How a recogniser did on labelled images. It prints as a summary and a table.
 #[derive(Debug, Clone)]
@@ -23,8 +25,12 @@ pub struct Evaluation {
     pub scores: Scores,
     /// What was skipped, or looks wrong.
     pub warnings: Vec<Warning>,
+    /// How the images of classes that the model does not have fared, if there are any.
+    pub strangers: Option<Strangers>,
     /// The image of each case.
     images: Images,
+    /// An example of each class that a shown mistake was taken for.
+    examples: BTreeMap<usize, Figure>,
 }
 
 /// Scores a recogniser on a folder with one folder of images for each class, or on an IDX file.
@@ -33,6 +39,7 @@ pub fn evaluate(
     data: impl AsRef<Path>,
     options: &Options,
 ) -> Result<Evaluation, Error> {
+    options.unknown.then(|| check_knows_strangers(recogniser)).transpose()?;
     let images =
         Images::labelled(data.as_ref(), options.labels.as_deref())?.transposed(options.transpose);
     let (mut truths, mut unknown) = (BTreeMap::new(), Vec::new());
@@ -50,11 +57,21 @@ pub fn evaluate(
         return Err(Error::invalid(data.as_ref(), message));
     }
     let is_transposed = are_transposed(recogniser, &images)?;
-    let (images, mut scores) =
-        (images.select(truths.keys().copied()), Scores::new(recogniser.classes()));
+    let others = (0..images.len())
+        .filter(|image| recogniser.method() == Method::Auto && !truths.contains_key(image));
+    let others =
+        images.clone().select(others.step_by((images.len() - truths.len()) / STRANGERS + 1));
+    let (images, mut scores, mut known) =
+        (images.select(truths.keys().copied()), Scores::new(recogniser.classes()), Vec::new());
     for (answer, &truth) in images.predict(recogniser, options.watcher()).zip(truths.values()) {
-        scores.add(truth, answer?.1.map(|prediction| (prediction.class, prediction.probability())));
+        let prediction = answer?.1;
+        known.extend(prediction.as_ref().and_then(|prediction| prediction.known));
+        let answer = prediction.filter(|prediction| !(options.unknown && prediction.is_stranger()));
+        scores.add(truth, answer.map(|prediction| (prediction.class, prediction.probability())));
     }
+    let others =
+        others.predict(recogniser, options.watcher()).filter_map(|answer| answer.ok()?.1?.known);
+    let strangers = Strangers::of(&known, &Vec::from_iter(others));
     let mut warnings = images.warnings();
     warnings.extend(Warning::about(unknown, Warning::UnknownClasses));
     warnings.extend(
@@ -62,7 +79,14 @@ pub fn evaluate(
             .then_some(Warning::Transposed)
             .or(scores.is_near_chance().then_some(Warning::NearChance)),
     );
-    Ok(Evaluation { scores: scores.rejecting(options.reject.unwrap_or(0.0)), warnings, images })
+    let (scores, mut examples) = (scores.rejecting(options.reject.unwrap_or(0.0)), BTreeMap::new());
+    for case in scores.mistakes().iter().take(WORST) {
+        examples.extend(
+            ebl_report::glyph::example(recogniser, case.predicted)?
+                .map(|figure| (case.predicted, figure)),
+        );
+    }
+    Ok(Evaluation { scores, warnings, strangers, images, examples })
 }
 
 /// Whether the first few images fit their classes' prototypes better with their rows and columns swapped.
@@ -105,7 +129,7 @@ impl Evaluation {
         )
     }
 
-    /// A page with the confusion matrix and the most confident mistakes, whose images are read again.
+    /// A page with the most confident mistakes, whose images are read again, and the confusion matrix.
     pub fn page(&self) -> Result<Page, Error> {
         let confusion = self.scores.confusion();
         let picture = |case: &Case| {
@@ -114,23 +138,30 @@ impl Evaluation {
             let file = self.images.name(case.index).file_name().unwrap_or_default().display();
             let caption =
                 format!("{truth} taken for {answer} at {:.0} % ({file})", 100.0 * case.probability);
-            Ok(ebl_report::glyph::original(&self.images.image(case.index)?, &caption)?)
+            let image = ebl_report::glyph::original(&self.images.image(case.index)?, &caption)?;
+            Ok(Vec::from_iter(
+                [image].into_iter().chain(self.examples.get(&case.predicted).cloned()),
+            ))
         };
         let pictures: Vec<_> =
             self.scores.mistakes().iter().take(WORST).map(picture).collect::<Result<_, Error>>()?;
         let mut page = Page::new("Glyph evaluation");
-        page.paragraph(&self.summary())
-            .heading("Confusions and rates")
-            .confusion_matrix(&confusion);
-        if !pictures.is_empty() {
-            page.heading("The most confident mistakes").figures(&pictures);
+        page.paragraph(&self.summary());
+        if let Some(strangers) = self.strangers {
+            page.paragraph(&strangers.to_string());
         }
+        if !pictures.is_empty() {
+            page.heading("The most confident mistakes").figure_groups(&pictures);
+        }
+        page.heading("Confusions and rates").confusion_matrix(&confusion);
         Ok(page)
     }
 }
 
 impl Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n\n{}", self.summary(), self.scores.confusion())
+        writeln!(f, "{}", self.summary())?;
+        self.strangers.iter().try_for_each(|strangers| writeln!(f, "{strangers}"))?;
+        write!(f, "\n{}", self.scores.confusion())
     }
 }

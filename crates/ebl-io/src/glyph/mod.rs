@@ -1,21 +1,30 @@
 //! Glyphs: samples and prototypes to a recogniser, and images to answers, scores and pages.
 
+mod corrections;
+mod cutting;
 mod dataset;
 mod evaluation;
 mod font;
 mod idx;
 mod images;
 mod options;
+mod pages;
 mod prediction;
 mod prototypes;
+mod strangers;
 mod svg;
+mod transcript;
 
+pub use corrections::{Corrections, read_corrections};
+pub use cutting::{Cut, cut_pages};
 pub use dataset::{Dataset, read_dataset};
 pub use evaluation::{Evaluation, evaluate};
 pub use images::Images;
 pub use options::Options;
+pub use pages::{ReadPage, read_pages};
 pub use prediction::explain;
 pub use prototypes::read_prototypes;
+pub use strangers::{Strangers, check_knows_strangers};
 
 crate::model::persisted!(ebl_glyph::Recogniser);
 

@@ -13,6 +13,7 @@ pub struct Options<'a> {
     pub(super) per_class: Option<usize>,
     pub(super) transpose: bool,
     pub(super) reject: Option<f64>,
+    pub(super) unknown: bool,
     observer: Option<Observer<'a>>,
 }
 
@@ -53,6 +54,11 @@ impl<'a> Options<'a> {
     /// In evaluation, withholds an answer whose probability is below this.
     pub fn reject(self, reject: f64) -> Self {
         Self { reject: Some(reject), ..self }
+    }
+
+    /// In evaluation, whether to withhold the answer for a [stranger](ebl_glyph::Prediction::is_stranger).
+    pub fn unknown(self, unknown: bool) -> Self {
+        Self { unknown, ..self }
     }
 
     /// Is told how far all long work is, the training of a data set included, and may cancel it.

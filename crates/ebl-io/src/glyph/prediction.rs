@@ -5,7 +5,7 @@ use std::path::Path;
 use ebl_glyph::{Prediction, Recogniser};
 use ebl_progress::{Observer, Stage};
 use ebl_report::Page;
-use ebl_report::glyph::{accounts_page, add_account, original};
+use ebl_report::glyph::{account_figures, accounts_page, example, original};
 use rayon::prelude::*;
 
 use super::Images;
@@ -60,13 +60,12 @@ pub fn explain(
         let image = images.image(index)?;
         page.heading(&images.name(index).display().to_string());
         match recogniser.find(&image) {
-            Some(glyph) => add_account(
-                &mut page,
-                &image,
-                &glyph,
-                &recogniser.explain(&glyph),
-                recogniser.classes(),
-            )?,
+            Some(glyph) => {
+                let account = recogniser.explain(&glyph);
+                let mut figures = account_figures(&image, &glyph, &account, recogniser.classes())?;
+                figures.splice(1..1, example(recogniser, account.answer.class)?);
+                page.figures(&figures);
+            }
             None => _ = page.figures(&[original(&image, "blank, so it gets no label")?]),
         }
         stage.advance(1)?;

@@ -1,10 +1,12 @@
 //! Pictures of glyphs, of their strokes, and of what decided an answer.
 
+mod review;
 mod sketch;
 
-use ebl_glyph::{Account, Glyph, Reading};
+use ebl_glyph::{Account, Glyph, Reading, Recogniser};
 use image::DynamicImage;
 
+pub use review::ReviewPage;
 pub use sketch::Sketch;
 
 use crate::{Error, Figure, Page};
@@ -47,11 +49,17 @@ pub fn reading(glyph: &Glyph, reading: &Reading, caption: &str) -> Result<Figure
     sketch.figure(WIDTH, caption)
 }
 
+/// What a class looks like, if the model keeps a sample or a drawing of it.
+pub fn example(recogniser: &Recogniser, class: usize) -> Result<Option<Figure>, Error> {
+    let caption = || format!("an example of {}", recogniser.classes()[class]);
+    recogniser.example(class).map(|image| Sketch::new(&image).figure(WIDTH, &caption())).transpose()
+}
+
 /// An empty page for [`add_account`], which says how to read it.
 pub fn accounts_page() -> Page {
     let mut page = Page::new("Why each image got its label");
     page.paragraph(
-        "Each row shows an image, the strokes of the answer and of the runner-up bent onto its ink, and what decided. \
+        "Each row shows an image, an example of its answer, the strokes of the answer and of the runner-up bent onto its ink, and what decided. \
          A dashed red line is a stroke for which there is no ink. For the last picture the model was run again with \
          each patch of ink rubbed out: green ink speaks for the answer, orange ink for the runner-up.",
     );
@@ -66,6 +74,17 @@ pub fn add_account(
     account: &Account,
     classes: &[String],
 ) -> Result<(), Error> {
+    page.figures(&account_figures(image, glyph, account, classes)?);
+    Ok(())
+}
+
+/// The image, the answer's strokes, the runner-up's, and what decided.
+pub fn account_figures(
+    image: &DynamicImage,
+    glyph: &Glyph,
+    account: &Account,
+    classes: &[String],
+) -> Result<Vec<Figure>, Error> {
     let name = |reading: &Reading| classes.get(reading.class).map_or("?", String::as_str);
     let read = |role: &str, found: &Reading| {
         let note = if found.strokes.is_empty() { " (it has no prototype)" } else { "" };
@@ -82,11 +101,10 @@ pub fn add_account(
     }
     let caption =
         format!("green for {}, orange for {}", name(&account.answer), name(&account.runner_up));
-    page.figures(&[
+    Ok(vec![
         original(image, "the image")?,
         read("answer", &account.answer)?,
         read("runner-up", &account.runner_up)?,
         decided.figure(WIDTH, &caption)?,
-    ]);
-    Ok(())
+    ])
 }

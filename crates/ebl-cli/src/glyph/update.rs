@@ -1,0 +1,69 @@
+//! `ebl glyph update`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use ebl::glyph::{Recogniser, Trainer};
+use ebl::io::glyph::{Dataset, Options, read_corrections, read_dataset};
+
+use super::train::split_names;
+use crate::console::Console;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("news").args(["data", "prototypes", "corrections"]).required(true).multiple(true))]
+pub(crate) struct Arguments {
+    /// A model from `ebl glyph train` or `update`
+    #[arg(index = 1)]
+    model: PathBuf,
+    /// A folder with one folder of further images for each class, old or new
+    #[arg(index = 2)]
+    data: Option<PathBuf>,
+    /// A folder of further drawings named after their classes, or a font
+    #[arg(long, value_name = "PATH")]
+    prototypes: Option<PathBuf>,
+    /// The classes to take from DATA and the prototypes [default: DATA's, or else every prototype]
+    #[arg(long, value_name = "A,B,…", allow_hyphen_values = true)]
+    classes: Option<String>,
+    /// A file that a review page saved; may be given more than once
+    #[arg(long, value_name = "FILE")]
+    corrections: Vec<PathBuf>,
+    /// The new model file to write
+    #[arg(long, value_name = "MODEL")]
+    out: PathBuf,
+}
+
+pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
+    let Arguments { model, data, prototypes, classes, corrections, out } = arguments;
+    ebl::io::check_output(
+        out,
+        [model].into_iter().chain(data).chain(prototypes).chain(corrections),
+    )?;
+    let (old, bar): (Recogniser, _) = (ebl::io::load_model(model)?, console.observer());
+    let corrections =
+        corrections.iter().map(|file| read_corrections(file)).collect::<Result<Vec<_>, _>>()?;
+    let options = prototypes.iter().fold(Options::new().observer(&bar), Options::prototypes);
+    let options = classes.as_deref().map(split_names).into_iter().fold(options, Options::classes);
+    let data = match (data, prototypes) {
+        (Some(data), _) => read_dataset(data, &options)?,
+        (None, Some(_)) => Dataset::without_samples(&options)?,
+        (None, None) => Dataset::empty(&options),
+    };
+    console.warn(data.update_warnings(&old));
+    let new = data.update(&Trainer::new().seed(seed), &old, &corrections)?;
+    ebl::io::save_model(out, &new)?;
+    let prototypes = |model: &Recogniser| model.prototypes().iter().map(Vec::len).sum::<usize>();
+    let added = &new.classes()[old.classes().len()..];
+    console.note(format_args!(
+        "saved {}: {} more samples, {} more prototypes, {} marks that are no glyph, and {}",
+        out.display(),
+        new.samples() - old.samples(),
+        prototypes(&new) - prototypes(&old),
+        corrections.iter().map(|file| file.strangers.len()).sum::<usize>(),
+        if added.is_empty() {
+            "no new class".to_owned()
+        } else {
+            format!("the new classes {}", added.join(", "))
+        }
+    ));
+    Ok(())
+}

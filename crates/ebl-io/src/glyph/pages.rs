@@ -1,0 +1,86 @@
+//! Photographed pages to what they say.
+
+use ebl_glyph::{Entry, Prediction, Recogniser};
+use ebl_page::Cutter;
+use ebl_progress::{Observer, Stage};
+use image::DynamicImage;
+use std::path::Path;
+
+use super::Images;
+use super::transcript::{EMPTY, STRANGER};
+use crate::{Error, Warning};
+
+/// An image of fewer pixels a side holds one glyph.
+const SMALLEST_PAGE: u32 = 200;
+/// A page has at least this many glyphs, most of them under a sixth of its longer side.
+const FEWEST_GLYPHS: usize = 5;
+
+/// A page, and what was read from it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ReadPage<'a> {
+    /// As [`Images::name`] gives it.
+    pub name: &'a Path,
+    /// The photo, turned as its file says.
+    pub photo: DynamicImage,
+    /// The entries of each line.
+    pub lines: Vec<Vec<Entry>>,
+}
+
+/// Reads each image as a page. One that cannot be read gives an error, and the others still follow.
+pub fn read_pages<'a>(
+    recogniser: &'a Recogniser,
+    images: &'a Images,
+    cutter: Cutter,
+    observer: Observer<'a>,
+) -> impl Iterator<Item = Result<ReadPage<'a>, Error>> {
+    let stage = Stage::new(observer, "reading pages", images.len());
+    (0..images.len()).map(move |index| {
+        let (name, photo) = (images.name(index), images.image(index)?);
+        let lines =
+            recogniser.read_page(&photo, &cutter).map_err(|error| Error::task(name, error))?;
+        stage.advance(1)?;
+        Ok(ReadPage { name, photo, lines })
+    })
+}
+
+impl ReadPage<'_> {
+    /// A line of labels for each line, with `_` for an empty cell and, if asked, `?` for a stranger.
+    pub fn transcript(&self, marks_strangers: bool) -> Vec<String> {
+        let line = |entries: &Vec<Entry>| {
+            let labels = entries.iter().map(|entry| match &entry.prediction {
+                None => EMPTY,
+                Some(prediction) if marks_strangers && prediction.is_stranger() => STRANGER,
+                Some(prediction) => prediction.class_name(),
+            });
+            Vec::from_iter(labels).join(" ")
+        };
+        self.lines.iter().map(line).collect()
+    }
+
+    /// That nothing was found, or that little of it is like the model's classes.
+    pub fn warning(&self) -> Option<Warning> {
+        let found = Vec::from_iter(
+            self.lines.iter().flatten().filter_map(|entry| entry.prediction.as_ref()),
+        );
+        let strangers = found.iter().filter(|prediction| prediction.is_stranger()).count();
+        let warning = if found.is_empty() { Warning::NoGlyphs } else { Warning::StrangePage };
+        (2 * strangers >= found.len()).then(|| warning(self.name.to_owned()))
+    }
+}
+
+impl Images {
+    /// A warning if an image that was taken for one glyph, with this answer, looks like a page of many.
+    pub fn page_warning(&self, index: usize, prediction: Option<&Prediction>) -> Option<Warning> {
+        let is_known = prediction.is_some_and(|prediction| prediction.known > Some(0.9));
+        let photo = (!is_known).then(|| self.image(index).ok())??;
+        let side = Some(photo.width().max(photo.height())).filter(|&side| side >= SMALLEST_PAGE)?;
+        let marks = Cutter::new().cut(&photo).ok()?.concat();
+        let small = marks
+            .iter()
+            .filter(|mark| 6 * mark.bounds.width.max(mark.bounds.height) < side)
+            .count();
+        (small >= FEWEST_GLYPHS.max(marks.len() / 2))
+            .then(|| Warning::LooksLikePage(self.name(index).to_owned(), marks.len()))
+    }
+}

@@ -1,0 +1,183 @@
+//! What is written in each cell of a grid.
+
+use std::collections::BTreeMap;
+
+use image::{GrayImage, ImageBuffer, Luma};
+use imageproc::drawing::draw_polygon_mut;
+
+use crate::blots::Blot;
+use crate::sheet::{Sheet, points};
+use crate::{Mark, Point, extent, quantile};
+
+/// A blot with this share of its ink in a second cell is two glyphs that touch.
+const SHARED: f32 = 0.3;
+/// What lies wholly within this share of a cell's rim is left over from its border.
+const RIM: f32 = 0.13;
+/// A cell with less ink than this share of its side is empty.
+const SMALLEST: f32 = 0.12;
+/// A blot fainter than this share of its cell's darkest is a stain.
+const STAIN: f32 = 0.5;
+/// A cell that is this much covered holds a printed marker, or was blacked out.
+const COVERED: f32 = 0.34;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cell {
+    /// Clockwise from the top left.
+    pub corners: [Point; 4],
+    /// The thickness of its border.
+    pub frame: f32,
+}
+
+impl Cell {
+    pub(crate) fn middle(&self) -> Point {
+        self.place([0.5; 2])
+    }
+
+    pub(crate) fn length(&self, axis: usize) -> f32 {
+        let [start, end] =
+            [0.0, 1.0].map(|end| self.place(if axis == 0 { [end, 0.5] } else { [0.5, end] }));
+        end[axis] - start[axis]
+    }
+
+    /// The place that is these shares of the way across and down.
+    fn place(&self, [across, down]: Point) -> Point {
+        let [a, b, c, d] = self.corners;
+        let mix = |from: f32, to: f32, share: f32| from + share * (to - from);
+        [0, 1].map(|axis| mix(mix(a[axis], b[axis], across), mix(d[axis], c[axis], across), down))
+    }
+
+    fn reaches_inside(&self, pixels: &[[u32; 2]]) -> bool {
+        let inner = [[RIM, RIM], [1.0 - RIM, RIM], [1.0 - RIM, 1.0 - RIM], [RIM, 1.0 - RIM]]
+            .map(|share| self.place(share));
+        points(pixels).any(|[x, y]| {
+            (0..4)
+                .map(|side| (inner[side], inner[(side + 1) % 4]))
+                .all(|(a, b)| (b[0] - a[0]) * (y - a[1]) >= (b[1] - a[1]) * (x - a[0]))
+        })
+    }
+
+    /// The darkness at places all over it.
+    fn shades(&self, darkness: &GrayImage) -> impl Iterator<Item = u8> {
+        let shares = (0..400_u16)
+            .map(|step| [step % 20, step / 20].map(|at| 0.06 + 0.88 * f32::from(at) / 19.0));
+        let shade = |[x, y]: Point| {
+            darkness.get_pixel_checked(x as u32, y as u32).map_or(0, |pixel| pixel[0])
+        };
+        shares.map(|share| self.place(share)).map(shade)
+    }
+
+    fn is_covered(&self, printed: &GrayImage) -> bool {
+        quantile(self.shades(printed), 1.0 - COVERED) > 150
+    }
+}
+
+/// Takes out the screen of dots with which a cell is shaded.
+pub(crate) fn unshade(rows: &[Vec<Cell>], sheet: &mut Sheet) {
+    let screen = |cell: &Cell| {
+        let [light, usual] = [0.25, 0.5].map(|share| quantile(cell.shades(&sheet.darkness), share));
+        if light > 0 && usual < 80 { 1.7 * f32::from(usual) } else { 0.0 }
+    };
+    let screens = Vec::from_iter([0.0].into_iter().chain(rows.iter().flatten().map(screen)));
+    let numbers = Numbers::of(rows, sheet);
+    for (shade, &number) in sheet.darkness.iter_mut().zip(numbers.0.iter()) {
+        *shade = shade.saturating_sub(screens[number as usize] as u8);
+    }
+}
+
+/// The number of each pixel's cell, from 1; 0 outside them all.
+struct Numbers(ImageBuffer<Luma<u32>, Vec<u32>>);
+
+impl Numbers {
+    fn of(rows: &[Vec<Cell>], sheet: &Sheet) -> Self {
+        let mut numbers = ImageBuffer::new(sheet.darkness.width(), sheet.darkness.height());
+        for (cell, number) in rows.iter().flatten().zip(1..) {
+            let corners =
+                cell.corners.map(|[x, y]| imageproc::point::Point::new(x as i32, y as i32));
+            if corners[0] != corners[3] {
+                draw_polygon_mut(&mut numbers, &corners, Luma([number]));
+            }
+        }
+        Self(numbers)
+    }
+
+    /// A blot's pixels in each cell that it reaches, the most first.
+    fn shares(&self, blot: &Blot) -> Vec<(u32, Vec<[u32; 2]>)> {
+        let mut shares = BTreeMap::<_, Vec<_>>::new();
+        blot.pixels
+            .iter()
+            .for_each(|&[x, y]| shares.entry(self.0[(x, y)][0]).or_default().push([x, y]));
+        let mut shares = Vec::from_iter(shares);
+        shares.sort_by_key(|share| std::cmp::Reverse(share.1.len()));
+        shares
+    }
+}
+
+/// A mark for each cell. `printed` is the page before its rulings were rubbed out.
+pub(crate) fn marks(
+    rows: &[Vec<Cell>],
+    blots: &[Blot],
+    sheet: &Sheet,
+    printed: &GrayImage,
+) -> Vec<Vec<Mark>> {
+    let (numbers, mut contents) = (Numbers::of(rows, sheet), BTreeMap::<_, Vec<_>>::new());
+    for blot in blots {
+        let mut shares = numbers.shares(blot);
+        if shares
+            .get(1)
+            .is_none_or(|second| (second.1.len() as f32) < SHARED * blot.pixels.len() as f32)
+            && shares.len() < 4
+        {
+            shares = vec![(shares[0].0, blot.pixels.clone())];
+        }
+        shares
+            .into_iter()
+            .for_each(|(number, pixels)| contents.entry(number).or_default().push(pixels));
+    }
+    let mut number = 0;
+    let mut mark = |cell: &Cell| {
+        number += 1;
+        let mut parts = contents.remove(&number).unwrap_or_default();
+        parts.retain(|pixels| cell.reaches_inside(pixels));
+        let shade = |pixels: &Vec<[u32; 2]>| {
+            f32::from(quantile(pixels.iter().map(|&[x, y]| sheet.darkness[(x, y)][0]), 0.8))
+        };
+        let darkest = parts.iter().map(shade).fold(0.0, f32::max);
+        let most = parts.iter().map(Vec::len).max().unwrap_or(0);
+        parts.retain(|pixels| shade(pixels) >= STAIN * darkest && 40 * pixels.len() > most);
+        let size = |pixels: &Vec<[u32; 2]>| {
+            let [low, high] = extent(points(pixels));
+            (high[0] - low[0]).max(high[1] - low[1]) + 1.0
+        };
+        let is_written = parts
+            .iter()
+            .any(|pixels| size(pixels) >= SMALLEST * cell.length(0).min(cell.length(1)));
+        match is_written && !cell.is_covered(printed) {
+            true => sheet.mark(&parts.concat()),
+            false => Mark { image: None, bounds: sheet.bounds(cell.corners.into_iter()) },
+        }
+    };
+    rows.iter().map(|row| row.iter().map(&mut mark).collect()).collect()
+}
+
+/// The cells, if the writing keeps within them, as it does on a form and not on squared paper.
+pub(crate) struct Walls(Option<Numbers>);
+
+impl Walls {
+    pub(crate) fn of(rows: &[Vec<Cell>], blots: &[Blot], sheet: &Sheet) -> Self {
+        let keeps_within = |numbers: &Numbers| {
+            let astray: usize =
+                blots.iter().map(|blot| blot.pixels.len() - numbers.shares(blot)[0].1.len()).sum();
+            30 * astray < blots.iter().map(|blot| blot.pixels.len()).sum()
+        };
+        Self((!rows.is_empty()).then(|| Numbers::of(rows, sheet)).filter(keeps_within))
+    }
+
+    /// The log-odds that the cells give for two neighbouring pieces to be one glyph.
+    pub(crate) fn odds_of_joining(&self, a: &Blot, b: &Blot) -> f32 {
+        match self.0.as_ref().map(|numbers| [a, b].map(|blot| numbers.shares(blot)[0].0)) {
+            None | Some([0, 0]) => 0.0,
+            Some([a, b]) if a == b => 3.0,
+            Some(_) => -10.0,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The glyphs of one line: which of its pieces belong together.
+//!
+//! Every run of neighbouring pieces that is narrow enough could be a glyph. Each is scored by its
+//! gaps, its size and the judge's opinion, and dynamic programming picks the best runs. All lengths
+//! here are in glyph sizes, and all scores are log-odds.
+
+use crate::blots::Blot;
+use crate::cells::Walls;
+use crate::cutter::Judge;
+use crate::sheet::{Sheet, points};
+
+/// A gap of this width is as likely within a glyph as between two; and the odds that a unit more gives.
+const EVEN_GAP: f32 = 0.1;
+const GAP_ODDS: f32 = 22.0;
+/// Pieces that are this far apart, or this wide together, are never one glyph.
+const WIDEST_GAP: f32 = 0.45;
+const WIDEST: f32 = 1.9;
+/// A wider glyph is unlikely, and a wider blot may be two that touch.
+const WIDE: f32 = 1.25;
+/// A smaller glyph is unlikely; and a smaller piece is a dot of some glyph, or dust.
+const SMALL: f32 = 0.55;
+const DOT: f32 = 0.22;
+/// The most pieces in a glyph, side by side.
+const PIECES: usize = 6;
+/// A run whose sizes and gaps leave it this far behind the best is not shown to the judge.
+const HOPELESS: f32 = 7.0;
+
+/// Some pieces in a row, and their score as one glyph.
+struct Run {
+    first: usize,
+    end: usize,
+    score: f32,
+}
+
+pub(crate) fn glyphs(
+    blots: Vec<Blot>,
+    size: f32,
+    walls: &Walls,
+    sheet: &Sheet,
+    judge: Option<Judge>,
+) -> Vec<Blot> {
+    let (dots, blots): (Vec<_>, Vec<_>) =
+        blots.into_iter().partition(|blot| blot.size() < DOT * size);
+    let mut pieces = stacked(blots.into_iter().flat_map(|blot| parted(blot, size)).collect(), size);
+    for dot in dots {
+        let apart =
+            |piece: &Blot| piece.gap(&dot, 0).max(0.0).hypot(0.5 * piece.gap(&dot, 1).max(0.0));
+        let nearest = pieces.iter_mut().min_by(|a, b| apart(a).total_cmp(&apart(b)));
+        // A speck has far less ink than a dot of the same pen.
+        let is_its_dot = |piece: &&mut Blot| {
+            let pen = piece.pixels.len() as f32 / (3.0 * piece.size());
+            apart(piece) < DOT * size
+                && (dot.pixels.len() as f32 > 0.7 * pen * pen || apart(piece) == 0.0)
+        };
+        if let Some(piece) = nearest.filter(is_its_dot) {
+            piece.pixels.extend(dot.pixels);
+        }
+    }
+
+    let mut runs = runs(&pieces, size, walls);
+    if let Some(judge) = judge {
+        let [before, after] = best_scores(&runs, pieces.len());
+        runs.retain(|run| before[run.first] + run.score + after[run.end] > after[0] - HOPELESS);
+        let spans = Vec::from_iter(runs.iter().map(|run| (run.first, run.end)));
+        for run in &mut runs {
+            if spans.iter().filter(|span| span.0 < run.end && run.first < span.1).count() > 1 {
+                let glyph = Blot::joined(&pieces[run.first..run.end]);
+                run.score += judge(&sheet.picture(&glyph.pixels)).clamp(-6.0, 1.5);
+            }
+        }
+    }
+    let ([_, after], mut next, mut glyphs) = (best_scores(&runs, pieces.len()), 0, Vec::new());
+    let total = |run: &&Run| run.score + after[run.end];
+    while let Some(run) =
+        runs.iter().filter(|run| run.first == next).max_by(|a, b| total(a).total_cmp(&total(b)))
+    {
+        glyphs.push(Blot::joined(&pieces[run.first..run.end]));
+        next = run.end;
+    }
+    glyphs.retain(|glyph| glyph.size() >= 0.33 * size);
+    glyphs
+}
+
+/// A wide blot in two, cut where it holds least ink.
+fn parted(blot: Blot, size: f32) -> Vec<Blot> {
+    if blot.length(0) < WIDE * size {
+        return vec![blot];
+    }
+    let columns = Vec::from_iter(
+        points(&blot.pixels).map(|point| (blot.order.place(point)[0] - blot.low[0]) as usize),
+    );
+    let mut counts = vec![0; blot.length(0) as usize];
+    columns.iter().for_each(|&column| counts[column] += 1);
+    let middle = (counts.len() * 3 / 10..counts.len() * 7 / 10)
+        .min_by_key(|&column| (counts[column], column.abs_diff(counts.len() / 2)));
+    let half = |is_first: bool| {
+        let own =
+            blot.pixels.iter().zip(&columns).filter(|pixel| (Some(*pixel.1) < middle) == is_first);
+        parted(Blot::new(own.map(|pixel| *pixel.0).collect(), blot.order), size)
+    };
+    [half(true), half(false)].concat()
+}
+
+/// Joins the blots that lie one above the other, and puts the pieces in order.
+fn stacked(mut blots: Vec<Blot>, size: f32) -> Vec<Blot> {
+    blots.sort_by(|a, b| b.length(0).total_cmp(&a.length(0)));
+    let mut pieces: Vec<Blot> = Vec::new();
+    for blot in blots {
+        let nearest = pieces.iter_mut().min_by(|a, b| a.gap(&blot, 0).total_cmp(&b.gap(&blot, 0)));
+        match nearest.filter(|piece| {
+            -piece.gap(&blot, 0) > 0.6 * blot.length(0) && piece.gap(&blot, 1) < size
+        }) {
+            Some(piece) => *piece = Blot::joined(&[piece.clone(), blot]),
+            None => pieces.push(blot),
+        }
+    }
+    pieces.sort_by(|a, b| a.middle(0).total_cmp(&b.middle(0)));
+    pieces
+}
+
+/// Every run that could be a glyph, in the order of their first pieces.
+fn runs(pieces: &[Blot], size: f32, walls: &Walls) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for first in 0..pieces.len() {
+        let (mut glyph, mut gaps) = (pieces[first].clone(), 0.0);
+        for end in first + 1..=pieces.len().min(first + PIECES) {
+            let (width, longer) = (glyph.length(0) / size, glyph.size() / size);
+            let shape = -8.0 * (width - WIDE).max(0.0) - 14.0 * (SMALL - longer).max(0.0);
+            runs.push(Run { first, end, score: gaps + shape });
+            let Some(next) = pieces.get(end) else { break };
+            let gap = glyph.gap(next, 0) / size;
+            let odds = walls.odds_of_joining(&glyph, next);
+            glyph = Blot::joined(&[glyph, next.clone()]);
+            if glyph.length(0) > WIDEST * size || gap > WIDEST_GAP + 0.05 * odds {
+                break;
+            }
+            gaps += odds + GAP_ODDS * (EVEN_GAP - gap.max(-EVEN_GAP));
+        }
+    }
+    runs
+}
+
+/// For each place between pieces, the best score of all that lies before it, and of all after.
+fn best_scores(runs: &[Run], pieces: usize) -> [Vec<f32>; 2] {
+    let [mut before, mut after] = [(); 2].map(|()| vec![f32::NEG_INFINITY; pieces + 1]);
+    (before[0], after[pieces]) = (0.0, 0.0);
+    for run in runs {
+        before[run.end] = before[run.end].max(before[run.first] + run.score);
+    }
+    for run in runs.iter().rev() {
+        after[run.first] = after[run.first].max(after[run.end] + run.score);
+    }
+    [before, after]
+}

@@ -1,0 +1,107 @@
+//! The main grid: the largest block of cells that rulings enclose.
+
+use image::{GrayImage, Luma};
+use imageproc::region_labelling::Connectivity;
+
+use crate::blots::parts;
+use crate::cells::Cell;
+use crate::rulings::{FAINT, Ruling, Rulings};
+use crate::sheet::points;
+use crate::{Point, extent, quantile};
+
+/// Where two rulings cross, or would if they ran on.
+fn crossing(level: &Ruling, upright: &Ruling) -> Point {
+    let x = (0..3).fold(upright.at(level.at(level.span()[0])), |x, _| upright.at(level.at(x)));
+    [x, level.at(x)]
+}
+
+fn cross(level: &Ruling, upright: &Ruling) -> bool {
+    let is_within = |ruling: &Ruling, at: f32| (ruling.span()[0]..=ruling.span()[1]).contains(&at);
+    let [x, y] = crossing(level, upright);
+    is_within(level, x) && is_within(upright, y)
+}
+
+/// The level and the upright rulings that make the most crossings with each other, in order.
+fn mesh(Rulings { level, upright }: &Rulings) -> Option<[Vec<&Ruling>; 2]> {
+    let crosses = Vec::from_iter(
+        level
+            .iter()
+            .map(|level| Vec::from_iter(upright.iter().map(|upright| cross(level, upright)))),
+    );
+    let around = |seed: usize| {
+        let columns = Vec::from_iter((0..upright.len()).filter(|&column| crosses[seed][column]));
+        let shared = |row: &usize| columns.iter().filter(|&&column| crosses[*row][column]).count();
+        let rows = Vec::from_iter(
+            (0..level.len()).filter(|row| shared(row) >= 2.max(columns.len() / 2 + 1)),
+        );
+        let shared = |column: &usize| rows.iter().filter(|&&row| crosses[row][*column]).count();
+        let columns = Vec::from_iter(
+            (0..upright.len()).filter(|column| shared(column) >= 2.max(rows.len() / 2 + 1)),
+        );
+        (columns.iter().map(shared).sum::<usize>(), rows, columns)
+    };
+    let (_, rows, columns) = (0..level.len()).map(around).max_by_key(|mesh| mesh.0)?;
+    let mut rows = Vec::from_iter(rows.into_iter().map(|row| &level[row]));
+    let mut columns = Vec::from_iter(columns.into_iter().map(|column| &upright[column]));
+    let middle = crossing(rows.get(rows.len() / 2)?, columns.get(columns.len() / 2)?);
+    for (rulings, along) in [(&mut rows, middle[0]), (&mut columns, middle[1])] {
+        rulings.sort_by(|a, b| a.at(along).total_cmp(&b.at(along)));
+        // A double line is one border.
+        let usual =
+            quantile(rulings.windows(2).map(|pair| pair[1].at(along) - pair[0].at(along)), 0.6);
+        rulings.dedup_by(|next, last| next.at(along) - last.at(along) < 0.35 * usual);
+    }
+    (rows.len() > 1 && columns.len() > 1).then_some([rows, columns])
+}
+
+/// Whether most of a cell's side is printed.
+fn is_drawn(darkness: &GrayImage, from: Point, to: Point) -> bool {
+    const STEPS: u8 = 16;
+    let is_inked = |&step: &u8| {
+        let [x, y] = [0, 1].map(|axis| {
+            (from[axis] + (to[axis] - from[axis]) * f32::from(step) / f32::from(STEPS)) as u32
+        });
+        let mut near = (y.saturating_sub(2)..y + 4)
+            .flat_map(|y| (x.saturating_sub(2)..x + 4).map(move |x| (x, y)));
+        near.any(|(x, y)| {
+            darkness.get_pixel_checked(x, y).is_some_and(|pixel| pixel[0] >= 2 * FAINT)
+        })
+    };
+    4 * (1..STEPS).filter(is_inked).count() >= 3 * usize::from(STEPS - 1)
+}
+
+/// The cells of each row, from the top left; none if there is no grid.
+pub(crate) fn cells(rulings: &Rulings, darkness: &GrayImage) -> Vec<Vec<Cell>> {
+    let Some([rows, columns]) = mesh(rulings) else { return Vec::new() };
+    let cell = |column: u32, row: u32| {
+        let (column, row) = (column as usize, row as usize);
+        let corners = [(0, 0), (0, 1), (1, 1), (1, 0)]
+            .map(|(down, across)| crossing(rows[row + down], columns[column + across]));
+        Cell { corners, frame: rows[row].thickness.max(columns[column].thickness) }
+    };
+    // The space between two grids has only two sides.
+    let closed = GrayImage::from_fn(columns.len() as u32, rows.len() as u32, |column, row| {
+        let is_cell = (column as usize) < columns.len() - 1 && (row as usize) < rows.len() - 1;
+        let sides = || {
+            let corners = cell(column, row).corners;
+            (0..4)
+                .filter(|&side| is_drawn(darkness, corners[side], corners[(side + 1) % 4]))
+                .count()
+        };
+        Luma([u8::from(is_cell && sides() >= 3)])
+    });
+    let Some(block) = parts(&closed, Connectivity::Four).into_iter().max_by_key(Vec::len) else {
+        return Vec::new();
+    };
+    let is_filled = |axis: usize, at: &u32| {
+        let count = |at: u32| block.iter().filter(|place| place[axis] == at).count();
+        2 * count(*at) > block.iter().map(|place| count(place[axis])).max().unwrap_or(0)
+    };
+    let [low, high] = extent(points(&block));
+    let [across, down] = [0, 1].map(|axis| {
+        let filled =
+            Vec::from_iter((low[axis] as u32..=high[axis] as u32).filter(|at| is_filled(axis, at)));
+        filled[0]..=filled[filled.len() - 1]
+    });
+    down.map(|row| across.clone().map(|column| cell(column, row)).collect()).collect()
+}

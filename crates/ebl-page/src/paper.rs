@@ -1,0 +1,91 @@
+//! Telling ink from paper, and paper from the table that it lies on.
+
+use image::imageops::invert;
+use image::{GrayImage, Luma, RgbImage};
+use imageproc::distance_transform::Norm;
+use imageproc::drawing::draw_polygon_mut;
+use imageproc::filter::box_filter;
+use imageproc::geometry::convex_hull;
+use imageproc::morphology::erode;
+use imageproc::point::Point;
+use imageproc::region_labelling::{Connectivity, connected_components};
+
+use crate::{closing, quantile};
+
+/// No pen is wider than twice this share of the photo's longer side.
+const WIDEST: f32 = 0.016;
+/// Paper in the deepest shadow has this share of its lightest shade.
+const DARKEST: f32 = 0.22;
+/// Paper keeps its hue in shadow: its shares of red and of blue move by less than this together.
+const HUE: f32 = 0.11;
+
+/// The share of the paper's light that ink takes away at each pixel, up to 255. It is 0 off the
+/// paper. `colours` is a small copy of the photo.
+pub(crate) fn darkness(mut shades: GrayImage, colours: &RgbImage) -> GrayImage {
+    let (width, height) = shades.dimensions();
+    let is_chalk = is_chalk(&shades);
+    if is_chalk {
+        invert(&mut shades);
+    }
+    let paper = closing(&shades, ((WIDEST * width.max(height) as f32) as u16).max(8));
+    let [across, down] = [(width, colours.width()), (height, colours.height())]
+        .map(|(fine, coarse)| Vec::from_iter((0..fine).map(|at| at * coarse / fine)));
+    let region = (!is_chalk).then(|| region(colours));
+    let is_paper = |x: u32, y: u32| {
+        region.as_ref().is_none_or(|region| region[(across[x as usize], down[y as usize])][0] > 0)
+    };
+    // The closing follows the lightest specks of the grain, so all the paper lies a little below it.
+    let places = (0..height).step_by(5).flat_map(|y| (0..width).step_by(5).map(move |x| (x, y)));
+    let gaps = places.filter(|&(x, y)| is_paper(x, y)).map(|at| paper[at][0] - shades[at][0]);
+    let grain = 1.3 * f32::from(quantile(gaps, 0.5));
+    for ((x, y, shade), &paper) in shades.enumerate_pixels_mut().zip(paper.iter()) {
+        let gap = f32::from(paper - shade[0]) - grain;
+        let share = if gap > 0.0 && is_paper(x, y) {
+            gap / (f32::from(paper) - grain).max(50.0)
+        } else {
+            0.0
+        };
+        shade[0] = (255.0 * share) as u8;
+    }
+    shades
+}
+
+/// Whether the marks are lighter than what lies round them.
+fn is_chalk(shades: &GrayImage) -> bool {
+    let radius = (shades.width().max(shades.height()) / 60).max(8);
+    let around = box_filter(shades, radius, radius);
+    let skew = |(&shade, &around): (&u8, &u8)| (i64::from(shade) - i64::from(around)).pow(3);
+    shades.iter().zip(around.iter()).map(skew).sum::<i64>() > 0
+}
+
+/// The convex hull of the largest area that has the hue of the lightest parts, less its rim.
+fn region(colours: &RgbImage) -> GrayImage {
+    let light = |colour: &[u8; 3]| colour.iter().copied().map(f32::from).sum::<f32>();
+    let all = || colours.pixels().map(|pixel| &pixel.0);
+    let bright = quantile(all().map(light), 0.9);
+    let share =
+        |colour: &[u8; 3], channel: usize| f32::from(colour[channel]) / light(colour).max(1.0);
+    let lightest = || all().filter(|colour| light(colour) >= bright);
+    let [red, blue] =
+        [0, 2].map(|channel| quantile(lightest().map(|colour| share(colour, channel)), 0.5));
+    let mut region = GrayImage::from_fn(colours.width(), colours.height(), |x, y| {
+        let colour = &colours[(x, y)].0;
+        let apart = (share(colour, 0) - red).abs() + (share(colour, 2) - blue).abs();
+        Luma([u8::from(light(colour) >= DARKEST * bright && apart < HUE)])
+    });
+    if region.len() < 2 {
+        return region;
+    }
+    let areas = connected_components(&region, Connectivity::Four, Luma([0]));
+    let mut sizes = vec![0; areas.len() + 1];
+    areas.iter().filter(|&&area| area > 0).for_each(|&area| sizes[area as usize] += 1);
+    // A heavy coloured line may part the paper.
+    let least = sizes.iter().max().map_or(1, |most| most / 10 + 1);
+    let large = areas.enumerate_pixels().filter(|pixel| sizes[pixel.2[0] as usize] >= least);
+    let hull = convex_hull(Vec::from_iter(large.map(|(x, y, _)| Point::new(x as i32, y as i32))));
+    if hull.len() > 2 {
+        region.fill(0);
+        draw_polygon_mut(&mut region, &hull, Luma([255]));
+    }
+    erode(&region, Norm::LInf, 2)
+}
