@@ -1,57 +1,11 @@
 //! What the recogniser promises.
 
-use ebl_glyph::{
-    Alignment, Class, Contrast, Error, Explainer, Glyph, Method, Point, Prototype, Recogniser,
-    Shape, Trainer,
-};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+mod letters;
+
+use ebl_glyph::{Alignment, Contrast, Error, Explainer, Method, Recogniser, Shape, Trainer};
+use letters::{classes, mistakes, prototype, written};
 
 const METHODS: [Method; 4] = [Method::Auto, Method::Svm, Method::FeatureKernel, Method::EaSvm];
-
-/// The letters E, F and C, in a box of 64 pixels.
-fn letter(class: usize) -> Vec<Vec<Point>> {
-    let bars = [&[10.0, 32.0, 54.0][..], &[10.0, 32.0], &[10.0, 54.0]][class];
-    bars.iter()
-        .map(|&y| vec![[18.0, y], [46.0, y]])
-        .chain([vec![[18.0, 10.0], [18.0, 54.0]]])
-        .collect()
-}
-
-fn prototype(class: usize) -> Prototype {
-    Prototype::new(letter(class)).unwrap()
-}
-
-fn written(class: usize, seed: u64, count: usize) -> Vec<Glyph> {
-    let mut random = ChaCha8Rng::seed_from_u64(seed * 10 + class as u64);
-    let glyph = |_| {
-        let mut strokes = letter(class);
-        strokes.iter_mut().flatten().flatten().for_each(|at| *at += random.random_range(-2.5..2.5));
-        Glyph::new(&ebl_hough::draw(&strokes, 64, random.random_range(2.5..5.0)).into()).unwrap()
-    };
-    (0..count).map(glyph).collect()
-}
-
-/// Classes with so many samples each, and with a prototype or without.
-fn classes(known: &[(usize, bool)]) -> Vec<Class> {
-    let class = |(class, &(samples, is_drawn)): (usize, &(usize, bool))| {
-        Class::new(["E", "F", "C"][class])
-            .with_samples(written(class, 0, samples))
-            .with_prototypes(is_drawn.then(|| prototype(class)))
-    };
-    known.iter().enumerate().map(class).collect()
-}
-
-fn mistakes(recogniser: &Recogniser) -> usize {
-    let wrong = |class| {
-        recogniser
-            .predict(&written(class, 1, 20))
-            .iter()
-            .filter(|found| found.class != class)
-            .count()
-    };
-    (0..recogniser.classes().len()).map(wrong).sum()
-}
 
 #[test]
 fn every_method_learns_and_predicts_the_same_after_loading() {

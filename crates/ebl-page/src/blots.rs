@@ -55,6 +55,10 @@ impl Blot {
 /// The pixels of each connected part of an image that is not 0.
 pub(crate) fn parts(image: &GrayImage, connectivity: Connectivity) -> Vec<Vec<[u32; 2]>> {
     let mut parts: Vec<Vec<_>> = Vec::new();
+    // imageproc cannot label a lone pixel.
+    if image.len() < 2 {
+        return parts;
+    }
     let labels = connected_components(image, connectivity, Luma([0]));
     for (x, y, label) in labels.enumerate_pixels().filter(|pixel| pixel.2[0] > 0) {
         parts.resize_with(parts.len().max(label[0] as usize), Vec::new);

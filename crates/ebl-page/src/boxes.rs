@@ -85,7 +85,7 @@ fn enclosing(hole: &[[u32; 2]], darkness: &GrayImage) -> Option<Cell> {
                         .get_pixel_checked(x.round() as u32, y.round() as u32)
                         .is_some_and(|pixel| pixel[0] > 3 * FAINT)
             };
-            (0..3).find(is_ink).map(|first| (first..side as i32).take_while(is_ink).count() as f32)
+            (0..5).find(is_ink).map(|first| (first..side as i32).take_while(is_ink).count() as f32)
         };
         let found = Vec::from_iter((1..12).filter_map(width));
         let is_square = (to[1 - index % 2] - from[1 - index % 2]).abs() < 0.1 * side;

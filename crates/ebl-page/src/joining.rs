@@ -7,11 +7,15 @@
 use crate::blots::Blot;
 use crate::cells::Walls;
 use crate::cutter::Judge;
+use crate::quantile;
 use crate::sheet::{Sheet, points};
 
-/// A gap of this width is as likely within a glyph as between two; and the odds that a unit more gives.
-const EVEN_GAP: f32 = 0.1;
-const GAP_ODDS: f32 = 22.0;
+/// A gap of this share of the line's usual one, within these bounds, is as likely inside a glyph as
+/// between two.
+const EVEN_GAP: f32 = 0.3;
+const EVEN_GAPS: [f32; 2] = [0.04, 0.2];
+/// The odds that two pieces with no gap at all are one glyph.
+const GAP_ODDS: f32 = 2.5;
 /// Pieces that are this far apart, or this wide together, are never one glyph.
 const WIDEST_GAP: f32 = 0.45;
 const WIDEST: f32 = 1.9;
@@ -65,7 +69,7 @@ pub(crate) fn glyphs(
         for run in &mut runs {
             if spans.iter().filter(|span| span.0 < run.end && run.first < span.1).count() > 1 {
                 let glyph = Blot::joined(&pieces[run.first..run.end]);
-                run.score += judge(&sheet.picture(&glyph.pixels)).clamp(-6.0, 1.5);
+                run.score += judge(&sheet.picture(&glyph.pixels)).clamp(-6.0, 0.5);
             }
         }
     }
@@ -120,7 +124,8 @@ fn stacked(mut blots: Vec<Blot>, size: f32) -> Vec<Blot> {
 
 /// Every run that could be a glyph, in the order of their first pieces.
 fn runs(pieces: &[Blot], size: f32, walls: &Walls) -> Vec<Run> {
-    let mut runs = Vec::new();
+    let usual = quantile(pieces.windows(2).map(|pair| pair[0].gap(&pair[1], 0) / size), 0.6);
+    let (even, mut runs) = ((EVEN_GAP * usual).clamp(EVEN_GAPS[0], EVEN_GAPS[1]), Vec::new());
     for first in 0..pieces.len() {
         let (mut glyph, mut gaps) = (pieces[first].clone(), 0.0);
         for end in first + 1..=pieces.len().min(first + PIECES) {
@@ -134,7 +139,7 @@ fn runs(pieces: &[Blot], size: f32, walls: &Walls) -> Vec<Run> {
             if glyph.length(0) > WIDEST * size || gap > WIDEST_GAP + 0.05 * odds {
                 break;
             }
-            gaps += odds + GAP_ODDS * (EVEN_GAP - gap.max(-EVEN_GAP));
+            gaps += odds + GAP_ODDS * (1.0 - gap / even).min(2.0);
         }
     }
     runs

@@ -6,8 +6,7 @@ use imageproc::region_labelling::Connectivity;
 use crate::blots::parts;
 use crate::cells::Cell;
 use crate::rulings::{FAINT, Ruling, Rulings};
-use crate::sheet::points;
-use crate::{Point, extent, quantile};
+use crate::{Point, quantile};
 
 /// Where two rulings cross, or would if they ran on.
 fn crossing(level: &Ruling, upright: &Ruling) -> Point {
@@ -93,14 +92,13 @@ pub(crate) fn cells(rulings: &Rulings, darkness: &GrayImage) -> Vec<Vec<Cell>> {
     let Some(block) = parts(&closed, Connectivity::Four).into_iter().max_by_key(Vec::len) else {
         return Vec::new();
     };
-    let is_filled = |axis: usize, at: &u32| {
-        let count = |at: u32| block.iter().filter(|place| place[axis] == at).count();
-        2 * count(*at) > block.iter().map(|place| count(place[axis])).max().unwrap_or(0)
-    };
-    let [low, high] = extent(points(&block));
-    let [across, down] = [0, 1].map(|axis| {
+    // A stray cell beside the block adds no row or column.
+    let [across, down] = [(0, columns.len()), (1, rows.len())].map(|(axis, length)| {
+        let mut counts = vec![0; length];
+        block.iter().for_each(|place| counts[place[axis] as usize] += 1);
+        let most = counts.iter().copied().max().unwrap_or(0);
         let filled =
-            Vec::from_iter((low[axis] as u32..=high[axis] as u32).filter(|at| is_filled(axis, at)));
+            Vec::from_iter((0..).zip(counts).filter(|line| 2 * line.1 > most).map(|line| line.0));
         filled[0]..=filled[filled.len() - 1]
     });
     down.map(|row| across.clone().map(|column| cell(column, row)).collect()).collect()

@@ -141,11 +141,21 @@ fn chains(pieces: Vec<Vec<Piece>>, strip: usize) -> Vec<Vec<Piece>> {
             // At a crease the line turns, and its last piece is the better guide.
             let last = if skipped == 0.0 { chain[chain.len() - 1].y } else { expected };
             let miss = |piece: &Piece| {
-                (piece.y - expected).abs().min((piece.y - last).abs()) - 0.25 * piece.thickness
+                (piece.y - expected).abs().min((piece.y - last).abs()) - 0.4 * piece.thickness
             };
             let nearest =
                 (0..free.len()).min_by(|&a, &b| miss(&free[a]).total_cmp(&miss(&free[b])));
-            chain.extend(nearest.filter(|&at| miss(&free[at]) <= leeway).map(|at| free.remove(at)));
+            let Some(mut piece) =
+                nearest.filter(|&at| miss(&free[at]) <= leeway).map(|at| free.remove(at))
+            else {
+                continue;
+            };
+            // A stroke that lies along the line must not lead it astray.
+            let usual = quantile(chain.iter().map(|piece| piece.thickness), 0.5);
+            if chain.len() >= 4 && piece.thickness > 1.5 * usual + 1.0 {
+                piece.y = expected;
+            }
+            chain.push(piece);
         }
         let is_over = |chain: &mut Vec<Piece>| {
             index - chain[chain.len() - 1].strip > (chain.len() / 2).min(BREAK)
@@ -187,14 +197,13 @@ fn mended(mut chains: Vec<Vec<Piece>>, strip: usize) -> Vec<Vec<Piece>> {
 }
 
 fn trace(darkness: &GrayImage, strip: usize) -> Vec<Ruling> {
-    let ruling = |mut chain: Vec<Piece>| {
-        // A lone piece beyond a break is a stroke that happens to lie in line.
-        while let [.., before, last] = chain[..]
-            && last.strip > before.strip + 1
-        {
-            chain.pop();
-        }
-        let longest = chain.chunk_by(|a, b| a.strip + 1 == b.strip).map(<[_]>::len).max()?;
+    let ruling = |chain: Vec<Piece>| {
+        // A piece or two beyond a break are a stroke that happens to lie in line.
+        let runs = Vec::from_iter(chain.chunk_by(|a, b| a.strip + 1 == b.strip));
+        let is_long = |run: &&[Piece]| run.len() > 2;
+        let longest = runs.iter().map(|run| run.len()).max()?;
+        let mut chain =
+            runs[runs.iter().position(is_long)?..=runs.iter().rposition(is_long)?].concat();
         let thickness = quantile(chain.iter().map(|piece| piece.thickness), 0.5);
         let reach = chain[chain.len() - 1].strip - chain[0].strip + 1;
         let is_ruling = chain.len() >= SHORTEST

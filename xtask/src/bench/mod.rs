@@ -2,6 +2,7 @@
 
 mod crf;
 mod glyph;
+mod page;
 mod peers;
 mod scene;
 mod svm;
@@ -44,6 +45,7 @@ const PARTS: &[(&str, Part)] = &[
     ("svm-explained", svm::explained),
     ("svm-full", svm::full),
     ("glyph", glyph::run),
+    ("page", page::run),
     ("scene-photos", scene::run),
     ("scene-crf", crf::run),
     ("scene-backbone", scene::backbone),

@@ -21,9 +21,7 @@ pub(super) fn run(_: &Options) -> Result<Vec<Finding>> {
     let decisions = |seed: u64| -> Result<Vec<f64>> {
         let mut order = Vec::from_iter(0..SAMPLES);
         order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-        let ordered = |rows: &[Vec<f32>]| {
-            Vectors::from_dense(order.iter().map(|&at| &rows[at]))
-        };
+        let ordered = |rows: &[Vec<f32>]| Vectors::from_dense(order.iter().map(|&at| &rows[at]));
         let labels = order.iter().map(|&at| digits.labels[at] % 2).collect();
         let samples =
             Samples::new(ordered(&digits.rows)?, labels)?.with_explanations(ordered(&masks)?)?;

@@ -16,7 +16,7 @@ use finding::Finding;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A folder with hanzi/, mnist/ and msrc21/; adds the figures on real data
+    /// A folder with hanzi/, mnist/, omniglot/, sheets/, forms/ and msrc21/; adds the figures on real data
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// A pretrained backbone, such as facebook/dinov2-small; adds its scene figures
@@ -43,6 +43,8 @@ const PARTS: &[(&str, Part)] = &[
     ("glyph-omniglot", glyph::omniglot),
     ("glyph-hanzi", glyph::hanzi),
     ("glyph-default", glyph::default),
+    ("glyph-pages", glyph::pages),
+    ("glyph-open-world", glyph::open_world),
     ("convexity", convexity::run),
     ("decoy", decoy::run),
     ("scene-synthetic", scene::synthetic),

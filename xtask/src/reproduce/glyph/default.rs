@@ -12,7 +12,7 @@ use crate::table::{Cell, Table};
 
 pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
     const SAMPLES: usize = 5;
-    let (name, draws) = if set.is_chinese { ("Chinese characters", 3) } else { (set.name, 1) };
+    let (name, draws) = (set.script(), if set.is_chinese { 3 } else { 1 });
     let parts = [
         ("samples rendered from prototypes", Part::RenderedSamples),
         ("distorted copies of the samples", Part::DistortedSamples),

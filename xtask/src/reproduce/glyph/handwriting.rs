@@ -100,7 +100,11 @@ impl Handwriting {
     }
 
     /// The classes in `task` with some of their samples.
-    fn part(&self, task: &[usize], samples: impl Fn(usize) -> Range<usize>) -> Vec<Class> {
+    pub(super) fn part(
+        &self,
+        task: &[usize],
+        samples: impl Fn(usize) -> Range<usize>,
+    ) -> Vec<Class> {
         let part = |&index: &usize| {
             let (class, all) = (&self.classes[index], self.classes[index].samples());
             Class::new(class.name())
@@ -108,6 +112,11 @@ impl Handwriting {
                 .with_prototypes(class.prototypes().to_vec())
         };
         task.iter().map(part).collect()
+    }
+
+    /// Its name where all classes are learnt together.
+    pub(super) fn script(&self) -> &str {
+        if self.is_chinese { "Chinese characters" } else { self.name }
     }
 
     /// One task that holds every class.

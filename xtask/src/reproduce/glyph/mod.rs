@@ -6,12 +6,15 @@ mod departures;
 mod explanations;
 mod handwriting;
 mod omniglot;
+mod open_world;
+mod pages;
 mod permutation;
 mod pictures;
 
 use anyhow::Result;
 
 use self::handwriting::Handwriting;
+pub(super) use self::pages::run as pages;
 use super::{Finding, Options};
 
 pub(super) fn digits(options: &Options) -> Result<Vec<Finding>> {
@@ -46,6 +49,18 @@ pub(super) fn default(options: &Options) -> Result<Vec<Finding>> {
     findings
         .extend(options.font.as_deref().map(|font| default::from_font(mnist, font)).transpose()?);
     Ok(findings)
+}
+
+pub(super) fn open_world(options: &Options) -> Result<Vec<Finding>> {
+    let digits = Handwriting::digits(&crate::in_project("fixtures/digits/idx"), "digits")?;
+    let Some(data) = &options.data else { return Ok(vec![open_world::strangers(&[&digits])?]) };
+    let hanzi = Handwriting::hanzi(&data.join("hanzi"))?;
+    let greek = open_world::alphabet(&data.join("omniglot/greek"), "Greek")?;
+    let balinese = open_world::alphabet(&data.join("omniglot/balinese"), "Balinese")?;
+    Ok(vec![
+        open_world::strangers(&[&digits, &hanzi, &greek, &balinese])?,
+        open_world::one_more_class(&hanzi)?,
+    ])
 }
 
 fn paper(set: &Handwriting, options: &Options) -> Result<Vec<Finding>> {

@@ -1,0 +1,108 @@
+//! `ebl glyph read`, `cut` and `update`, and `--unknown`.
+
+mod common;
+
+use common::Sandbox;
+use ebl::metrics::edit_distance;
+
+const PAGE: &str = "fixtures/pages/digits.jpg";
+const TRANSCRIPT: &str = "fixtures/pages/digits.txt";
+
+fn transcript(sandbox: &Sandbox) -> String {
+    String::from_utf8(sandbox.read(TRANSCRIPT)).unwrap()
+}
+
+fn files(sandbox: &Sandbox, folder: &str) -> Vec<std::path::PathBuf> {
+    let files = ebl::io::images_under(&sandbox.path(folder)).unwrap();
+    files.iter().map(|file| file.strip_prefix(sandbox.path(folder)).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_page_is_read_and_its_glyphs_teach_a_model_the_classes_that_it_lacked() {
+    let sandbox = Sandbox::new();
+    let errors = |model: &str| {
+        let read = sandbox.succeeds(&format!("glyph read {model} {PAGE}")).stdout;
+        assert_eq!(read.lines().count(), 9);
+        edit_distance(read.as_bytes(), transcript(&sandbox).as_bytes())
+    };
+    sandbox.succeeds("glyph train fixtures/digits/train --prototypes fixtures/digits/prototypes --classes 0,1,2,3,4,5,6,7,8 --out old.ebl");
+    let nines = transcript(&sandbox).matches('9').count();
+    assert!((nines..nines + 8).contains(&errors("old.ebl")));
+    let marked = sandbox.succeeds(&format!("glyph read old.ebl {PAGE} --unknown")).stdout;
+    assert!((nines / 2..nines + 12).contains(&marked.matches('?').count()), "{marked}");
+    let scores = sandbox.json("glyph eval old.ebl fixtures/digits/test --json");
+    assert!(
+        scores["unknown"]["count"] == 20
+            && scores["unknown"]["area_under_curve"].as_f64() > Some(0.85)
+    );
+
+    let csv =
+        sandbox.succeeds(&format!("glyph read old.ebl {PAGE} --csv --review review.html")).stdout;
+    assert!(
+        csv.starts_with(&format!(
+            "file,line,position,x,y,width,height,label,probability\n{PAGE},1,1,"
+        )),
+        "{csv}"
+    );
+    assert_eq!(
+        String::from_utf8(sandbox.read("review.html")).unwrap().matches("<article").count(),
+        95
+    );
+    let whole = sandbox.succeeds(&format!("glyph predict old.ebl {PAGE} --unknown"));
+    assert!(
+        whole.stdout.starts_with(&format!("file,label,probability,known\n{PAGE},,")),
+        "{}",
+        whole.stdout
+    );
+    assert!(whole.stderr.contains("ebl glyph read"));
+    sandbox.fails(&format!("glyph read old.ebl {PAGE} --grid"), 1, &["no grid"]);
+
+    sandbox.succeeds(&format!("glyph cut {PAGE} --transcript {TRANSCRIPT} --out cut"));
+    assert!(
+        sandbox.succeeds("glyph update old.ebl cut --out new.ebl").stderr.contains("new classes 9")
+    );
+    assert!(errors("new.ebl") <= 1);
+    sandbox.fails("glyph update old.ebl cut --out old.ebl", 1, &["would replace the input"]);
+    sandbox.write("wrong.json", r#"{"corrections": [{"label": "7", "image": "7.png"}]}"#);
+    sandbox.fails(
+        "glyph update old.ebl --corrections wrong.json --out new.ebl",
+        1,
+        &["correction 1"],
+    );
+}
+
+#[test]
+fn a_line_whose_count_disagrees_is_named_and_left_out() {
+    let sandbox = Sandbox::new();
+    let cut = |name: &str, text: String| {
+        sandbox.write(&format!("{name}.txt"), text);
+        format!("glyph cut {PAGE} --transcript {name}.txt --out {name}")
+    };
+    let text = transcript(&sandbox);
+    sandbox.succeeds(&cut("clean", text.clone()));
+    let clean = files(&sandbox, "clean");
+    assert_eq!(clean.len(), 95);
+    sandbox.succeeds(&cut(
+        "packed",
+        format!("\u{feff}\r\n{}", text.replace(' ', "").replace('\n', "\r\n")),
+    ));
+    assert_eq!(files(&sandbox, "packed"), clean);
+
+    let warning = sandbox.succeeds(&cut("short", text[2..].to_owned())).stderr;
+    assert!(
+        warning.contains("line 1 of") && warning.contains("9 labels for its 10 glyphs"),
+        "{warning}"
+    );
+    let rest = clean.iter().filter(|file| !file.to_string_lossy().contains("digits-01-"));
+    assert!(files(&sandbox, "short").iter().eq(rest));
+
+    sandbox.fails(&cut("title", format!("my digits\n{text}")), 1, &["10 lines", "9 lines"]);
+    sandbox.fails(&cut("escape", text.replacen('8', "../8", 1)), 1, &["cannot name a folder"]);
+    assert!(!sandbox.path("title").exists() && !sandbox.path("escape").exists());
+}
+
+#[test]
+fn a_model_from_an_earlier_release_says_why_it_cannot_be_updated() {
+    let update = "glyph update fixtures/models/glyph-auto.ebl fixtures/digits/train --out new.ebl";
+    Sandbox::new().fails(update, 1, &["saved by an earlier ebl", "train it once more"]);
+}

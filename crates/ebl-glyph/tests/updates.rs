@@ -1,0 +1,79 @@
+//! Strangers, and what an update promises.
+
+mod letters;
+
+use ebl_glyph::{Class, Error, Glyph, Method, Recogniser, Trainer};
+use ebl_progress::UNOBSERVED;
+use letters::{classes, mistakes, prototype, written};
+
+fn update(model: &Recogniser, classes: &[Class], strangers: &[Glyph]) -> Result<Recogniser, Error> {
+    Trainer::new().update(model, classes, strangers, UNOBSERVED)
+}
+
+fn strangers(model: &Recogniser, class: usize) -> usize {
+    model.predict(&written(class, 5, 40)).iter().filter(|found| found.is_stranger()).count()
+}
+
+#[test]
+fn a_stranger_is_known_once_its_class_is_added_to_a_saved_model() {
+    let all = classes(&[(9, true); 3]);
+    let old = Trainer::new().fit(&all[..2]).unwrap();
+    let old = Recogniser::from_bytes(&old.to_bytes().unwrap()).unwrap();
+    assert!(strangers(&old, 2) >= 36 && strangers(&old, 0) + strangers(&old, 1) <= 12);
+
+    let new = update(&old, &all[2..], &[]).unwrap();
+    assert_eq!((new.classes(), new.samples()), (&["E", "F", "C"].map(String::from)[..], 27));
+    assert!(mistakes(&new) <= 1 && strangers(&new, 2) <= 8);
+    assert_eq!(Recogniser::from_bytes(&new.to_bytes().unwrap()).unwrap(), new);
+    assert_eq!(update(&new, &all[2..], &[]).unwrap(), new, "it has seen these already");
+}
+
+#[test]
+fn samples_or_a_prototype_teach_a_class_another_way_of_writing() {
+    let old = Trainer::new().fit(&classes(&[(3, true), (3, false)])).unwrap();
+    let as_f = |model: &Recogniser| {
+        model.predict(&written(2, 5, 20)).iter().filter(|found| found.class == 1).count()
+    };
+    assert!(as_f(&old) <= 5);
+    for more in [
+        Class::new("F").with_samples(written(2, 0, 4)),
+        Class::new("F").with_prototypes([prototype(2)]),
+    ] {
+        let new = update(&old, &[more], &[]).unwrap();
+        assert!(as_f(&new) >= 18 && mistakes(&new) <= 2, "{} and {}", as_f(&new), mistakes(&new));
+    }
+}
+
+#[test]
+fn what_is_marked_as_no_glyph_becomes_less_known() {
+    let old = Trainer::new().fit(&classes(&[(0, true); 2])).unwrap();
+    let new = update(&old, &[], &written(2, 0, 6)).unwrap();
+    let known = |model: &Recogniser| {
+        model.predict(&written(2, 5, 20)).iter().map(|found| found.known.unwrap()).sum::<f64>()
+    };
+    assert!(
+        known(&new) < 0.6 * known(&old) && mistakes(&new) == 0,
+        "{} from {}",
+        known(&new),
+        known(&old)
+    );
+}
+
+#[test]
+fn threads_do_not_change_an_update() {
+    let all = classes(&[(2, true); 3]);
+    let old = Trainer::new().fit(&all[..2]).unwrap();
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| update(&old, &all[2..], &[]).unwrap())
+    });
+    assert!(one == three);
+    assert_eq!(update(&old, &[Class::new("G")], &[]), Err(Error::EmptyClass("G".into())));
+}
+
+#[test]
+fn the_paper_s_methods_know_no_strangers_and_are_not_updated() {
+    let model = Trainer::new().method(Method::Svm).fit(&classes(&[(2, true); 2])).unwrap();
+    assert_eq!(model.predict(&written(2, 0, 1))[0].known, None);
+    assert_eq!(update(&model, &[], &[]), Err(Error::NotUpdatable(Method::Svm)));
+}
