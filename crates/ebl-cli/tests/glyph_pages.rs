@@ -8,8 +8,8 @@ use ebl::metrics::edit_distance;
 const PAGE: &str = "fixtures/pages/digits.jpg";
 const TRANSCRIPT: &str = "fixtures/pages/digits.txt";
 
-fn transcript(sandbox: &Sandbox) -> String {
-    String::from_utf8(sandbox.read(TRANSCRIPT)).unwrap()
+fn transcript() -> String {
+    std::fs::read_to_string(common::fixture("pages/digits.txt")).unwrap()
 }
 
 fn files(sandbox: &Sandbox, folder: &str) -> Vec<std::path::PathBuf> {
@@ -23,10 +23,10 @@ fn a_page_is_read_and_its_glyphs_teach_a_model_the_classes_that_it_lacked() {
     let errors = |model: &str| {
         let read = sandbox.succeeds(&format!("glyph read {model} {PAGE}")).stdout;
         assert_eq!(read.lines().count(), 9);
-        edit_distance(read.as_bytes(), transcript(&sandbox).as_bytes())
+        edit_distance(read.as_bytes(), transcript().as_bytes())
     };
     sandbox.succeeds("glyph train fixtures/digits/train --prototypes fixtures/digits/prototypes --classes 0,1,2,3,4,5,6,7,8 --out old.ebl");
-    let nines = transcript(&sandbox).matches('9').count();
+    let nines = transcript().matches('9').count();
     assert!((nines..nines + 8).contains(&errors("old.ebl")));
     let marked = sandbox.succeeds(&format!("glyph read old.ebl {PAGE} --unknown")).stdout;
     assert!((nines / 2..nines + 12).contains(&marked.matches('?').count()), "{marked}");
@@ -38,22 +38,15 @@ fn a_page_is_read_and_its_glyphs_teach_a_model_the_classes_that_it_lacked() {
 
     let csv =
         sandbox.succeeds(&format!("glyph read old.ebl {PAGE} --csv --review review.html")).stdout;
-    assert!(
-        csv.starts_with(&format!(
-            "file,line,position,x,y,width,height,label,probability\n{PAGE},1,1,"
-        )),
-        "{csv}"
-    );
+    assert!(csv.starts_with("file,line,position,x,y,width,height,label,probability\n"));
+    assert!(csv.lines().nth(2).unwrap().contains("digits.jpg,1,2,314,218,32,44,6,"), "{csv}");
     assert_eq!(
         String::from_utf8(sandbox.read("review.html")).unwrap().matches("<article").count(),
         95
     );
     let whole = sandbox.succeeds(&format!("glyph predict old.ebl {PAGE} --unknown"));
-    assert!(
-        whole.stdout.starts_with(&format!("file,label,probability,known\n{PAGE},,")),
-        "{}",
-        whole.stdout
-    );
+    assert!(whole.stdout.starts_with("file,label,probability,known\n"));
+    assert!(whole.stdout.contains("digits.jpg,,"), "{}", whole.stdout);
     assert!(whole.stderr.contains("ebl glyph read"));
     sandbox.fails(&format!("glyph read old.ebl {PAGE} --grid"), 1, &["no grid"]);
 
@@ -78,7 +71,7 @@ fn a_line_whose_count_disagrees_is_named_and_left_out() {
         sandbox.write(&format!("{name}.txt"), text);
         format!("glyph cut {PAGE} --transcript {name}.txt --out {name}")
     };
-    let text = transcript(&sandbox);
+    let text = transcript();
     sandbox.succeeds(&cut("clean", text.clone()));
     let clean = files(&sandbox, "clean");
     assert_eq!(clean.len(), 95);

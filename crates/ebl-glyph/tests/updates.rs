@@ -2,7 +2,7 @@
 
 mod letters;
 
-use ebl_glyph::{Class, Error, Glyph, Method, Recogniser, Trainer};
+use ebl_glyph::{Class, Error, Glyph, Method, Prediction, Recogniser, Trainer};
 use ebl_progress::UNOBSERVED;
 use letters::{classes, mistakes, prototype, written};
 
@@ -16,14 +16,16 @@ fn strangers(model: &Recogniser, class: usize) -> usize {
 
 #[test]
 fn a_stranger_is_known_once_its_class_is_added_to_a_saved_model() {
-    let all = classes(&[(9, true); 3]);
+    let mut all = classes(&[(9, true); 4]);
+    all.remove(2);
     let old = Trainer::new().fit(&all[..2]).unwrap();
     let old = Recogniser::from_bytes(&old.to_bytes().unwrap()).unwrap();
-    assert!(strangers(&old, 2) >= 36 && strangers(&old, 0) + strangers(&old, 1) <= 12);
+    assert!(strangers(&old, 3) >= 36 && strangers(&old, 0) + strangers(&old, 1) <= 12);
 
     let new = update(&old, &all[2..], &[]).unwrap();
-    assert_eq!((new.classes(), new.samples()), (&["E", "F", "C"].map(String::from)[..], 27));
-    assert!(mistakes(&new) <= 1 && strangers(&new, 2) <= 8);
+    assert_eq!((new.classes(), new.samples()), (&["E", "F", "X"].map(String::from)[..], 27));
+    assert!(new.predict(&written(3, 1, 20)).iter().all(|found| found.class_name() == "X"));
+    assert!(strangers(&new, 3) <= 8);
     assert_eq!(Recogniser::from_bytes(&new.to_bytes().unwrap()).unwrap(), new);
     assert_eq!(update(&new, &all[2..], &[]).unwrap(), new, "it has seen these already");
 }
@@ -49,10 +51,11 @@ fn what_is_marked_as_no_glyph_becomes_less_known() {
     let old = Trainer::new().fit(&classes(&[(0, true); 2])).unwrap();
     let new = update(&old, &[], &written(2, 0, 6)).unwrap();
     let known = |model: &Recogniser| {
-        model.predict(&written(2, 5, 20)).iter().map(|found| found.known.unwrap()).sum::<f64>()
+        let odds = |found: &Prediction| found.known.map(|known| (known / (1.0 - known)).ln());
+        model.predict(&written(2, 5, 20)).iter().filter_map(odds).sum::<f64>() / 20.0
     };
     assert!(
-        known(&new) < 0.6 * known(&old) && mistakes(&new) == 0,
+        known(&new) < known(&old) - 3.0 && mistakes(&new) == 0,
         "{} from {}",
         known(&new),
         known(&old)

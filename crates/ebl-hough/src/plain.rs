@@ -1,5 +1,7 @@
 //! The plain explanation of the paper: extract straight strokes, and match the prototype's to them.
 
+use std::ops::Range;
+
 use crate::geometry::{advance, distance, heading, inner, minus};
 use crate::{Ink, Point, Prototype, Rectangle, find_strokes};
 
@@ -11,14 +13,31 @@ const OVERHANG: f32 = 0.2;
 /// The cosine of the widest angle between a segment and its stroke.
 const PARALLEL: f32 = 0.8;
 
+/// A segment, by its first point, and how far along its stroke each of its points lies.
+struct Match<'a> {
+    first: usize,
+    stroke: &'a Rectangle,
+    cost: f32,
+    reaches: Vec<f32>,
+}
+
+impl Match<'_> {
+    /// One piece of ink serves one segment.
+    fn ousts(&self, other: &Self) -> bool {
+        let middle = other.reaches[other.reaches.len() / 2];
+        std::ptr::eq(self.stroke, other.stroke)
+            && self.cost < other.cost
+            && (self.reaches[0] < middle) != (self.reaches[self.reaches.len() - 1] < middle)
+    }
+}
+
 /// Where each point of the prototype lies in the image, and 1 if a stroke holds it or else 0.
 pub(crate) fn matched(prototype: &Prototype, ink: &Ink) -> (Vec<Point>, Vec<f32>) {
     let placed = prototype.template.stretched(ink);
     let placed =
         Vec::from_iter(placed.into_iter().map(|point| advance(ink.centre, point, ink.radius)));
     let strokes = find_strokes(&ink.image, SHORTEST * ink.radius);
-    let (mut points, mut shares) = (placed.clone(), vec![0.0; placed.len()]);
-    for segment in &prototype.segments {
+    let nearest = |segment: &Range<usize>| {
         let own = &placed[segment.clone()];
         let direction = heading(own[0], own[own.len() - 1]);
         let cost = |stroke: &Rectangle| {
@@ -28,12 +47,18 @@ pub(crate) fn matched(prototype: &Prototype, ink: &Ink) -> (Vec<Point>, Vec<f32>
             (cosine >= PARALLEL && apart <= WINDOW).then_some(apart + 1.0 - cosine)
         };
         let candidates = strokes.iter().filter_map(|stroke| Some((cost(stroke)?, stroke)));
-        let Some((_, stroke)) = candidates.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+        let (cost, stroke) = candidates.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let along = heading(stroke.start, stroke.end);
-        for index in segment.clone() {
-            let reach = inner(minus(placed[index], stroke.start), along);
-            let [on_line, on_stroke] = [reach, reach.clamp(0.0, stroke.length())]
-                .map(|at| advance(stroke.start, along, at));
+        let reaches = own.iter().map(|&point| inner(minus(point, stroke.start), along)).collect();
+        Some(Match { first: segment.start, stroke, cost, reaches })
+    };
+    let matches = Vec::from_iter(prototype.segments.iter().filter_map(nearest));
+    let (mut points, mut shares) = (placed.clone(), vec![0.0; placed.len()]);
+    for found in matches.iter().filter(|found| !matches.iter().any(|other| other.ousts(found))) {
+        let Rectangle { start, end, .. } = *found.stroke;
+        for (index, &reach) in (found.first..).zip(&found.reaches) {
+            let [on_line, on_stroke] = [reach, reach.clamp(0.0, found.stroke.length())]
+                .map(|at| advance(start, heading(start, end), at));
             if distance(on_line, on_stroke) <= OVERHANG * ink.radius {
                 (points[index], shares[index]) = (on_stroke, 1.0);
             }

@@ -23,6 +23,10 @@ impl Rulings {
     }
 }
 
+fn is_darker(shade: u8, ruling: u8) -> bool {
+    f32::from(shade) > DARKER[0] + (1.0 + DARKER[1]) * f32::from(ruling)
+}
+
 fn erase(darkness: &mut GrayImage, ruling: &Ruling) {
     let [first, last] = ruling.span().map(|x| (x as usize).min(darkness.width() as usize));
     let reach = (0.5 * ruling.thickness + 4.5) as usize;
@@ -40,10 +44,19 @@ fn erase(darkness: &mut GrayImage, ruling: &Ruling) {
     let band: Vec<Vec<u8>> = (0..tops.len())
         .map(|column| (0..=2 * reach).map(|row| shade(column, row)).collect())
         .collect();
+    let peak = |column: &Vec<u8>| column.iter().copied().max().unwrap_or(0);
+    let printed = quantile(band.iter().map(peak).filter(|&peak| peak >= FAINT), 0.4);
 
     for start in (0..band.len()).step_by(STRETCH / 4) {
         let from = start.saturating_sub(3 * STRETCH / 8).min(band.len().saturating_sub(STRETCH));
         let around = &band[from..band.len().min(from + STRETCH)];
+        // Feet that stand on the line can cover most of a stretch, and are not the line's own shade.
+        let bare = Vec::from_iter(
+            around
+                .iter()
+                .filter(|column| !is_darker(peak(column), printed.saturating_add(printed / 3))),
+        );
+        let around = if 5 * bare.len() < around.len() { around.iter().collect() } else { bare };
         let profile = |share: f32| {
             Vec::from_iter(
                 (0..=2 * reach).map(|row| quantile(around.iter().map(|column| column[row]), share)),
@@ -58,9 +71,9 @@ fn erase(darkness: &mut GrayImage, ruling: &Ruling) {
         for column in start..band.len().min(start + STRETCH / 4) {
             for row in above + 1..below {
                 let (own, line) = (f32::from(band[column][row]), f32::from(usual[row]));
-                let most = f32::from(darkest[row - 1].max(darkest[row]).max(darkest[row + 1]));
+                let most = darkest[row - 1].max(darkest[row]).max(darkest[row + 1]);
                 // Ink and ruling each take their share of the light.
-                let excess = if own > DARKER[0] + (1.0 + DARKER[1]) * most {
+                let excess = if is_darker(band[column][row], most) {
                     255.0 * (own - line) / (255.0 - line)
                 } else {
                     0.0

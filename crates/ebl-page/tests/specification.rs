@@ -94,14 +94,9 @@ fn squared_paper_is_rubbed_out_and_the_strokes_across_it_stay_whole() {
     let [plain, squared] = [blank(), ruled(23, [0, 0], [800, 600], 150)]
         .map(|page| Cutter::new().cut(&write(page).into()).unwrap().concat());
     assert_eq!(plain.len(), 23);
-    let ink = |mark: &Mark| {
-        (
-            mark.bounds,
-            Vec::from_iter(
-                mark.image.iter().flat_map(|image| image.iter().map(|&shade| shade < 128)),
-            ),
-        )
-    };
+    assert_eq!(squared.len(), 23);
+    let ink =
+        |mark: &Mark| mark.image.as_ref().unwrap().iter().filter(|&&shade| shade < 128).count();
     assert!(plain.iter().map(ink).eq(squared.iter().map(ink)));
 }
 

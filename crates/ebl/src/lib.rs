@@ -5,6 +5,7 @@
 //! | you have | in files, start at | in memory, start at |
 //! |---|---|---|
 //! | a drawing of each symbol, or a few handwritten samples, or both | [`io::glyph`] | [`glyph::Trainer`] |
+//! | a photographed page or form | [`io::glyph`] | [`glyph::Recogniser::read_page`], [`page::Cutter`] |
 //! | photos sorted by scene, and a list of what each scene may hold | [`io::scene`] | [`scene::Trainer`] |
 //! | feature vectors, and perhaps which features matter for each | [`io::table`] | [`svm::Svm`] |
 //! | regions with features of your own | [`io::scene`] | [`crf::HiddenCrf`] |

@@ -28,9 +28,9 @@ impl Familiarity {
     pub(super) const USUAL: Self = Self {
         decision: 1.0,
         shortlist: 2.0,
-        lead: 0.5,
-        distance: -5.0,
-        threshold: -4.2,
+        lead: 0.7,
+        distance: -3.5,
+        threshold: -2.9,
         odds: 1.5,
     };
 

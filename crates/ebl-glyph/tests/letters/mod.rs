@@ -1,11 +1,14 @@
-//! Three letters to learn.
+//! Four letters to learn.
 
 use ebl_glyph::{Class, Glyph, Point, Prototype, Recogniser};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// The letters E, F and C, in a box of 64 pixels.
+/// The letters E, F, C and X, in a box of 64 pixels.
 fn letter(class: usize) -> Vec<Vec<Point>> {
+    if class == 3 {
+        return vec![vec![[14.0, 10.0], [50.0, 54.0]], vec![[50.0, 10.0], [14.0, 54.0]]];
+    }
     let bars = [&[10.0, 32.0, 54.0][..], &[10.0, 32.0], &[10.0, 54.0]][class];
     bars.iter()
         .map(|&y| vec![[18.0, y], [46.0, y]])
@@ -30,7 +33,7 @@ pub(crate) fn written(class: usize, seed: u64, count: usize) -> Vec<Glyph> {
 /// Classes with so many samples each, and with a prototype or without.
 pub(crate) fn classes(known: &[(usize, bool)]) -> Vec<Class> {
     let class = |(class, &(samples, is_drawn)): (usize, &(usize, bool))| {
-        Class::new(["E", "F", "C"][class])
+        Class::new(["E", "F", "C", "X"][class])
             .with_samples(written(class, 0, samples))
             .with_prototypes(is_drawn.then(|| prototype(class)))
     };

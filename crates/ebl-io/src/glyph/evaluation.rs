@@ -8,7 +8,7 @@ use ebl_report::{Figure, Page};
 
 use super::{Images, Options, Strangers, check_knows_strangers};
 use crate::names::listed;
-use crate::{Error, Warning};
+use crate::{Cause, Error, Warning};
 
 /// Mistakes shown on a page.
 const WORST: usize = 30;
@@ -69,9 +69,15 @@ pub fn evaluate(
         let answer = prediction.filter(|prediction| !(options.unknown && prediction.is_stranger()));
         scores.add(truth, answer.map(|prediction| (prediction.class, prediction.probability())));
     }
-    let others =
-        others.predict(recogniser, options.watcher()).filter_map(|answer| answer.ok()?.1?.known);
-    let strangers = Strangers::of(&known, &Vec::from_iter(others));
+    let mut foreign = Vec::new();
+    for answer in others.predict(recogniser, options.watcher()) {
+        // These folders are no part of the score, so a file that cannot be read there spoils nothing.
+        match answer {
+            Err(error) if matches!(error.cause(), Cause::Cancelled) => return Err(error),
+            answer => foreign.extend(answer.ok().and_then(|answer| answer.1?.known)),
+        }
+    }
+    let strangers = Strangers::of(&known, &foreign);
     let mut warnings = images.warnings();
     warnings.extend(Warning::about(unknown, Warning::UnknownClasses));
     warnings.extend(
