@@ -20,7 +20,7 @@ pub struct Reading {
     pub class: usize,
     /// Its probability.
     pub probability: f64,
-    /// The strokes of its prototype, bent onto the ink; none if it has no prototype.
+    /// The strokes of its prototype or of one of its samples, bent onto the ink; none if it has neither.
     pub strokes: Vec<Vec<Point>>,
     /// For each point of each stroke in turn, the ink that it found: about 1, or near 0 if none.
     pub shares: Vec<f32>,
@@ -54,13 +54,16 @@ impl Recogniser {
             .filter(|(_, copy)| copy != glyph)
             .unzip();
         copies.push(glyph.clone());
-        let (log_odds, subclasses): (Vec<f32>, _) = match &self.classifier {
+        let (log_odds, strokes): (Vec<f32>, _) = match &self.classifier {
             Classifier::Auto(auto) => {
                 let subclasses =
                     pair.map(|class| auto.best_subclass(&self.prototypes, glyph, class));
                 let log_odds =
                     copies.par_iter().map(|copy| auto.log_odds(&self.prototypes, copy, subclasses));
-                (log_odds.collect(), subclasses.map(|subclass| auto.prototype_of(subclass)))
+                (
+                    log_odds.collect(),
+                    subclasses.map(|subclass| auto.strokes_of(&self.prototypes, subclass)),
+                )
             }
             Classifier::Paper(_) => {
                 let odds = |probabilities: &[f64]| {
@@ -76,7 +79,7 @@ impl Recogniser {
         let [answer, runner_up] = [0, 1].map(|rank| {
             let (class, all) = (pair[rank], &self.prototypes.classes[pair[rank]]);
             let found = best_explanation(
-                subclasses[rank].map_or(all, |subclass| &all[subclass..=subclass]),
+                strokes[rank].map_or(&all[..], std::slice::from_ref),
                 Explainer::Elastic,
                 &ink,
             );

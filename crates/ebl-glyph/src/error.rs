@@ -27,6 +27,9 @@ pub enum Error {
         "only a model of the method auto can be updated, and this one is {0}; train it again with the new samples"
     )]
     NotUpdatable(Method),
+    /// Unlabelled glyphs were given to this other method.
+    #[error("only the method auto learns from unlabelled images, and this is {0}")]
+    NeedsAuto(Method),
     /// The model was saved without what an update needs.
     #[error(
         "this model was saved by an earlier ebl, without the samples that an update needs; train it once more, and that model can be updated"

@@ -2,15 +2,18 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use ebl_hough::Prototype;
+use image::imageops::{FilterType, resize};
 use image::{DynamicImage, GrayImage};
 use imageproc::filter::gaussian_blur_f32;
 
 use crate::Error;
-use crate::frame::Frame;
+use crate::frame::{Frame, place};
 use crate::separation::{Doubt, Found, find, ink_of};
 
 /// The paper's methods see the pixels through a Gaussian of this deviation.
 pub(crate) const SMOOTHING: f32 = 1.1;
+/// A sample is traced at this many pixels a side.
+const TRACED_SIDE: f32 = 96.0;
 
 /// The ink of one symbol, in a standard place and size.
 #[derive(Debug, Clone, Eq)]
@@ -64,6 +67,15 @@ impl Glyph {
             }
             _ => Cow::Borrowed(self),
         }
+    }
+
+    /// The middle lines of its ink, placed in the frame.
+    pub(crate) fn traced(&self) -> Option<Prototype> {
+        let ink = self.ink.as_deref().unwrap_or(&self.image);
+        let scale = TRACED_SIDE / ink.width().max(ink.height()) as f32;
+        let [width, height] =
+            [ink.width(), ink.height()].map(|side| (scale * side as f32).ceil() as u32);
+        place(&Prototype::trace(&resize(ink, width, height, FilterType::Triangle)).ok()?).ok()
     }
 
     pub(crate) fn smoothed(&self, deviation: f32) -> GrayImage {

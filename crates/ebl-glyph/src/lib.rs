@@ -37,6 +37,7 @@ mod review;
 mod saved;
 mod separation;
 mod trainer;
+mod unlabelled;
 mod update;
 
 pub use account::{Account, Reading};
@@ -52,3 +53,4 @@ pub use prediction::Prediction;
 pub use recogniser::Recogniser;
 pub use review::{Fit, Review};
 pub use trainer::Trainer;
+pub use unlabelled::SelfTrained;

@@ -124,7 +124,7 @@ impl Recogniser {
     /// What a class looks like, as a [`Glyph::image`]: one of its samples, or else its drawing.
     pub fn example(&self, class: usize) -> Option<GrayImage> {
         let sample = match &self.classifier {
-            Classifier::Auto(auto) => auto.samples(class).first(),
+            Classifier::Auto(auto) => auto.samples(class).last(),
             Classifier::Paper(_) => None,
         };
         let drawing =

@@ -18,6 +18,8 @@ const FRAME: &str = "otsu-96-moments-40";
 /// Four rounds of matching by Sinkhorn's scaling.
 const MATCHING: &str = "sinkhorn-4";
 const CASCADE: &str = "cascade";
+/// The cascade, with a template of 16 × 16 cells for each subclass.
+const MATCHED: &str = "cascade-templates-16";
 const PAIRWISE: &str = "pairwise";
 const METHODS: [(&str, Method); 4] = [
     ("auto", Method::Auto),
@@ -50,7 +52,7 @@ impl Persist for Recogniser {
         write_prototypes(&self.prototypes, writer);
         match &self.classifier {
             Classifier::Auto(auto) => {
-                writer.value("algorithm", CASCADE);
+                writer.value("algorithm", if auto.has_templates() { MATCHED } else { CASCADE });
                 auto.write(writer);
             }
             Classifier::Paper(paper) => {
@@ -71,9 +73,12 @@ impl Persist for Recogniser {
         reader.check("frame", frame.is_sound())?;
         let prototypes = read_prototypes(reader)?;
         reader.check("prototypes.counts", prototypes.classes.len() == names.len())?;
-        let classifier = match reader.choice("algorithm", &[(CASCADE, true), (PAIRWISE, false)])? {
-            true => Classifier::Auto(Auto::read(reader, &prototypes)?),
-            false => Classifier::Paper(Paper::read(reader, names.len())?),
+        let algorithms = [(CASCADE, Some(false)), (MATCHED, Some(true)), (PAIRWISE, None)];
+        let classifier = match reader.choice("algorithm", &algorithms)? {
+            Some(has_templates) => {
+                Classifier::Auto(Auto::read(reader, &prototypes, has_templates)?)
+            }
+            None => Classifier::Paper(Paper::read(reader, names.len())?),
         };
         let (method, samples) = (reader.choice("method", &METHODS)?, reader.value("samples")?);
         Ok(Self { method, names: names.into(), samples, frame, prototypes, classifier })
@@ -83,27 +88,37 @@ impl Persist for Recogniser {
 fn write_prototypes(Prototypes { classes, elasticity }: &Prototypes, writer: &mut Writer) {
     writer.value("elasticity", elasticity);
     writer.value("elasticity.algorithm", MATCHING);
-    let drawings = classes.iter().flatten().map(Prototype::strokes);
-    writer.indices("prototypes.counts", classes.iter().map(Vec::len));
-    writer.indices("prototypes.strokes", drawings.clone().map(<[_]>::len));
-    writer.lists("prototypes.points", drawings.flatten().map(|stroke| stroke.as_flattened()));
+    writer.scope("prototypes", |writer| write_strokes(classes, writer));
+}
+
+pub(crate) fn write_strokes(groups: &[Vec<Prototype>], writer: &mut Writer) {
+    let drawings = groups.iter().flatten().map(Prototype::strokes);
+    writer.indices("counts", groups.iter().map(Vec::len));
+    writer.indices("strokes", drawings.clone().map(<[_]>::len));
+    writer.lists("points", drawings.flatten().map(|stroke| stroke.as_flattened()));
 }
 
 fn read_prototypes(reader: &Reader) -> Result<Prototypes, Error> {
     reader.expect("elasticity.algorithm", MATCHING)?;
     let elasticity: Elasticity = reader.value("elasticity")?;
     reader.check("elasticity", elasticity.is_sound())?;
-    let reader = reader.scope("prototypes");
+    Ok(Prototypes { classes: read_strokes(&reader.scope("prototypes"), &elasticity)?, elasticity })
+}
+
+pub(crate) fn read_strokes(
+    reader: &Reader,
+    elasticity: &Elasticity,
+) -> Result<Vec<Vec<Prototype>>, Error> {
     let coordinates = reader.lists::<f32>("points")?;
     reader.check("points", coordinates.iter().all(|stroke| stroke.len() % 2 == 0))?;
     let strokes = coordinates.iter().map(|stroke| stroke.as_chunks().0.to_vec()).collect();
     let prototype = |strokes| {
-        Prototype::with_elasticity(strokes, &elasticity)
+        Prototype::with_elasticity(strokes, elasticity)
             .map_err(|error| reader.fault("points", error))
     };
     let prototypes =
         reader.groups("strokes", strokes)?.into_iter().map(prototype).collect::<Result<_, _>>()?;
-    Ok(Prototypes { classes: reader.groups("counts", prototypes)?, elasticity })
+    reader.groups("counts", prototypes)
 }
 
 impl Serialize for Recogniser {

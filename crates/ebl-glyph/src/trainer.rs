@@ -49,10 +49,22 @@ impl Trainer {
 
     /// Trains under an observer, which may cancel.
     pub fn fit_with(&self, classes: &[Class], observer: Observer) -> Result<Recogniser, Error> {
+        self.trained(classes, false, observer)
+    }
+
+    /// Only the default method has a rough form.
+    pub(crate) fn trained(
+        &self,
+        classes: &[Class],
+        is_rough: bool,
+        observer: Observer,
+    ) -> Result<Recogniser, Error> {
         self.check(classes)?;
         let classes: Vec<_> = classes.par_iter().map(placed).collect::<Result<_, Error>>()?;
         let classifier = match self.0.method {
-            Method::Auto => Classifier::Auto(Auto::fit(&self.0, &classes, observer)?),
+            Method::Auto => {
+                Classifier::Auto(Auto::fit(&self.0, &classes, &[], is_rough, observer)?)
+            }
             _ => Classifier::Paper(Paper::fit(&self.0, &classes, observer)?),
         };
         let samples = classes.iter().map(|class| class.samples.len() as u64).sum();

@@ -128,3 +128,24 @@ fn bad_drawings_are_errors() {
     assert_eq!(Prototype::new([vec![[0.0, 0.0], [f32::NAN, 1.0]]]), Err(Error::Coordinate));
     assert_eq!(Prototype::new(vec![STROKES[0].to_vec(); 201]), Err(Error::TooManyStrokes(201)));
 }
+
+#[test]
+fn a_printed_one_loses_its_foot_and_its_flag_and_a_t_keeps_its_arms() {
+    let traced = |strokes: &[Vec<[f32; 2]>]| {
+        Prototype::trace_without_serifs(&ebl_hough::draw(strokes, 128, 9.0))
+    };
+    let one = traced(&[
+        vec![[42.0, 22.0], [64.0, 14.0], [64.0, 114.0]],
+        vec![[38.0, 114.0], [90.0, 114.0]],
+    ])
+    .unwrap();
+    assert!(
+        one.strokes().len() == 1
+            && one.strokes()[0].iter().all(|point| (point[0] - 64.0).abs() < 8.0),
+        "{one:?}"
+    );
+    assert_eq!(
+        traced(&[vec![[64.0, 14.0], [64.0, 114.0]], vec![[20.0, 14.0], [108.0, 14.0]]]),
+        None
+    );
+}

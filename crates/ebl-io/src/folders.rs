@@ -46,6 +46,12 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(named.into_iter().map(|(_, path)| path).collect())
 }
 
+/// Whether a folder holds images, and no folders.
+pub(crate) fn is_flat(folder: &Path) -> Result<bool, Error> {
+    let entries = entries(folder)?;
+    Ok(entries.iter().any(|entry| is_image(entry)) && !entries.iter().any(|entry| entry.is_dir()))
+}
+
 /// Every file in a folder and the folders below it, in name order.
 pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let (mut files, mut pending, mut seen) = (Vec::new(), vec![folder.to_owned()], HashSet::new());

@@ -29,6 +29,6 @@ pub use atomic::{check_writable, write_atomically};
 pub use error::{Cause, Error};
 pub use folders::{ClassFolder, class_folders, images_under};
 pub use model::{Model, ModelFile, load_model, save_model};
-pub use own_work::{check_output, write_keeping_edits};
+pub use own_work::{check_output, check_outputs, write_keeping_edits};
 pub use picture::read_image;
 pub use warning::Warning;

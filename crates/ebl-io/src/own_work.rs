@@ -59,6 +59,25 @@ pub fn check_output(out: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) ->
     check_writable(out)
 }
 
+/// As [`check_output`] for each of several outputs, no two of which may be one file.
+pub fn check_outputs(
+    outputs: impl IntoIterator<Item: AsRef<Path>>,
+    inputs: impl IntoIterator<Item: AsRef<Path>>,
+) -> Result<(), Error> {
+    let (inputs, mut seen) = (Vec::from_iter(inputs), Vec::new());
+    for out in outputs {
+        let out = out.as_ref();
+        check_output(out, &inputs)?;
+        let place = std::path::absolute(out).map_err(Error::io(out))?;
+        if seen.contains(&place) {
+            return Err(Error::invalid(out, "two outputs have this name")
+                .with_hint("give each its own".to_owned()));
+        }
+        seen.push(place);
+    }
+    Ok(())
+}
+
 /// Writes a file that people go on to edit. If one with other content is there, it is first set
 /// aside under the name that the warning gives.
 pub fn write_keeping_edits(path: &Path, bytes: &[u8]) -> Result<Option<Warning>, Error> {

@@ -69,6 +69,10 @@ pub enum Warning {
     StrangePage(PathBuf),
     /// A line of this page is left out of the class folders, for this reason.
     LineLeftOut(PathBuf, usize, String),
+    /// The data's folder has no folders, so each of its images is taken for one of so many classes.
+    OneImageEach(usize),
+    /// Some unlabelled images are left out, for these reasons.
+    Unreadable(Vec<String>),
 }
 
 impl Warning {
@@ -128,6 +132,13 @@ impl Display for Warning {
             Self::BlankPhoto(path) => format!("{} is blank, and gets no scene and no labels", path.display()),
             Self::Unsettled(path) => format!("the labels of {} did not settle, so a few regions are in doubt", path.display()),
             Self::LooksLikePage(path, glyphs) => format!("{} looks like a page of {glyphs} glyphs, and gets one label\n  `ebl glyph read` reads a page", path.display()),
+            Self::OneImageEach(classes) => format!(
+                "the folder has no class folders, so each image is a class named after its file: {classes} classes\n  \
+                 images without labels go after --unlabelled"
+            ),
+            Self::Unreadable(causes) => format!(
+                "{} of the unlabelled images cannot be read, such as {}", causes.len(), causes.first().map_or("", String::as_str)
+            ),
             Self::NoGlyphs(path) => format!("no glyph was found in {}", path.display()),
             Self::StrangePage(path) => format!(
                 "most of {} is like none of the model's classes\n  check that it is upright, and that its glyphs stand apart; a form needs --grid",

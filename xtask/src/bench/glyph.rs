@@ -16,11 +16,17 @@ pub(super) fn run(bench: &Bench) -> Result<Table> {
             )
         })
         .into();
+    jobs.push(("20 classes, n = 0".into(), "--prototypes data/hanzi/prototypes".into()));
+    jobs.push((
+        "the same, and 4,000 unlabelled".into(),
+        "--prototypes data/hanzi/prototypes --unlabelled data/hanzi/train".into(),
+    ));
     if bench.options.characters.is_some() {
-        for count in [100, 1000] {
+        for count in [100, 1000, 3755] {
+            bench.shell.write_file(format!("{count}.txt"), classes(bench, count)?)?;
             jobs.push((
                 format!("{count} classes, n = 0"),
-                format!("--prototypes characters --classes {}", classes(bench, count)?),
+                format!("--prototypes characters --classes-from {count}.txt"),
             ));
         }
     }

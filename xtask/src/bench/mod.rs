@@ -20,7 +20,7 @@ pub(crate) struct Options {
     /// A folder with hanzi/, mnist/ and msrc21/
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
-    /// The unpacked npm package hanzi-writer-data; adds 100 and 1,000 classes
+    /// The unpacked npm package hanzi-writer-data; adds 100, 1,000 and 3,755 classes
     #[arg(long, value_name = "DIR")]
     characters: Option<PathBuf>,
     /// A pretrained backbone, such as facebook/dinov2-small; adds its scene figures

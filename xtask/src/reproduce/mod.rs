@@ -16,13 +16,13 @@ use finding::Finding;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A folder with hanzi/, mnist/, omniglot/, sheets/, forms/ and msrc21/; adds the figures on real data
+    /// A folder with hanzi/, mnist/, omniglot/, omniglot-runs/, sheets/, forms/, msrc21/ and camvid/; adds the figures on real data
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// A pretrained backbone, such as facebook/dinov2-small; adds its scene figures
     #[arg(long, value_name = "NAME|DIR", requires = "data")]
     backbone: Option<String>,
-    /// A sans-serif font; adds the error on MNIST from its digits alone
+    /// A sans-serif font; adds the errors on MNIST from its digits
     #[arg(long, value_name = "FILE", requires = "data")]
     font: Option<PathBuf>,
     /// Fewer seeds and sizes: under a minute
@@ -43,6 +43,7 @@ const PARTS: &[(&str, Part)] = &[
     ("glyph-omniglot", glyph::omniglot),
     ("glyph-hanzi", glyph::hanzi),
     ("glyph-default", glyph::default),
+    ("glyph-unlabelled", glyph::unlabelled),
     ("glyph-pages", glyph::pages),
     ("glyph-open-world", glyph::open_world),
     ("convexity", convexity::run),

@@ -6,6 +6,7 @@ mod explain;
 mod layout;
 mod predict;
 mod read;
+mod sources;
 mod train;
 mod update;
 
@@ -18,7 +19,7 @@ pub(crate) enum Command {
     /// Learn from samples, from prototypes, or from both
     #[command(
         after_help = "Examples:\n  ebl glyph train samples/ --prototypes drawings/ --out symbols.ebl\n  \
-        ebl glyph train --prototypes SomeFont.ttf --classes 0,1,2,3,4,5,6,7,8,9 --out digits.ebl"
+        ebl glyph train --prototypes SomeFont.ttf --classes 0,1,2,3,4,5,6,7,8,9 --unlabelled scans/ --out digits.ebl"
     )]
     Train(train::Arguments),
     /// Measure the error on labelled images
@@ -52,7 +53,7 @@ pub(crate) fn run(command: Command, seed: u64, console: &Console) -> Result<()> 
         Command::Train(arguments) => train::run(&arguments, seed, console),
         Command::Eval(arguments) => eval::run(&arguments, console),
         Command::Predict(arguments) => predict::run(&arguments, console),
-        Command::Read(arguments) => read::run(&arguments, console),
+        Command::Read(arguments) => read::run(&arguments, seed, console),
         Command::Cut(arguments) => cut::run(&arguments, console),
         Command::Update(arguments) => update::run(&arguments, seed, console),
         Command::Explain(arguments) => explain::run(&arguments, console),

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use ebl::glyph::{Entry, Recogniser};
-use ebl::io::glyph::{Images, ReadPage, check_knows_strangers, read_pages};
+use ebl::glyph::{Entry, Recogniser, Trainer};
+use ebl::io::glyph::{Images, ReadPage, adapt_to_pages, check_knows_strangers, read_pages};
 use ebl::metrics::printable;
 use ebl::report::glyph::ReviewPage;
 
@@ -27,6 +27,9 @@ pub(crate) struct Arguments {
     /// Print ? for what is like none of the classes; in CSV, leave its label empty and add the column known
     #[arg(long)]
     unknown: bool,
+    /// First learn from the glyphs of these pages that the model is sure of; its file stays as it is
+    #[arg(long)]
+    adapt: bool,
     /// Print a row for each glyph or cell: file,line,position,x,y,width,height,label,probability
     #[arg(long)]
     csv: bool,
@@ -35,14 +38,25 @@ pub(crate) struct Arguments {
     review: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
     let inputs = arguments.pages.iter().chain([&arguments.model]);
     arguments.review.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
-    let recogniser: Recogniser = ebl::io::load_model(&arguments.model)?;
+    let mut recogniser: Recogniser = ebl::io::load_model(&arguments.model)?;
     arguments.unknown.then(|| check_knows_strangers(&recogniser)).transpose()?;
     let (mut unlisted, bar) = (Vec::new(), console.observer());
     let images = Images::unlabelled(&arguments.pages, |error| unlisted.push(Err(error)));
     console.warn(images.warnings());
+    if arguments.adapt {
+        let adapted = adapt_to_pages(
+            &Trainer::new().seed(seed),
+            &recogniser,
+            &images,
+            arguments.layout.cutter(),
+            &bar,
+        )?;
+        console.note(format_args!("adapted to {} of the glyphs", adapted.taken.concat().len()));
+        recogniser = adapted.recogniser;
+    }
 
     let columns = COLUMNS.len() - usize::from(!arguments.unknown);
     let mut csv = arguments.csv.then(|| Csv::new(console, &COLUMNS[..columns])).transpose()?;

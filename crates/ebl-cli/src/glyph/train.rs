@@ -6,7 +6,9 @@ use anyhow::{Result, bail};
 use ebl::glyph::{Explainer, Method, Trainer};
 use ebl::io::glyph::{Dataset, Options, read_dataset};
 
+use super::sources::Sources;
 use crate::console::{Console, WrongCall};
+use crate::output;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum MethodName {
@@ -30,7 +32,7 @@ enum ExplainerName {
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A folder with one folder of images for each class, or an IDX file
+    /// A folder with a folder of images, or one image, for each class; or an IDX file
     #[arg(required_unless_present = "prototypes")]
     data: Option<PathBuf>,
     /// The IDX file of labels that goes with DATA
@@ -39,12 +41,14 @@ pub(crate) struct Arguments {
     /// Swap each image's rows and columns, as EMNIST's files need
     #[arg(long)]
     transpose: bool,
-    /// A folder of drawings named after their classes (SVG, image, hanzi-writer, KanjiVG), or a font
-    #[arg(long, value_name = "PATH")]
-    prototypes: Option<PathBuf>,
-    /// The classes to learn; write \, for a comma in a name [default: DATA's, or else every prototype]
-    #[arg(long, value_name = "A,B,…", allow_hyphen_values = true)]
-    classes: Option<String>,
+    #[command(flatten)]
+    sources: Sources,
+    /// Images without labels to learn from as well: folders, images or IDX files
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    unlabelled: Vec<PathBuf>,
+    /// Also write a page that shows what was taken from them, on which it can be corrected
+    #[arg(long, value_name = "PAGE.html", requires = "unlabelled")]
+    review: Option<PathBuf>,
     /// How to learn
     #[arg(long, value_enum, default_value = "auto")]
     method: MethodName,
@@ -59,16 +63,6 @@ pub(crate) struct Arguments {
     out: PathBuf,
 }
 
-pub(super) fn split_names(list: &str) -> Vec<String> {
-    // No argument can hold a zero byte.
-    let list = list.replace("\\,", "\0");
-    list.split(',')
-        .map(str::trim)
-        .filter(|name| !name.is_empty())
-        .map(|name| name.replace('\0', ","))
-        .collect()
-}
-
 pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
     let method = match arguments.method {
         MethodName::Auto => Method::Auto,
@@ -77,7 +71,7 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
         MethodName::EaSvm => Method::EaSvm,
     };
     let is_explained = matches!(method, Method::FeatureKernel | Method::EaSvm);
-    if is_explained && arguments.prototypes.is_none() {
+    if is_explained && arguments.sources.prototypes.is_empty() {
         bail!(WrongCall(format!("--method {method} needs --prototypes")));
     }
     let explainer = match arguments.explainer {
@@ -87,24 +81,39 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
         Some(ExplainerName::Hough) => Explainer::Hough,
         _ => Explainer::Elastic,
     };
-    let inputs = [&arguments.data, &arguments.labels, &arguments.prototypes];
-    ebl::io::check_output(&arguments.out, inputs.into_iter().flatten())?;
+    if method != Method::Auto && !arguments.unlabelled.is_empty() {
+        bail!(WrongCall("--unlabelled needs --method auto".to_owned()));
+    }
+    let inputs = || {
+        arguments
+            .sources
+            .paths()
+            .chain(&arguments.data)
+            .chain(&arguments.labels)
+            .chain(&arguments.unlabelled)
+    };
+    ebl::io::check_outputs([&arguments.out].into_iter().chain(&arguments.review), inputs())?;
     let bar = console.observer();
     let options = arguments
-        .labels
-        .iter()
-        .fold(Options::new().observer(&bar).transpose(arguments.transpose), Options::labels);
-    let options = arguments.prototypes.iter().fold(options, Options::prototypes);
-    let options =
-        arguments.classes.as_deref().map(split_names).into_iter().fold(options, Options::classes);
+        .sources
+        .options()?
+        .observer(&bar)
+        .transpose(arguments.transpose)
+        .unlabelled(&arguments.unlabelled);
+    let options = arguments.labels.iter().fold(options, Options::labels);
     let options = arguments.per_class.into_iter().fold(options, Options::per_class);
     let data = match &arguments.data {
         Some(data) => read_dataset(data, &options)?,
         None => Dataset::without_samples(&options)?,
     };
     console.warn(data.warnings(method));
-    let recogniser = data.fit(&Trainer::new().method(method).explainer(explainer).seed(seed))?;
-    ebl::io::save_model(&arguments.out, &recogniser)?;
+    let training = data.train(&Trainer::new().method(method).explainer(explainer).seed(seed))?;
+    let recogniser = &training.recogniser;
+    ebl::io::save_model(&arguments.out, recogniser)?;
+    training.summary().inspect(|summary| console.note(summary));
+    if let Some(path) = &arguments.review {
+        output::save_page(path, &training.review_page()?)?;
+    }
     console.note(format_args!(
         "saved {}: {method}, {} classes, {} samples, {} prototypes; {}",
         arguments.out.display(),

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ebl::glyph::{Recogniser, Trainer};
-use ebl::io::glyph::{Dataset, Options, read_corrections, read_dataset};
+use ebl::io::glyph::{Dataset, read_corrections, read_dataset};
 
-use super::train::split_names;
+use super::sources::Sources;
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -18,12 +18,8 @@ pub(crate) struct Arguments {
     /// A folder with one folder of further images for each class, old or new
     #[arg(index = 2)]
     data: Option<PathBuf>,
-    /// A folder of further drawings named after their classes, or a font
-    #[arg(long, value_name = "PATH")]
-    prototypes: Option<PathBuf>,
-    /// The classes to take from DATA and the prototypes [default: DATA's, or else every prototype]
-    #[arg(long, value_name = "A,B,…", allow_hyphen_values = true)]
-    classes: Option<String>,
+    #[command(flatten)]
+    sources: Sources,
     /// A file that a review page saved; may be given more than once
     #[arg(long, value_name = "FILE")]
     corrections: Vec<PathBuf>,
@@ -33,20 +29,19 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
-    let Arguments { model, data, prototypes, classes, corrections, out } = arguments;
+    let Arguments { model, data, sources, corrections, out } = arguments;
     ebl::io::check_output(
         out,
-        [model].into_iter().chain(data).chain(prototypes).chain(corrections),
+        [model].into_iter().chain(data).chain(sources.paths()).chain(corrections),
     )?;
     let (old, bar): (Recogniser, _) = (ebl::io::load_model(model)?, console.observer());
     let corrections =
         corrections.iter().map(|file| read_corrections(file)).collect::<Result<Vec<_>, _>>()?;
-    let options = prototypes.iter().fold(Options::new().observer(&bar), Options::prototypes);
-    let options = classes.as_deref().map(split_names).into_iter().fold(options, Options::classes);
-    let data = match (data, prototypes) {
-        (Some(data), _) => read_dataset(data, &options)?,
-        (None, Some(_)) => Dataset::without_samples(&options)?,
-        (None, None) => Dataset::empty(&options),
+    let options = sources.options()?.observer(&bar);
+    let data = match data {
+        Some(data) => read_dataset(data, &options)?,
+        None if sources.prototypes.is_empty() => Dataset::empty(&options),
+        None => Dataset::without_samples(&options)?,
     };
     console.warn(data.update_warnings(&old));
     let new = data.update(&Trainer::new().seed(seed), &old, &corrections)?;

@@ -13,6 +13,40 @@ use crate::frame::{Frame, SIDE, boxed, distance, map_points, sample, steps};
 /// Synthetic samples are made on a square of this many pixels, and then normalised as any image is.
 const PAGE: u32 = 48;
 
+/// How far, and in which ways, writers stray from some strokes.
+#[derive(Debug, Clone, Copy)]
+struct Hand {
+    /// How readily the pen stays down between strokes, leaves one out, and rounds a corner.
+    joining: f32,
+    forgetting: f32,
+    rounding: f32,
+    /// How far the whole glyph bends, and one stroke stretches and bows.
+    bend: f32,
+    stretch: f32,
+    bow: f32,
+    /// The slope at which level strokes rise to the right, and the glyph's height as a factor.
+    rise: f32,
+    height: f32,
+}
+
+impl Hand {
+    /// One or two long strokes bend. Many short ones stay straight, and are joined or left out.
+    fn of(strokes: usize) -> Self {
+        let busy = ((strokes as f32 - 3.0) / 3.0).clamp(0.0, 1.0);
+        let by = |few: f32, many: f32| few + busy * (many - few);
+        Self {
+            joining: by(0.45, 0.9),
+            forgetting: by(0.6, 2.0),
+            rounding: by(3.0, 1.0),
+            bend: by(3.2, 2.4),
+            stretch: by(0.42, 0.7),
+            bow: by(0.6, 0.2),
+            rise: by(0.0, 0.1),
+            height: by(1.0, 1.15),
+        }
+    }
+}
+
 /// A sample, bent, and with a bolder or finer pen.
 pub(super) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
     let warp = Warp::new(random, 2.6);
@@ -33,19 +67,21 @@ pub(super) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
 
 /// Evenly spaced strokes in the frame, as one random writer would write them.
 pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
+    let hand = Hand::of(strokes.len());
     let haste = random.random_range(0.3..1.3);
-    let joining = 0.45 * haste * random.random::<f32>();
+    let joining = hand.joining * haste * random.random::<f32>();
     let length: f32 = strokes.iter().flat_map(|stroke| steps(stroke)).sum();
     let mut lines: Vec<Vec<Point>> = Vec::new();
     for stroke in strokes {
         // Now and then a minor stroke is forgotten.
         let minority = 1.0 - 2.0 * steps(stroke).sum::<f32>() / length;
         if strokes.len() > 1
-            && random.random::<f32>() < 0.6 * minority / (strokes.len() as f32).powf(1.5)
+            && random.random::<f32>()
+                < hand.forgetting * minority / (strokes.len() as f32).powf(1.5)
         {
             continue;
         }
-        let stroke = vary(stroke, haste, random);
+        let stroke = vary(stroke, hand, haste, random);
         let gap = lines.last().map(|line| distance(line[line.len() - 1], stroke[0]));
         match lines.last_mut().zip(gap) {
             // A hasty pen stays down between one stroke and the next.
@@ -57,7 +93,7 @@ pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
     }
     // It also rounds the corners.
     for line in &mut lines {
-        for _ in 0..(3.0 * haste * random.random::<f32>()) as usize {
+        for _ in 0..(hand.rounding * haste * random.random::<f32>()) as usize {
             let rounded: Vec<_> = line
                 .array_windows()
                 .map(|[a, b, c]| [0, 1].map(|axis| 0.25 * (a[axis] + c[axis]) + 0.5 * b[axis]))
@@ -65,8 +101,9 @@ pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
             line[1..].iter_mut().zip(rounded).for_each(|(point, rounded)| *point = rounded);
         }
     }
-    let warp = Warp::new(random, 3.2 * haste.sqrt());
-    let lines = boxed(&map_points(&lines, |point| warp.apply(point)), PAGE as f32, 5.0);
+    let warp = Warp::new(random, hand.bend * haste.sqrt());
+    let leaning = |[x, y]: Point| [x, hand.height * y - hand.rise * x];
+    let lines = boxed(&map_points(&lines, |point| leaning(warp.apply(point))), PAGE as f32, 5.0);
     // People choose a finer pen for a busier glyph.
     let width =
         (2.3 * (150.0 / length.max(50.0)).powf(0.8) * normal(random, 0.35).exp()).clamp(1.2, 9.0);
@@ -74,16 +111,16 @@ pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
 }
 
 /// One stroke, shifted, turned, stretched and bowed about its middle, and run on or cut short.
-fn vary(stroke: &[Point], haste: f32, random: &mut impl Rng) -> Vec<Point> {
+fn vary(stroke: &[Point], hand: Hand, haste: f32, random: &mut impl Rng) -> Vec<Point> {
     let length: f32 = steps(stroke).sum();
     let middle = [0, 1]
         .map(|axis| stroke.iter().map(|point| point[axis]).sum::<f32>() / stroke.len() as f32);
     // A short stroke turns and stretches more than a long one.
     let freedom = haste / (1.0 + length / 15.0);
     let (sin, cos) = normal(random, 0.27 * freedom).sin_cos();
-    let scale = normal(random, 0.42 * freedom).exp();
+    let scale = normal(random, hand.stretch * freedom).exp();
     let knots: Vec<Point> = (0..(length / 14.0) as usize + 2)
-        .map(|_| [(); 2].map(|()| normal(random, 0.6 * haste)))
+        .map(|_| [(); 2].map(|()| normal(random, hand.bow * haste)))
         .collect();
     let shift = [(); 2].map(|()| normal(random, 0.9 * haste));
     let moved = |(index, point): (usize, &Point)| {

@@ -1,9 +1,10 @@
 //! A glyph as a vector of bytes, seen through one prototype's explanation of it.
 
-use ebl_hough::{Elasticity, Explanation, Ink, Prototype};
+use ebl_hough::{Elasticity, Ink, Point, Prototype};
 use serde::{Deserialize, Serialize};
 
-use super::gradients::{Edge, edges, pool};
+use super::gradients::{Edge, edges, pool, pool_on};
+use super::template::CELLS;
 use crate::Glyph;
 use crate::frame::{MIDDLE, SIDE, between};
 
@@ -73,54 +74,72 @@ pub(super) struct View {
 }
 
 impl View {
+    /// The glyph as the prototype explains it; without one, as it is.
+    pub(super) fn through(&self, prototype: Option<&Prototype>) -> Aligned<'_> {
+        let Descriptor { knots: side, zoom, .. } = self.descriptor;
+        let step = SIDE as f32 / (side - 1) as f32;
+        let moved = |prototype: &Prototype| {
+            let knots =
+                (0..side * side).map(|knot| [knot % side, knot / side].map(|at| step * at as f32));
+            let homes = prototype.explain(&self.ink).to_prototype(&Vec::from_iter(knots));
+            homes.into_iter().map(|knot| between([MIDDLE; 2], knot, zoom)).collect()
+        };
+        Aligned { view: self, knots: prototype.map(moved) }
+    }
+}
+
+/// A glyph, and the map into one prototype's frame.
+pub(super) struct Aligned<'a> {
+    view: &'a View,
+    knots: Option<Vec<Point>>,
+}
+
+impl Aligned<'_> {
     /// The plain gradients, and then those in the prototype's frame.
-    pub(super) fn describe(&self, prototype: Option<&Prototype>) -> Vec<u8> {
-        let Descriptor { unit, plain_weight, .. } = self.descriptor;
+    pub(super) fn describe(&self) -> Vec<u8> {
+        let View { descriptor, plain, edges, .. } = self.view;
+        let Descriptor { unit, plain_weight, aligned_blur, turning, .. } = *descriptor;
         let bytes = |values: &[f32], weight: f32| {
             Vec::from_iter(values.iter().map(|value| (unit * weight * value + 0.5) as u8))
         };
-        match prototype {
-            Some(prototype) => [
-                bytes(&self.plain, plain_weight),
-                bytes(&self.aligned(&prototype.explain(&self.ink)), 1.0),
-            ]
-            .concat(),
-            None => bytes(&self.plain, plain_weight.hypot(1.0)),
+        if self.knots.is_none() {
+            return bytes(plain, plain_weight.hypot(1.0));
         }
+        let aligned = pool(edges, aligned_blur, |edge| self.moved(edge, turning));
+        [bytes(plain, plain_weight), bytes(&aligned, 1.0)].concat()
     }
 
-    fn aligned(&self, explanation: &Explanation) -> Vec<f32> {
-        let Descriptor { knots: side, zoom, turning, aligned_blur, .. } = self.descriptor;
-        let step = SIDE as f32 / (side - 1) as f32;
-        let knots: Vec<_> = (0..side * side)
-            .map(|knot| [knot % side, knot / side].map(|at| step * at as f32))
-            .collect();
-        let moved: Vec<_> = explanation
-            .to_prototype(&knots)
-            .into_iter()
-            .map(|knot| between([MIDDLE; 2], knot, zoom))
-            .collect();
-        pool(&self.edges, aligned_blur, |Edge { place, gradient }| {
-            let [x, y] = place.map(|at| at / step);
-            let (across, down) = (x - x as i32 as f32, y - y as i32 as f32);
-            let knot = y as i32 as usize * side + x as i32 as usize;
-            let [a, b, c, d] = [0, 1, side, side + 1].map(|offset| moved[knot + offset]);
-            let (above, below, left, right) = (
-                between(a, b, across),
-                between(c, d, across),
-                between(a, c, down),
-                between(b, d, down),
-            );
-            // An edge is a short line across its gradient, which the map turns and stretches.
-            let line = [0, 1].map(|axis| {
-                (gradient[0] * (below[axis] - above[axis])
-                    - gradient[1] * (right[axis] - left[axis]))
-                    / step
-            });
-            Edge {
-                place: between(above, below, down),
-                gradient: between(gradient, [line[1], -line[0]], turning),
-            }
+    /// The gradients in the prototype's frame, on a template's grid.
+    pub(super) fn detail(&self, turning: f32) -> Vec<f32> {
+        let View { descriptor, edges, .. } = self.view;
+        pool_on::<CELLS, { 2 * CELLS + 2 }>(edges, descriptor.aligned_blur, |edge| {
+            self.moved(edge, turning)
         })
+    }
+
+    #[inline(always)]
+    fn moved(&self, edge: Edge, turning: f32) -> Edge {
+        let (Edge { place, gradient }, Some(knots)) = (edge, &self.knots) else { return edge };
+        let side = self.view.descriptor.knots;
+        let step = SIDE as f32 / (side - 1) as f32;
+        let [x, y] = place.map(|at| at / step);
+        let (across, down) = (x - x as i32 as f32, y - y as i32 as f32);
+        let knot = y as i32 as usize * side + x as i32 as usize;
+        let [a, b, c, d] = [0, 1, side, side + 1].map(|offset| knots[knot + offset]);
+        let (above, below, left, right) = (
+            between(a, b, across),
+            between(c, d, across),
+            between(a, c, down),
+            between(b, d, down),
+        );
+        // An edge is a short line across its gradient, which the map turns and stretches.
+        let line = [0, 1].map(|axis| {
+            (gradient[0] * (below[axis] - above[axis]) - gradient[1] * (right[axis] - left[axis]))
+                / step
+        });
+        Edge {
+            place: between(above, below, down),
+            gradient: between(gradient, [line[1], -line[0]], turning),
+        }
     }
 }

@@ -34,6 +34,9 @@ impl Familiarity {
         odds: 1.5,
     };
 
+    /// For a model without verifiers.
+    pub(super) const SCRIPT: Self = Self { threshold: -1.2, ..Self::USUAL };
+
     pub(super) fn numbers(self) -> [f32; 6] {
         [self.decision, self.shortlist, self.lead, self.distance, self.threshold, self.odds]
     }

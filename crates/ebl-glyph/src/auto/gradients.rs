@@ -5,10 +5,9 @@ use image::GrayImage;
 
 use crate::frame::SIDE;
 
-/// Edges are gathered on the fine grid, and then blurred onto the coarse one.
-const FINE: usize = 2 * COARSE + 2;
-const COARSE: usize = 8;
-pub(super) const LENGTH: usize = COARSE * COARSE * 8;
+/// Cells each way.
+const CELLS: usize = 8;
+pub(super) const LENGTH: usize = CELLS * CELLS * 8;
 
 type Directions = [f32; 8];
 
@@ -63,8 +62,19 @@ fn add(sum: &mut Directions, term: &Directions, factor: f32) {
     *sum = std::array::from_fn(|direction| sum[direction] + factor * term[direction]);
 }
 
-/// The square roots of the pooled strengths, with each edge counted as `moved` gives it. Has norm 1.
+/// [`pool_on`] the usual grid.
 pub(super) fn pool(edges: &[Edge], blur: f32, moved: impl Fn(Edge) -> Edge) -> Vec<f32> {
+    pool_on::<CELLS, { 2 * CELLS + 2 }>(edges, blur, moved)
+}
+
+/// The square roots of the pooled strengths, with each edge counted as `moved` gives it. Has norm 1.
+///
+/// Edges are gathered on a grid of `FINE` = 2 `COARSE` + 2, and then blurred onto the coarse one.
+pub(super) fn pool_on<const COARSE: usize, const FINE: usize>(
+    edges: &[Edge],
+    blur: f32,
+    moved: impl Fn(Edge) -> Edge,
+) -> Vec<f32> {
     let mut fine = [[[0.0; 8]; FINE]; FINE];
     let last = (FINE - 1) as f32;
     for edge in edges {

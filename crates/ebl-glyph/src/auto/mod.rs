@@ -1,5 +1,5 @@
 //! The default method, a cascade. A linear model on gradients draws up a shortlist of subclasses;
-//! each one's prototype explains the ink, and that subclass's own SVM judges the explanation.
+//! each one's prototype explains the ink, and that subclass's template and SVM judge the explanation.
 
 mod augmentation;
 mod description;
@@ -7,9 +7,12 @@ mod familiarity;
 mod gradients;
 mod hard_negatives;
 mod memory;
+mod neighbours;
+mod pile;
 mod saved;
 mod shortlist;
 mod sources;
+mod template;
 #[cfg(test)]
 mod tests;
 mod training;
@@ -26,10 +29,12 @@ use serde::{Deserialize, Serialize};
 use self::description::{Descriptor, View};
 use self::familiarity::Familiarity;
 use self::memory::Memory;
+pub(crate) use self::pile::{MAX_PILE, Round, self_trained};
 use self::shortlist::Shortlist;
+use self::template::{Matching, Template};
 use self::verifier::{Judgement, Verifier};
-use crate::Glyph;
 use crate::prototypes::Prototypes;
+use crate::{Glyph, Prototype};
 
 /// Which subclasses are verified, and how their scores become probabilities.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -52,9 +57,33 @@ struct Subclass {
     class: usize,
     /// An index into the class's prototypes: the one that its descriptions are aligned to.
     prototype: Option<usize>,
+    /// Without one, the strokes of one of its samples.
+    traced: Option<Prototype>,
     /// Added to its score.
     offset: f32,
+    /// Empty unless the model has a [`Matching`].
+    template: Template,
+    /// Empty in a model of a whole script, which goes by the templates alone.
     verifier: Verifier,
+}
+
+impl Subclass {
+    /// One that has learnt nothing yet.
+    fn new(class: usize, prototype: Option<usize>, traced: Option<Prototype>) -> Self {
+        Self {
+            class,
+            prototype,
+            traced,
+            offset: 0.0,
+            template: Template::default(),
+            verifier: Verifier::default(),
+        }
+    }
+
+    /// What its descriptions are aligned to.
+    fn strokes<'a>(&'a self, prototypes: &'a Prototypes) -> Option<&'a Prototype> {
+        self.prototype.map(|index| &prototypes.classes[self.class][index]).or(self.traced.as_ref())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -63,6 +92,7 @@ pub(crate) struct Auto {
     shortlist: Shortlist,
     subclasses: Vec<Subclass>,
     cascade: Cascade,
+    matching: Option<Matching>,
     familiarity: Familiarity,
     /// A model from an earlier release has none.
     memory: Option<Memory>,
@@ -79,14 +109,21 @@ struct Shortlisted<'a> {
 
 impl Shortlisted<'_> {
     fn judged(&self, subclass: usize) -> (f32, Judgement) {
-        let Subclass { class, prototype, offset, verifier } = &self.auto.subclasses[subclass];
+        let own @ Subclass { offset, template, verifier, .. } = &self.auto.subclasses[subclass];
         let Cascade { inverse_temperature, shortlist_weight, .. } = self.auto.cascade;
-        let description =
-            self.view.describe(prototype.map(|index| &self.prototypes.classes[*class][index]));
-        let judgement = verifier.judge(&description);
+        let aligned = self.view.through(own.strokes(self.prototypes));
+        let likeness = self.auto.matching.map_or(0.0, |Matching { turning, weight, usual }| {
+            weight * (usual - template.distance(&aligned.detail(turning)))
+        });
+        // A bold pen lowers the likeness to every class, so a verifier is the better judge of strangers.
+        let (score, judgement) = if verifier.support.is_empty() {
+            (likeness, Judgement { decision: likeness, distance: 0.0 })
+        } else {
+            let judgement = verifier.judge(&aligned.describe());
+            (judgement.decision + likeness, judgement)
+        };
         (
-            inverse_temperature
-                * (judgement.decision + shortlist_weight * self.scores[subclass] + offset),
+            inverse_temperature * (score + shortlist_weight * self.scores[subclass] + offset),
             judgement,
         )
     }
@@ -97,12 +134,16 @@ impl Shortlisted<'_> {
 
     /// Each class's probability, and how familiar the glyph is.
     fn answer(&self) -> (Vec<f64>, f32) {
+        self.answer_among(self.auto.cascade.min_candidates)
+    }
+
+    fn answer_among(&self, min_candidates: usize) -> (Vec<f64>, f32) {
         let Auto { cascade, subclasses, .. } = self.auto;
         let mut logits = vec![f32::NEG_INFINITY; self.prototypes.classes.len()];
         let listed = shortlist::best(&self.scores, cascade.max_candidates, |_| true);
         let (mut least, mut winner) = (f32::INFINITY, None::<(f32, _, _)>);
         for (rank, &subclass) in listed.iter().enumerate() {
-            if rank < cascade.min_candidates
+            if rank < min_candidates
                 || self.scores[listed[0]] - self.scores[subclass] < cascade.margin
             {
                 let (logit, judgement) = self.judged(subclass);
@@ -138,7 +179,19 @@ impl Auto {
     pub(crate) fn choices(&self) -> String {
         let vectors: usize =
             self.subclasses.iter().map(|subclass| subclass.verifier.coefficients.len()).sum();
-        format!("{} ways of writing, {vectors} support vectors", self.subclasses.len())
+        match vectors {
+            0 => format!("{} ways of writing, each with a template", self.subclasses.len()),
+            _ => format!("{} ways of writing, {vectors} support vectors", self.subclasses.len()),
+        }
+    }
+
+    /// Whether it goes by templates alone.
+    fn is_script(&self) -> bool {
+        self.subclasses.iter().all(|subclass| subclass.verifier.support.is_empty())
+    }
+
+    pub(crate) fn has_templates(&self) -> bool {
+        self.matching.is_some()
     }
 
     fn shortlisted<'a>(&'a self, prototypes: &'a Prototypes, glyph: &Glyph) -> Shortlisted<'a> {
@@ -192,8 +245,12 @@ impl Auto {
         scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1)
     }
 
-    pub(crate) fn prototype_of(&self, subclass: usize) -> Option<usize> {
-        self.subclasses[subclass].prototype
+    pub(crate) fn strokes_of<'a>(
+        &'a self,
+        prototypes: &'a Prototypes,
+        subclass: usize,
+    ) -> Option<&'a Prototype> {
+        self.subclasses[subclass].strokes(prototypes)
     }
 
     /// The log-odds of one subclass against another.

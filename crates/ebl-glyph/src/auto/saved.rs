@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::description::Descriptor;
 use super::gradients::LENGTH;
 use super::shortlist::Shortlist;
+use super::template::{self, Matching, Template};
 use super::verifier::Verifier;
 use super::{Auto, Cascade, Familiarity, Memory, Subclass};
 use crate::prototypes::Prototypes;
+use crate::saved::{read_strokes, write_strokes};
 
 /// Sobel's gradients in 8 directions, pooled over 8 × 8 cells.
 const GRADIENTS: &str = "gradients-8x8x8";
@@ -32,6 +34,15 @@ impl Auto {
         writer.value("descriptor.algorithm", GRADIENTS);
         writer.value("cascade", &self.cascade);
         writer.value("familiarity", &self.familiarity);
+        if let Some(matching) = &self.matching {
+            writer.value("matching", matching);
+            let bytes =
+                Vec::from_iter(all().flat_map(|subclass| subclass.template.0.iter().copied()));
+            writer.array("templates", &[count, template::LENGTH], &bytes);
+            let traced =
+                Vec::from_iter(all().map(|subclass| Vec::from_iter(subclass.traced.clone())));
+            writer.scope("traced", |writer| write_strokes(&traced, writer));
+        }
         if let Some(memory) = &self.memory {
             writer.scope("memory", |writer| memory.write(writer));
         }
@@ -58,7 +69,11 @@ impl Auto {
         writer.lists("verifiers.support", all().map(|subclass| &subclass.verifier.support));
     }
 
-    pub(crate) fn read(reader: &Reader, prototypes: &Prototypes) -> Result<Self, Error> {
+    pub(crate) fn read(
+        reader: &Reader,
+        prototypes: &Prototypes,
+        has_templates: bool,
+    ) -> Result<Self, Error> {
         reader.expect("descriptor.algorithm", GRADIENTS)?;
         let descriptor: Descriptor = reader.value("descriptor")?;
         reader.check("descriptor", descriptor.is_sound())?;
@@ -81,11 +96,32 @@ impl Auto {
             biases: weights(reader, "shortlist.biases", &[count])?,
         };
         let offsets = weights(reader, "subclasses.offsets", &[count])?;
-        let verifiers = verifiers(&reader.scope("verifiers"), &owners)?;
+        let traced =
+            has_templates.then(|| read_strokes(&reader.scope("traced"), &prototypes.elasticity));
+        let mut traced = traced.transpose()?.unwrap_or_else(|| vec![Vec::new(); count]);
+        reader.check("traced.counts", traced.len() == count)?;
+        let are_aligned = owners
+            .iter()
+            .zip(&traced)
+            .map(|(owner, traced)| owner.prototype.is_some() || !traced.is_empty());
+        let verifiers = verifiers(&reader.scope("verifiers"), &Vec::from_iter(are_aligned))?;
+        let mut traced = traced.iter_mut().map(Vec::pop);
+        let matching: Option<Matching> =
+            has_templates.then(|| reader.value("matching")).transpose()?;
+        let is_sound = |Matching { turning, weight, usual }| {
+            (0.0..=10.0).contains(&turning) && are_moderate(&[weight, usual])
+        };
+        reader.check("matching", matching.is_none_or(is_sound))?;
+        let templates =
+            has_templates.then(|| reader.array::<u8>("templates", &[count, template::LENGTH]));
+        let templates = templates.transpose()?.unwrap_or_default();
+        let mut templates = templates.chunks(template::LENGTH);
         let subclass = |((Owner { class, prototype }, offset), verifier)| Subclass {
             class,
             prototype,
+            traced: traced.next().flatten(),
             offset,
+            template: Template(templates.next().unwrap_or_default().to_vec()),
             verifier,
         };
         let subclasses = owners.into_iter().zip(offsets).zip(verifiers).map(subclass).collect();
@@ -96,7 +132,7 @@ impl Auto {
         reader.check("familiarity", are_moderate(&familiarity.numbers()))?;
         let memory = || Memory::read(&reader.scope("memory"), prototypes.classes.len(), count);
         let memory = reader.has("memory.counts").then(memory).transpose()?;
-        Ok(Self { descriptor, shortlist, subclasses, cascade, familiarity, memory })
+        Ok(Self { descriptor, shortlist, subclasses, cascade, matching, familiarity, memory })
     }
 }
 
@@ -119,11 +155,11 @@ pub(super) fn weights(reader: &Reader, name: &str, shape: &[usize]) -> Result<Ve
     reader.check(name, are_moderate(&values)).map(|()| values)
 }
 
-fn verifiers(reader: &Reader, owners: &[Owner]) -> Result<Vec<Verifier>, Error> {
-    let numbers = weights(reader, "gammas", &[owners.len()])?.into_iter().zip(weights(
+fn verifiers(reader: &Reader, are_aligned: &[bool]) -> Result<Vec<Verifier>, Error> {
+    let numbers = weights(reader, "gammas", &[are_aligned.len()])?.into_iter().zip(weights(
         reader,
         "biases",
-        &[owners.len()],
+        &[are_aligned.len()],
     )?);
     let machines = reader.lists("support")?.into_iter().zip(reader.lists("coefficients")?);
     let verifier = |(((gamma, bias), (support, coefficients)), feature_weights)| Verifier {
@@ -135,9 +171,9 @@ fn verifiers(reader: &Reader, owners: &[Owner]) -> Result<Vec<Verifier>, Error> 
     };
     let verifiers: Vec<_> =
         numbers.zip(machines).zip(reader.lists("feature_weights")?).map(verifier).collect();
-    let fits = |(verifier, owner): (&Verifier, &Owner)| {
-        let length = LENGTH * (1 + usize::from(owner.prototype.is_some()));
-        // An experiment may leave the verifiers out.
+    let fits = |(verifier, &is_aligned): (&Verifier, &bool)| {
+        let length = LENGTH * (1 + usize::from(is_aligned));
+        // A model of a whole script has no verifiers.
         *verifier == Verifier::default()
             || (verifier.feature_weights.len() == length
                 && verifier.support.len() == length * verifier.coefficients.len()
@@ -146,7 +182,7 @@ fn verifiers(reader: &Reader, owners: &[Owner]) -> Result<Vec<Verifier>, Error> 
     };
     reader.check(
         "support",
-        verifiers.len() == owners.len() && verifiers.iter().zip(owners).all(fits),
+        verifiers.len() == are_aligned.len() && verifiers.iter().zip(are_aligned).all(fits),
     )?;
     Ok(verifiers)
 }

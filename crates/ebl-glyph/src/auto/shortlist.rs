@@ -1,6 +1,6 @@
 //! Linear discriminant analysis of the plain gradients: one dot product for each subclass.
 
-use nalgebra::{Cholesky, DMatrix};
+use nalgebra::{Cholesky, DMatrix, DVector};
 use pulp::Arch;
 use rayon::prelude::*;
 
@@ -10,6 +10,8 @@ use super::gradients::LENGTH;
 const BATCH: usize = 512;
 /// Added to each variance, as a share of their mean.
 const RIDGE: f32 = 0.5;
+/// At most this many subclasses tell how far one typically leads.
+const LEADS: usize = 300;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Shortlist {
@@ -28,10 +30,11 @@ pub(super) struct Moments {
 }
 
 impl Moments {
-    /// From each subclass's gradients, a column for each example.
-    pub(super) fn of(examples: &[DMatrix<f32>]) -> Self {
-        let means =
-            DMatrix::from_columns(&Vec::from_iter(examples.iter().map(DMatrix::column_mean)));
+    /// From each subclass's mean gradients, and a column of gradients for some or all of its examples.
+    pub(super) fn of(subclasses: &[(DVector<f32>, DMatrix<f32>)]) -> Self {
+        let (means, examples): (Vec<_>, Vec<_>) =
+            subclasses.iter().map(|(mean, all)| (mean.clone(), all)).unzip();
+        let means = DMatrix::from_columns(&means);
         let columns = examples
             .iter()
             .enumerate()
@@ -72,7 +75,11 @@ impl Moments {
             scores[subclass]
                 - scores[best(&scores, 1, |other| classes[other] != classes[subclass])[0]]
         };
-        let mut leads: Vec<_> = (0..classes.len()).into_par_iter().map(lead).collect();
+        let mut leads: Vec<_> = (0..classes.len())
+            .into_par_iter()
+            .step_by(classes.len().div_ceil(LEADS))
+            .map(lead)
+            .collect();
         leads.sort_by(f32::total_cmp);
         let unit = leads[leads.len() / 2].max(1.0);
         shortlist.weights.iter_mut().chain(&mut shortlist.biases).for_each(|value| *value /= unit);
@@ -81,6 +88,16 @@ impl Moments {
 }
 
 impl Shortlist {
+    /// The shortlist of these subclasses alone.
+    pub(super) fn among(&self, subclasses: &[usize]) -> Self {
+        let weights =
+            subclasses.iter().flat_map(|subclass| &self.weights[subclass * LENGTH..][..LENGTH]);
+        Self {
+            weights: weights.copied().collect(),
+            biases: subclasses.iter().map(|&at| self.biases[at]).collect(),
+        }
+    }
+
     /// Each subclass's score.
     pub(super) fn scores(&self, gradients: &[f32]) -> Vec<f32> {
         let mut scores = self.biases.clone();

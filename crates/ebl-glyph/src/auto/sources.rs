@@ -9,17 +9,23 @@ use super::augmentation::{distort, render};
 use super::description::Descriptor;
 use super::gradients::LENGTH;
 use crate::plan::Plan;
-use crate::prototypes::best_explanation;
+use crate::prototypes::{best_explanation, least_misfit};
 use crate::{Class, Glyph, Part, Prototype};
 
 /// Synthetic samples are shared among the subclasses, each of which gets a number within these bounds.
 const SYNTHETIC: usize = 7000;
 const EACH: [usize; 2] = [50, 1000];
+/// Without verifiers they are cheap, and each gets this many.
+const IN_SCRIPT: usize = 80;
 /// A subclass with many samples gets this many for each, and up to [`MAX_SHARE`] times its even share.
 const PER_SAMPLE: f32 = 40.0;
 const MAX_SHARE: f32 = 2.5;
+/// Samples from a pile are so many that they need few copies.
+const TAKEN_SHARE: f32 = 1.3;
 /// Subclasses share their class's synthetic samples as they do its real ones, with this many added to each.
 const PRIOR_SAMPLES: f32 = 5.0;
+/// Of a class without a prototype, this many samples are looked at for its strokes.
+const TRIED: usize = 12;
 
 /// A subclass, and the samples that are written in it.
 pub(super) struct Source<'a> {
@@ -49,12 +55,38 @@ pub(super) fn sources((index, class): (usize, &Class)) -> Vec<Source<'_>> {
 
 impl Source<'_> {
     /// The number of its synthetic samples, in a model of so many subclasses.
-    pub(super) fn count(&self, class: &Class, subclasses: usize) -> usize {
-        let even = (SYNTHETIC / subclasses).clamp(EACH[0], EACH[1]);
+    pub(super) fn count(
+        &self,
+        class: &Class,
+        subclasses: usize,
+        is_script: bool,
+        has_taken: bool,
+    ) -> usize {
+        let even =
+            if is_script { IN_SCRIPT } else { (SYNTHETIC / subclasses).clamp(EACH[0], EACH[1]) };
         let (real, even) = (self.samples.len() as f32, even as f32);
         let mean = class.samples.len() as f32 / class.prototypes.len().max(1) as f32;
         let share = even * (real + PRIOR_SAMPLES) / (mean + PRIOR_SAMPLES);
-        (share.max(PER_SAMPLE * real).min(MAX_SHARE * even) as usize).clamp(EACH[0], EACH[1])
+        (share.max(PER_SAMPLE * real).min(if has_taken {
+            TAKEN_SHARE * share
+        } else {
+            MAX_SHARE * even
+        }) as usize)
+            .clamp(EACH[0], EACH[1])
+    }
+
+    /// Strokes to align by in place of a prototype: those of the sample that explains the others best.
+    /// They are not rendered, since a trace's faults cost more than its variety gains.
+    pub(super) fn traced(&self) -> Option<Prototype> {
+        let samples = self.samples.iter().take(TRIED).filter(|_| self.prototype.is_none());
+        let inks = Vec::from_iter(samples.clone().map(|sample| Ink::new(&sample.image)));
+        // Every third sample may be held out.
+        let candidates =
+            samples.enumerate().filter(|(index, _)| index % 3 > 0 || self.samples.len() == 1);
+        let scored = candidates.filter_map(|(_, sample)| sample.traced()).map(|traced| {
+            (inks.iter().filter_map(|ink| least_misfit([&traced], ink)).sum::<f32>(), traced)
+        });
+        scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
     }
 
     /// How many of `count` synthetic samples are distorted copies. The rest are rendered.

@@ -62,7 +62,8 @@ fn the_best_scores_are_the_first_of_a_full_sort() {
 fn shortlist_scores_equal_plain_dot_products() {
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let examples = [(); 3].map(|()| DMatrix::from_fn(LENGTH, 5, |_, _| random.random::<f32>()));
-    let shortlist = Moments::of(&examples).shortlist(&[0, 1, 2]);
+    let shortlist = Moments::of(&examples.each_ref().map(|all| (all.column_mean(), all.clone())))
+        .shortlist(&[0, 1, 2]);
     for example in examples[1].column_iter() {
         let scores = shortlist.scores(example.as_slice());
         for (subclass, weights) in shortlist.weights.chunks(LENGTH).enumerate() {
@@ -95,5 +96,60 @@ fn a_verifier_decides_as_the_general_svm_does() {
         for (description, general) in descriptions.iter().zip(model.decisions(&vectors)) {
             assert!((f64::from(verifier.judge(description).decision) - general[0]).abs() < 1e-3);
         }
+    }
+}
+
+#[test]
+fn a_template_s_distance_is_each_cell_s_best_shift_of_its_neighbourhood() {
+    use super::template::{self, Template};
+
+    let square = |range: std::ops::Range<i32>| {
+        range.clone().flat_map(move |y| range.clone().map(move |x| [x, y]))
+    };
+    let place = |[x, y]: [i32; 2]| {
+        ((0..16).contains(&x) && (0..16).contains(&y)).then(|| 8 * (16 * y + x) as usize)
+    };
+    for mut random in seeded().take(3) {
+        let template =
+            Template((0..template::LENGTH).map(|_| random.random_range(0..40)).collect());
+        let detail =
+            Vec::from_iter((0..template::LENGTH).map(|_| random.random_range(0.0..0.04_f32)));
+        let difference = |[x, y]: [i32; 2], [dx, dy]: [i32; 2]| {
+            let own =
+                |direction| place([x + dx, y + dy]).map_or(0, |at| template.0[at + direction]);
+            let squared = |at: usize, direction| {
+                (detail[at + direction] - f32::from(own(direction)) / template::UNIT).powi(2)
+            };
+            place([x, y])
+                .map_or(0.0, |at| (0..8).map(|direction| squared(at, direction)).sum::<f32>())
+        };
+        let least = |[x, y]: [i32; 2]| {
+            let mean = |shift| {
+                square(-2..3).map(|[i, j]| difference([x + i, y + j], shift)).sum::<f32>() / 25.0
+            };
+            square(-2..3).map(mean).fold(f32::INFINITY, f32::min)
+        };
+        assert!((template.distance(&detail) - square(0..16).map(least).sum::<f32>()).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn neighbours_are_those_that_a_full_sort_by_angle_makes_mutual() {
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let points = DMatrix::from_fn(6, 300, |_, _| random.random::<f32>());
+    let centred = Vec::from_iter(points.column_iter().map(|point| point - points.column_mean()));
+    let nearest = |own: usize| {
+        let mut others = Vec::from_iter((0..300).filter(|&other| other != own));
+        others.sort_by_cached_key(|&other| centred[own].angle(&centred[other]).to_bits());
+        others[..4].to_vec()
+    };
+    let near = Vec::from_iter((0..300).map(nearest));
+    for (own, found) in
+        super::neighbours::Neighbours::of(points.clone(), 4).0.into_iter().enumerate()
+    {
+        assert_eq!(
+            found,
+            Vec::from_iter(near[own].iter().copied().filter(|&other| near[other].contains(&own)))
+        );
     }
 }

@@ -10,7 +10,7 @@ use super::gradients::LENGTH;
 use super::hard_negatives::{NEGATIVES, RIVALS};
 use super::shortlist::best;
 use super::sources::{Source, gradients, sources};
-use super::training::offset;
+use super::training::{offset, template};
 use super::verifier::Verifier;
 use super::{Auto, Cascade, Subclass};
 use crate::plan::Plan;
@@ -43,9 +43,8 @@ impl Auto {
         observer: Observer,
     ) -> Result<Self, Error> {
         let mut memory = self.memory.clone().ok_or(Error::NoMemory)?;
-        if self.subclasses.iter().any(|subclass| subclass.verifier.support.is_empty()) {
-            return Err(Error::NoMemory);
-        }
+        let matching = self.matching.ok_or(Error::NoMemory)?;
+        let is_script = self.is_script();
         let class = |(index, added): (usize, &Vec<Glyph>)| {
             let kept = memory.samples.get(index).into_iter().flatten();
             Class::new("")
@@ -67,18 +66,16 @@ impl Auto {
             let drawn =
                 subclasses[first..].iter().filter(|subclass| subclass.prototype.is_some()).count();
             let undrawn = (drawings.is_empty() && subclasses.len() == first).then_some(None);
-            let new = |prototype| Subclass {
-                class,
-                prototype,
-                offset: 0.0,
-                verifier: Verifier::default(),
+            let traced = || sources((class, &classes[class]))[0].traced();
+            let new = |prototype: Option<usize>| {
+                Subclass::new(class, prototype, prototype.is_none().then(traced).flatten())
             };
             subclasses.extend((drawn..drawings.len()).map(Some).chain(undrawn).map(new));
             means.resize(subclasses.len() * LENGTH, 0.0);
         }
         memory.moments.means = DMatrix::from_vec(LENGTH, subclasses.len(), means);
         let owners = Vec::from_iter(subclasses.iter().map(|subclass| subclass.class));
-        let is_new = |subclass: usize| subclasses[subclass].verifier.support.is_empty();
+        let is_new = |subclass: usize| subclasses[subclass].template.0.is_empty();
         let is_touched = |subclass: usize| is_new(subclass) || !added[owners[subclass]].is_empty();
         let examples_of = |subclass: usize, thinning: usize| {
             let Subclass { class, prototype, .. } = subclasses[subclass];
@@ -92,7 +89,7 @@ impl Auto {
             };
             let glyphs = source.examples(
                 plan,
-                source.count(&classes[class], owners.len()) / thinning,
+                source.count(&classes[class], owners.len(), is_script, false) / thinning,
                 subclass,
             );
             (subclass, gradients(&self.descriptor, &glyphs), glyphs)
@@ -118,7 +115,11 @@ impl Auto {
             best(&scores, RIVALS, |other| owners[other] != owners[subclass])
         };
         let rivals = BTreeSet::from_iter(
-            touched.iter().flat_map(rivals).filter(|&rival| !is_touched(rival)),
+            touched
+                .iter()
+                .filter(|_| !is_script)
+                .flat_map(rivals)
+                .filter(|&rival| !is_touched(rival)),
         );
         drawn.par_extend(rivals.into_par_iter().map(|rival| examples_of(rival, THINNING)));
         let mut examples = Vec::new();
@@ -128,7 +129,10 @@ impl Auto {
         for (subclass, gradients, glyphs) in
             drawn.chain([(None, gradients(&self.descriptor, strangers), strangers.to_vec())])
         {
-            let scores = gradients.column_iter().map(|column| shortlist.scores(column.as_slice()));
+            // Only verifiers look at the scores.
+            let scores = gradients.column_iter().map(|column| {
+                if is_script { Vec::new() } else { shortlist.scores(column.as_slice()) }
+            });
             examples.extend(glyphs.into_iter().zip(scores).map(|(glyph, scores)| Example {
                 glyph,
                 subclass,
@@ -144,6 +148,21 @@ impl Auto {
                     .iter()
                     .filter(|example| is_touched(index) && example.subclass == Some(index)),
             );
+            let mut subclass =
+                Subclass { offset: offset(subclass.class, &memory.counts), ..subclass.clone() };
+            if !own.is_empty() {
+                let glyphs = Vec::from_iter(own.iter().map(|example| &example.glyph));
+                subclass.template = template(
+                    &self.descriptor,
+                    &prototypes.elasticity,
+                    matching,
+                    subclass.strokes(prototypes),
+                    &glyphs,
+                );
+            }
+            if is_script {
+                return Ok(subclass);
+            }
             let is_negative = |example: &&Example| match example.subclass {
                 Some(other) if owners[other] == subclass.class => false,
                 _ if is_touched(index) => true,
@@ -158,14 +177,10 @@ impl Auto {
             let mut others = Vec::from_iter(examples.iter().filter(is_negative));
             others.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
             others.truncate(SHOWN.max((NEGATIVES * own.len() as f32) as usize));
-            let verifier = self.refitted(subclass, prototypes, &own, &others)?;
-            Ok::<_, Error>(Subclass {
-                offset: offset(subclass.class, &memory.counts),
-                verifier,
-                ..*subclass
-            })
+            subclass.verifier = self.refitted(&subclass, prototypes, &own, &others)?;
+            Ok::<_, Error>(subclass)
         })?;
-        let cascade = Cascade::among(classes.len());
+        let cascade = Cascade::among(classes.len(), is_script);
         Ok(Self { shortlist, subclasses, cascade, memory: Some(memory), ..*self })
     }
 
@@ -176,10 +191,12 @@ impl Auto {
         own: &[&Example],
         others: &[&Example],
     ) -> Result<Verifier, Error> {
-        let Subclass { class, prototype, verifier, .. } = subclass;
-        let prototype = prototype.map(|index| &prototypes.classes[*class][index]);
+        let (verifier, prototype) = (&subclass.verifier, subclass.strokes(prototypes));
         let describe = |example: &&Example| {
-            self.descriptor.view(&example.glyph, &prototypes.elasticity).describe(prototype)
+            self.descriptor
+                .view(&example.glyph, &prototypes.elasticity)
+                .through(prototype)
+                .describe()
         };
         let descriptions: Vec<_> = own.par_iter().chain(others).map(describe).collect();
         let labels = (0..descriptions.len()).map(|row| usize::from(row >= own.len())).collect();

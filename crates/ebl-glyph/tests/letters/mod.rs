@@ -1,4 +1,5 @@
 //! Four letters to learn.
+#![allow(dead_code, reason = "each test program uses its own share of these")]
 
 use ebl_glyph::{Class, Glyph, Point, Prototype, Recogniser};
 use rand::{Rng, SeedableRng};

@@ -4,8 +4,9 @@ use std::path::Path;
 use ebl_glyph::{Class, Fit, Method, Recogniser, Review, Trainer};
 use ebl_progress::Stage;
 
+use super::pile::Pile;
 use super::prototypes::Drawings;
-use super::{Corrections, Images, Options};
+use super::{Corrections, Images, Options, Training};
 use crate::{Error, Warning};
 
 /// A folder with this many drawings beyond the classes in use, and more than those, is a whole character set.
@@ -14,11 +15,13 @@ const CHARACTER_SET: usize = 100;
 /// Classes with their samples and prototypes, ready to be learnt.
 pub struct Dataset<'a> {
     classes: Vec<Class>,
+    pile: Pile,
     warnings: Vec<Warning>,
     options: Options<'a>,
 }
 
-/// Reads a folder with one folder of images for each class, or an IDX file, and any prototypes.
+/// Reads a folder with a folder of images or one image for each class, or an IDX file; and any
+/// prototypes and unlabelled images.
 pub fn read_dataset<'a>(
     data: impl AsRef<Path>,
     options: &Options<'a>,
@@ -40,10 +43,10 @@ impl<'a> Dataset<'a> {
         names: Option<Vec<String>>,
         options: &Options<'a>,
     ) -> Result<Self, Error> {
-        let read = |path| Drawings::read(path, names.as_deref());
         let Drawings { prototypes, unused, passed_over } =
-            options.prototypes.as_deref().map(read).transpose()?.unwrap_or_default();
+            Drawings::read(&options.prototypes, names.as_deref())?;
         let mut warnings = images.warnings();
+        warnings.extend(images.is_flat.then(|| Warning::OneImageEach(images.classes().len())));
         warnings.extend(Warning::about(passed_over, Warning::PassedOver));
         if options.classes.is_none() && unused.len() < CHARACTER_SET.max(prototypes.len()) {
             warnings.extend(Warning::about(unused, Warning::UnusedPrototypes));
@@ -86,7 +89,8 @@ impl<'a> Dataset<'a> {
             Fit::Chance => Some(Warning::Mismatched),
             _ => None,
         });
-        Ok(Self { classes, warnings, options: options.clone() })
+        let pile = Pile::read(options, &mut warnings)?;
+        Ok(Self { classes, pile, warnings, options: options.clone() })
     }
 
     /// The classes.
@@ -105,7 +109,12 @@ impl<'a> Dataset<'a> {
 
     /// Nothing to learn, for an [`update`](Self::update) by corrections alone.
     pub fn empty(options: &Options<'a>) -> Self {
-        Self { classes: Vec::new(), warnings: Vec::new(), options: options.clone() }
+        Self {
+            classes: Vec::new(),
+            pile: Pile::default(),
+            warnings: Vec::new(),
+            options: options.clone(),
+        }
     }
 
     /// A model that also knows these classes and the corrections.
@@ -137,8 +146,13 @@ impl<'a> Dataset<'a> {
 
     /// Trains a recogniser.
     pub fn fit(&self, trainer: &Trainer) -> Result<Recogniser, Error> {
-        trainer.fit_with(&self.classes, self.options.watcher()).map_err(|error| {
-            let hint = match (&error, &self.options.prototypes) {
+        Ok(self.train(trainer)?.recogniser)
+    }
+
+    /// Trains a recogniser, and tells what it took from the unlabelled images.
+    pub fn train(&self, trainer: &Trainer) -> Result<Training<'_>, Error> {
+        self.pile.train(trainer, &self.classes, self.options.watcher()).map_err(|error| {
+            let hint = match (&error, self.options.prototypes.first()) {
                 (
                     ebl_glyph::Error::NoPrototype(_, class) | ebl_glyph::Error::EmptyClass(class),
                     Some(folder),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ab_glyph::{Font, FontRef};
-use ebl_glyph::{Prototype, trace};
+use ebl_glyph::{Point, Prototype, trace};
 use image::{GrayImage, Luma};
 use rayon::prelude::*;
 
@@ -14,8 +14,14 @@ use crate::{Error, limits};
 const SIZE: f32 = 160.0;
 const MARGIN: u32 = 16;
 
-/// The prototype of each class, which must be named by one character.
-pub(super) fn read(path: &Path, classes: &[String]) -> Result<Vec<Prototype>, Error> {
+/// Latin, Greek and Cyrillic, whose print has serifs, end here.
+const SERIFED: char = '\u{530}';
+
+/// The prototype of each class that is named by one character, or why the font has none.
+pub(super) fn read(
+    path: &Path,
+    classes: &[String],
+) -> Result<Vec<Result<Prototype, String>>, Error> {
     let bytes = read_bytes(path, limits::DATA_BYTES)?;
     let font = FontRef::try_from_slice(&bytes).map_err(|_| {
         let hint =
@@ -40,11 +46,27 @@ pub(super) fn read(path: &Path, classes: &[String]) -> Result<Vec<Prototype>, Er
         outline.draw(|x, y, cover| {
             image.put_pixel(x + MARGIN, y + MARGIN, Luma([(255.0 * cover) as u8]))
         });
-        trace(&image.into()).map_err(|error| format!("{class:?}: {error}"))
+        let bare = (character < SERIFED).then(|| Prototype::trace_without_serifs(&image)).flatten();
+        Ok((trace(&image.into()).map_err(|error| format!("{class:?}: {error}"))?, bare))
     };
     let prototypes: Vec<_> = classes.par_iter().map(prototype).collect();
-    prototypes
-        .into_iter()
-        .collect::<Result<_, _>>()
-        .map_err(|message| Error::invalid(path, message))
+    // People leave serifs out, except where they alone tell 1, I and l apart.
+    let is_stem =
+        |prototype: &Prototype| matches!(prototype.strokes(), [stroke] if is_straight(stroke));
+    let stems = prototypes
+        .iter()
+        .flatten()
+        .filter(|(printed, bare)| is_stem(bare.as_ref().unwrap_or(printed)))
+        .count();
+    let written = |(printed, bare): (Prototype, Option<Prototype>)| match bare {
+        Some(bare) if stems > 1 && is_stem(&bare) => printed,
+        bare => bare.unwrap_or(printed),
+    };
+    Ok(prototypes.into_iter().map(|traced| traced.map(written)).collect())
+}
+
+fn is_straight(stroke: &[Point]) -> bool {
+    let length = |[a, b]: [Point; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
+    let way: f32 = stroke.array_windows().copied().map(length).sum();
+    length([stroke[0], stroke[stroke.len() - 1]]) > 0.9 * way
 }

@@ -1,11 +1,12 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use ebl_glyph::Glyph;
 use image::{DynamicImage, GrayImage};
 
 use super::idx;
-use crate::folders::Unread;
+use crate::folders::{Unread, is_flat};
+use crate::names::composed;
 use crate::picture::{is_animated, read_page};
 use crate::{Error, Warning, read_image, tiff};
 
@@ -16,6 +17,8 @@ pub struct Images {
     classes: Vec<(String, Vec<usize>)>,
     unread: Unread,
     is_transposed: bool,
+    /// Whether each file is a class.
+    pub(super) is_flat: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -26,7 +29,7 @@ enum Source {
 }
 
 impl Images {
-    /// A folder with one folder of images for each class; or an IDX file of images, with `labels`.
+    /// A folder with a folder of images, or one image named after it, for each class; or an IDX file of images, with `labels`.
     pub fn labelled(path: &Path, labels: Option<&Path>) -> Result<Self, Error> {
         let mut images = Self::default();
         if let Some(file) = labels {
@@ -52,10 +55,28 @@ impl Images {
             return Err(Error::invalid(path, "this is a file, not a folder of class folders")
                 .with_hint(hint));
         } else {
-            for folder in images.unread.class_folders(path)? {
+            let folders = if is_flat(path)? {
+                images.is_flat = true;
+                let mut named = BTreeMap::<_, Vec<_>>::new();
+                for file in images.unread.images_under(path)? {
+                    named
+                        .entry(composed(file.file_stem().unwrap_or_default()))
+                        .or_default()
+                        .push(file);
+                }
+                Vec::from_iter(named)
+            } else {
+                images
+                    .unread
+                    .class_folders(path)?
+                    .into_iter()
+                    .map(|folder| (folder.name, folder.images))
+                    .collect()
+            };
+            for (name, files) in folders {
                 let first = images.len();
-                images.add_files(folder.images);
-                images.classes.push((folder.name, (first..images.len()).collect()));
+                images.add_files(files);
+                images.classes.push((name, (first..images.len()).collect()));
             }
         }
         Ok(images)

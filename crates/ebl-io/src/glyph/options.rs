@@ -8,7 +8,8 @@ use crate::names::composed;
 #[derive(Clone, Default)]
 pub struct Options<'a> {
     pub(super) labels: Option<PathBuf>,
-    pub(super) prototypes: Option<PathBuf>,
+    pub(super) prototypes: Vec<PathBuf>,
+    pub(super) unlabelled: Vec<PathBuf>,
     pub(super) classes: Option<Vec<String>>,
     pub(super) per_class: Option<usize>,
     pub(super) transpose: bool,
@@ -30,7 +31,18 @@ impl<'a> Options<'a> {
 
     /// A folder of drawings named after their classes, or a font.
     pub fn prototypes(self, prototypes: impl Into<PathBuf>) -> Self {
-        Self { prototypes: Some(prototypes.into()), ..self }
+        Self { prototypes: vec![prototypes.into()], ..self }
+    }
+
+    /// One more such folder or font, whose drawings are further ways to write the classes.
+    pub fn more_prototypes(mut self, prototypes: impl Into<PathBuf>) -> Self {
+        self.prototypes.push(prototypes.into());
+        self
+    }
+
+    /// Images, folders of them or IDX files to learn from, though they have no labels.
+    pub fn unlabelled(self, paths: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
+        Self { unlabelled: paths.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// The classes to learn, in place of the data's, or of every prototype's.

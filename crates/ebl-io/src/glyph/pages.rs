@@ -1,6 +1,6 @@
 //! Photographed pages to what they say.
 
-use ebl_glyph::{Entry, Prediction, Recogniser};
+use ebl_glyph::{Entry, Glyph, Prediction, Recogniser, SelfTrained, Trainer};
 use ebl_page::Cutter;
 use ebl_progress::{Observer, Stage};
 use image::DynamicImage;
@@ -42,6 +42,23 @@ pub fn read_pages<'a>(
         stage.advance(1)?;
         Ok(ReadPage { name, photo, lines })
     })
+}
+
+/// The recogniser, having learnt those glyphs of the pages of which it is sure. Pages that cannot be
+/// read are left for [`read_pages`] to report.
+pub fn adapt_to_pages(
+    trainer: &Trainer,
+    recogniser: &Recogniser,
+    images: &Images,
+    cutter: Cutter,
+    observer: Observer,
+) -> Result<SelfTrained, Error> {
+    let entries = read_pages(recogniser, images, cutter, observer)
+        .flatten()
+        .flat_map(|page| page.lines)
+        .flatten();
+    let glyphs = Vec::from_iter(entries.filter_map(|entry| Glyph::new(&entry.mark.image?.into())));
+    trainer.adapt(recogniser, &glyphs, observer).map_err(|error| Error::task(Path::new(""), error))
 }
 
 impl ReadPage<'_> {

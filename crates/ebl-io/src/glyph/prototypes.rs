@@ -13,7 +13,7 @@ use crate::names::composed;
 use crate::text::read_text;
 use crate::{Error, limits, read_image};
 
-/// Reads the prototypes of `classes`, or of every class, from a font or from a folder that holds
+/// Reads the prototypes of `classes`, or of every class, from a font, a folder of fonts, or a folder that holds
 /// `<class>.svg`, `<class>.json` (hanzi-writer), `<code point>.svg` (KanjiVG), an image such as
 /// `<class>.png`, or several of these in `<class>/`.
 ///
@@ -22,7 +22,7 @@ pub fn read_prototypes(
     path: &Path,
     classes: Option<&[String]>,
 ) -> Result<BTreeMap<String, Vec<Prototype>>, Error> {
-    Ok(Drawings::read(path, classes)?.prototypes)
+    Ok(Drawings::read(&[path.to_owned()], classes)?.prototypes)
 }
 
 /// The prototypes that were asked for, and what else their folder holds.
@@ -36,39 +36,60 @@ pub(super) struct Drawings {
 }
 
 impl Drawings {
-    pub(super) fn read(path: &Path, classes: Option<&[String]>) -> Result<Self, Error> {
-        let mut drawings = Self::default();
-        if path.is_file() {
-            let hint =
-                "give a folder of drawings; or, with a font, name the characters (--classes)"
-                    .to_owned();
-            let classes = classes
-                .ok_or_else(|| Error::invalid(path, "this is not a folder").with_hint(hint))?;
-            let prototypes =
-                font::read(path, classes)?.into_iter().map(|prototype| vec![prototype]);
-            drawings.prototypes = classes.iter().cloned().zip(prototypes).collect();
-            return Ok(drawings);
+    pub(super) fn read(paths: &[PathBuf], classes: Option<&[String]>) -> Result<Self, Error> {
+        let (mut drawings, mut fonts, mut lacking) = (Self::default(), Vec::new(), Vec::new());
+        for path in paths {
+            let files = if path.is_file() { vec![path.clone()] } else { entries(path)? };
+            let has_drawings = || files.iter().any(|file| file.is_dir() || is_drawing(file));
+            if path.is_file() || (files.iter().any(|file| is_font(file)) && !has_drawings()) {
+                fonts.extend(files.into_iter().filter(|file| file == path || is_font(file)));
+            } else {
+                drawings.add_folder(files, classes)?;
+            }
         }
+        for font in &fonts {
+            let hint =
+                "give a folder of drawings; or, with a font, name the characters (--classes)";
+            let classes = classes.ok_or_else(|| {
+                Error::invalid(font, "this is not a folder").with_hint(hint.to_owned())
+            })?;
+            for (class, traced) in classes.iter().zip(font::read(font, classes)?) {
+                match traced {
+                    Ok(prototype) => drawings.add(class.clone(), prototype),
+                    Err(cause) => lacking.push((class, Error::invalid(font, cause))),
+                }
+            }
+        }
+        let unfound =
+            lacking.into_iter().find(|(class, _)| !drawings.prototypes.contains_key(*class));
+        unfound.map_or(Ok(drawings), |(_, error)| Err(error))
+    }
+
+    fn add(&mut self, class: String, prototype: Prototype) {
+        self.prototypes.entry(class).or_default().push(prototype);
+    }
+
+    fn add_folder(&mut self, held: Vec<PathBuf>, classes: Option<&[String]>) -> Result<(), Error> {
         let wanted = classes.map(BTreeSet::from_iter);
         let is_wanted = |name: &String| wanted.as_ref().is_none_or(|wanted| wanted.contains(name));
         let mut files: Vec<(String, PathBuf)> = Vec::new();
-        for entry in entries(path)? {
+        for entry in held {
             let name = class_of(&entry, is_wanted)?;
             if is_wanted(&name) {
                 let own = if entry.is_dir() { entries(&entry)? } else { vec![entry] };
                 let (read, others): (Vec<_>, Vec<_>) =
                     own.into_iter().partition(|file| is_drawing(file));
                 files.extend(read.into_iter().map(|file| (name.clone(), file)));
-                drawings.passed_over.extend(others);
+                self.passed_over.extend(others);
             } else if entry.is_dir() || is_drawing(&entry) {
-                drawings.unused.insert(name);
+                self.unused.insert(name);
             }
         }
         let read: Vec<_> = files.par_iter().map(|(_, file)| read_drawing(file)).collect();
         for ((name, _), prototype) in files.into_iter().zip(read) {
-            drawings.prototypes.entry(name).or_default().push(prototype?);
+            self.add(name, prototype?);
         }
-        Ok(drawings)
+        Ok(())
     }
 }
 
@@ -81,6 +102,10 @@ fn class_of(entry: &Path, is_wanted: impl Fn(&String) -> bool) -> Result<String,
         Some(character) if read_text(entry, limits::DOCUMENT_BYTES)?.contains("kvg:") => character,
         _ => stem,
     })
+}
+
+fn is_font(path: &Path) -> bool {
+    ["ttf", "otf", "ttc"].contains(&ending(path).as_str())
 }
 
 /// npm's copy of the hanzi-writer data has its `package.json` among the characters.

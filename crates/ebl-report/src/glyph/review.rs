@@ -2,9 +2,9 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use ebl_glyph::{Entry, Prediction, Recogniser};
+use ebl_glyph::{Entry, Glyph, Prediction, Recogniser};
 use ebl_page::Bounds;
-use image::{DynamicImage, ImageFormat};
+use image::{DynamicImage, GrayImage, ImageFormat};
 use maud::{Markup, PreEscaped, html};
 
 use crate::figure::data_url;
@@ -21,6 +21,7 @@ pub struct ReviewPage<'a> {
     photos: Vec<Photo>,
     cards: Vec<Card>,
     seen: usize,
+    taken: Vec<Markup>,
 }
 
 #[derive(Debug)]
@@ -50,13 +51,19 @@ fn shrunk(image: &DynamicImage, side: u32) -> DynamicImage {
     }
 }
 
+/// A normalised glyph as dark ink on white.
+fn inked(mut image: GrayImage) -> Result<String, Error> {
+    image::imageops::invert(&mut image);
+    data_url(&image.into(), ImageFormat::Png)
+}
+
 impl<'a> ReviewPage<'a> {
     /// The most glyphs that are shown. Of more, the surest are left out.
     pub const LIMIT: usize = 2000;
 
     /// An empty page for this model's answers.
     pub fn new(recogniser: &'a Recogniser) -> Self {
-        Self { recogniser, photos: Vec::new(), cards: Vec::new(), seen: 0 }
+        Self { recogniser, photos: Vec::new(), cards: Vec::new(), seen: 0, taken: Vec::new() }
     }
 
     /// Adds the image of one glyph.
@@ -67,6 +74,21 @@ impl<'a> ReviewPage<'a> {
         prediction: &Prediction,
     ) -> Result<(), Error> {
         self.add(name.to_owned(), image, prediction, None)
+    }
+
+    /// Shows the unlabelled glyphs that were learnt as a class.
+    pub fn add_taken(&mut self, class: usize, glyphs: &[Glyph]) -> Result<(), Error> {
+        let name = self
+            .recogniser
+            .classes()
+            .get(class)
+            .ok_or_else(|| Error::new("the model has no such class"))?;
+        let picture = |glyph: &Glyph| inked(glyph.image().clone());
+        let pictures = glyphs.iter().map(picture).collect::<Result<Vec<_>, _>>()?;
+        self.taken.push(html! {
+            div { b { (name) } " " small { (glyphs.len()) } br; @for url in pictures { img src=(url) alt="" width="24" height="24"; } }
+        });
+        Ok(())
     }
 
     /// Adds a photo, and the lines that were read from it.
@@ -142,6 +164,9 @@ impl<'a> ReviewPage<'a> {
                 code { "ebl glyph update MODEL --corrections corrections.json --out NEW" } "."
                 @if self.seen > self.cards.len() { " The " (self.seen - self.cards.len()) " surest glyphs are left out." }
             }
+            @if !self.taken.is_empty() {
+                details #taken open { summary { "What each class took from the unlabelled images" } @for class in &self.taken { (class) } }
+            }
             header #bar { span #progress role="status" {} button #save { "Save corrections" } }
             main #review data-key=(key.finish()) {
                 div #photos { @for (index, photo) in self.photos.iter().enumerate() { (self.photo(index, photo)) } }
@@ -171,10 +196,7 @@ impl<'a> ReviewPage<'a> {
 
     fn card(&self, index: usize, card: &Card) -> Result<Markup, Error> {
         let choice = |(class, probability): (usize, f64)| {
-            let example = self.recogniser.example(class).map(|mut image| {
-                image::imageops::invert(&mut image);
-                data_url(&image.into(), ImageFormat::Png)
-            });
+            let example = self.recogniser.example(class).map(inked);
             let name = &self.recogniser.classes()[class];
             Ok::<_, Error>(html! {
                 button.choice data-label=(name) tabindex="-1" {

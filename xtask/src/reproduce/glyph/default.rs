@@ -1,10 +1,7 @@
 //! The default method: beside its peers, and without each of its parts.
 
-use std::path::Path;
-
 use anyhow::Result;
 use ebl::glyph::{Part, Trainer, experiment};
-use ebl::io::glyph::{Dataset, Options};
 
 use super::Handwriting;
 use crate::reproduce::Finding;
@@ -41,22 +38,6 @@ pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
             format!("the least useful gains {least:.1} points"),
             least > 0.0,
         ))
-}
-
-pub(super) fn from_font(mnist: Handwriting, font: &Path) -> Result<Finding> {
-    let options =
-        Options::new().prototypes(font).classes(mnist.classes.iter().map(|class| class.name()));
-    let set =
-        Handwriting { classes: Dataset::without_samples(&options)?.classes().to_vec(), ..mnist };
-    let error = set.errors(&Trainer::new(), &set.all(), 0, 3)?;
-    let mut table = Table::new(["font", "error, %"]);
-    table.row(font.file_stem().unwrap_or_default().display(), [error]);
-    let method = "The ten digits of one font are traced, and no handwriting is seen before the test; three seeds.";
-    Ok(Finding::new("MNIST from a font alone", method).table(table).claim(
-        "A font alone reads three digits in four",
-        format!("the error is {error} %"),
-        error.mean <= 25.0,
-    ))
 }
 
 pub(super) fn against_peers(hanzi: &Handwriting, mnist: &Handwriting) -> Result<Finding> {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::table::Spread;
 
 /// Training samples that are read for each class.
-const MOST: usize = 200;
+const MOST: usize = 600;
 
 type Part = (PathBuf, Options<'static>);
 

@@ -10,6 +10,7 @@ mod open_world;
 mod pages;
 mod permutation;
 mod pictures;
+mod unlabelled;
 
 use anyhow::Result;
 
@@ -45,10 +46,24 @@ pub(super) fn default(options: &Options) -> Result<Vec<Finding>> {
         Handwriting::hanzi(&data.join("hanzi"))?,
         Handwriting::digits(&data.join("mnist"), "MNIST")?,
     );
-    let mut findings = vec![default::against_peers(&hanzi, &mnist)?, default::ablation(&hanzi)?];
-    findings
-        .extend(options.font.as_deref().map(|font| default::from_font(mnist, font)).transpose()?);
-    Ok(findings)
+    Ok(vec![default::against_peers(&hanzi, &mnist)?, default::ablation(&hanzi)?])
+}
+
+pub(super) fn unlabelled(options: &Options) -> Result<Vec<Finding>> {
+    let Some(data) = &options.data else { return Ok(Vec::new()) };
+    let (hanzi, mnist) = (
+        Handwriting::hanzi(&data.join("hanzi"))?,
+        Handwriting::digits(&data.join("mnist"), "MNIST")?,
+    );
+    let digits = || unlabelled::Task::drawn(&mnist, 300, 1.8);
+    let mut tasks = vec![digits(), unlabelled::Task::drawn(&hanzi, 100, 7.0)];
+    tasks.extend(options.font.as_deref().map(|font| digits().with_font(font, 9.0)).transpose()?);
+    let piles = unlabelled::piles(&tasks, &data.join("omniglot/sanskrit"))?;
+    Ok(vec![
+        piles,
+        unlabelled::without_drawings(hanzi)?,
+        unlabelled::one_shot(&data.join("omniglot-runs"))?,
+    ])
 }
 
 pub(super) fn open_world(options: &Options) -> Result<Vec<Finding>> {
