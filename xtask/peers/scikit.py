@@ -1,19 +1,23 @@
-"""scikit-learn's SVC for `cargo xtask bench`: `train C GAMMA MEGABYTES`, then `predict`."""
+"""scikit-learn's SVC for `cargo xtask bench`: `PACKAGE train C GAMMA MEGABYTES`, then `PACKAGE predict`."""
 
+import importlib
 import pickle
 import sys
 from pathlib import Path
 
 from sklearn.datasets import load_svmlight_file
-from sklearn.svm import SVC
 
 MODEL = Path("model")
 
 
-def train(cost: float, gamma: float, megabytes: float) -> None:
+def train(package: str, cost: float, gamma: float, megabytes: float) -> None:
     rows, labels = load_svmlight_file("train", zero_based=False)
-    # Dense rows are scikit-learn's faster path.
-    machine = SVC(C=cost, gamma=gamma, cache_size=megabytes).fit(rows.toarray(), labels)
+    is_intel = package.endswith("intelex")
+    svm = importlib.import_module("sklearnex.svm" if is_intel else "sklearn.svm")
+    threads = {"n_jobs": 1} if is_intel else {}
+    machine = svm.SVC(C=cost, gamma=gamma, cache_size=megabytes, **threads)
+    # Dense rows are the faster path.
+    machine.fit(rows.toarray(), labels)
     MODEL.write_bytes(pickle.dumps(machine))
 
 
@@ -25,7 +29,7 @@ def predict() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "train":
-        train(*map(float, sys.argv[2:]))
+    if sys.argv[2] == "train":
+        train(sys.argv[1], *map(float, sys.argv[3:]))
     else:
         predict()

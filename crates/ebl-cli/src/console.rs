@@ -43,6 +43,10 @@ impl Console {
         }
     }
 
+    pub(crate) fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
     /// Says what was done or chosen, unless `--quiet` is given.
     pub(crate) fn note(&self, text: impl Display) {
         if !self.quiet {

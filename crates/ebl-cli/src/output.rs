@@ -42,6 +42,14 @@ pub(crate) fn save_page(path: &Path, page: &Page) -> Result<()> {
     Ok(ebl::io::write_atomically(path, page.to_html().as_bytes())?)
 }
 
+pub(crate) fn save_csv(path: &Path, rows: &[impl AsRef<[String]>]) -> Result<()> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.iter().try_for_each(|row| {
+        writer.write_record(row.as_ref().iter().map(|cell| inert(cell).into_owned()))
+    })?;
+    Ok(ebl::io::write_atomically(path, &writer.into_inner()?)?)
+}
+
 /// CSV in which a cell that a spreadsheet would run as a formula stays text.
 pub(crate) struct Csv<'a> {
     writer: csv::Writer<&'a Console>,

@@ -24,6 +24,10 @@ pub(crate) fn finite(text: &str) -> Parsed<f64> {
     number(text, |value| (0.0..f64::INFINITY).contains(&value), "give a finite number, 0 or above")
 }
 
+pub(crate) fn signed(text: &str) -> Parsed<f64> {
+    number(text, f64::is_finite, "give a finite number")
+}
+
 pub(crate) fn class_weight(text: &str) -> Parsed<(String, f64)> {
     let (label, weight) =
         text.rsplit_once('=').ok_or("give a label and its weight, such as rare=5")?;

@@ -114,6 +114,10 @@ impl<'a> Likelihood<'a> {
         (scene, if is_bound { self.knowledge.allowed(scene) } else { &self.every })
     }
 
+    fn own_labels(&self, example: &Example) -> Option<Vec<usize>> {
+        example.own_labels(self.knowledge).filter(|_| self.constraints != Constraints::Ignored)
+    }
+
     fn batches(&self, weights: &[f64]) -> Batches<'_> {
         let layout = self.layout;
         let mut rivals: Vec<_> = (0..layout.scenes).map(|scene| self.rival(scene)).collect();
@@ -165,13 +169,21 @@ impl<'a> Likelihood<'a> {
         }
         let (mut factors, denominator) = scene_shares(rivals.iter().map(|rival| rival.1));
         let same = rivals.iter().position(|rival| rival.0 == self.given(example.scene));
-        let numerator = match same.filter(|_| example.labels.iter().all(Option::is_none)) {
+        let narrowed = self.own_labels(example);
+        let numerator = match same
+            .filter(|_| narrowed.is_none() && example.labels.iter().all(Option::is_none))
+        {
             Some(rival) => {
                 factors[rival] -= 1.0;
                 rivals[rival].1
             }
             None => {
                 for (row, known) in potentials.chunks_exact_mut(labels).zip(&example.labels) {
+                    if let Some(narrowed) = &narrowed {
+                        (0..labels)
+                            .filter(|label| !narrowed.contains(label))
+                            .for_each(|label| row[label] = 0.0);
+                    }
                     let Some(known) = *known else { continue };
                     row[..known].fill(0.0);
                     row[known + 1..].fill(0.0);
@@ -226,8 +238,9 @@ impl<'a> Likelihood<'a> {
                 count(scene, field, probability);
             }
         }
-        let given =
-            layout.field(weights, scores, graph, self.given(example.scene), &example.labels);
+        let narrowed = self.own_labels(example);
+        let labels = narrowed.as_deref().unwrap_or(self.given(example.scene).1);
+        let given = layout.field(weights, scores, graph, (example.scene, labels), &example.labels);
         denominator - count(example.scene, &given, -1.0)
     }
 }

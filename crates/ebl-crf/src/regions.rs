@@ -78,18 +78,32 @@ pub struct Example {
     pub(crate) regions: Regions,
     pub(crate) scene: usize,
     pub(crate) labels: Vec<Option<usize>>,
+    allowed: Option<Vec<usize>>,
 }
 
 impl Example {
     /// An example that gives only its scene.
     pub fn new(regions: Regions, scene: usize) -> Self {
-        Self { labels: vec![None; regions.count()], regions, scene }
+        Self { labels: vec![None; regions.count()], regions, scene, allowed: None }
     }
 
     /// Adds a label, or `None`, for each region.
     pub fn with_labels(self, labels: Vec<Option<usize>>) -> Result<Self, Error> {
         Error::check_length("region labels", self.regions.count(), labels.len())?;
         Ok(Self { labels, ..self })
+    }
+
+    /// Narrows the labels that its scene allows to these, and to those that its regions are known to
+    /// have. Like the scene's, they bind the numerator unless the constraints are ignored.
+    pub fn with_allowed(self, labels: impl IntoIterator<Item = usize>) -> Self {
+        Self { allowed: Some(labels.into_iter().collect()), ..self }
+    }
+
+    /// The labels that the constrained numerator sums over, if it has a list of its own.
+    pub(crate) fn own_labels(&self, knowledge: &Knowledge) -> Option<Vec<usize>> {
+        let allowed = self.allowed.as_ref()?;
+        let is_own = |label: &usize| allowed.contains(label) || self.labels.contains(&Some(*label));
+        Some(knowledge.allowed(self.scene).iter().copied().filter(is_own).collect())
     }
 
     /// Checks a training set against the knowledge, and returns its number of features.
@@ -102,6 +116,12 @@ impl Example {
         for example in examples {
             Error::check_length("features", dimension, example.regions.dimension())?;
             Error::check_index("scene", example.scene, knowledge.scenes().len())?;
+            example.allowed.iter().flatten().try_for_each(|&label| {
+                Error::check_index("label", label, knowledge.labels().len())
+            })?;
+            if constrained && example.own_labels(knowledge).is_some_and(|own| own.is_empty()) {
+                return Err(Error::Empty("label that both an example and its scene allow"));
+            }
             for &label in example.labels.iter().flatten() {
                 Error::check_index("label", label, knowledge.labels().len())?;
                 if constrained {

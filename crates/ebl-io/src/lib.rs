@@ -24,6 +24,7 @@ pub mod table;
 mod text;
 mod tiff;
 mod warning;
+mod xml;
 
 pub use atomic::{check_writable, write_atomically};
 pub use error::{Cause, Error};

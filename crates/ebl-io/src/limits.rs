@@ -6,9 +6,11 @@ pub const IMAGE_PIXELS: u64 = 120_000_000;
 pub const DOCUMENT_BYTES: u64 = 64 << 20;
 /// Bytes in a table, a font, a model or an unpacked IDX file.
 pub const DATA_BYTES: u64 = 4 << 30;
-/// Levels of nested elements in an SVG file.
+/// Levels of nested elements in an SVG or a CVAT file.
 pub const SVG_DEPTH: usize = 200;
 /// Images on one page of `ebl glyph explain`.
 pub const EXPLAINED_IMAGES: usize = 2000;
 /// Scenes, and labels, in a knowledge file.
 pub const SCENE_NAMES: usize = 1000;
+/// Bytes of a backbone's features that a cache keeps, unless it is told otherwise.
+pub const CACHE_BYTES: u64 = 4 << 30;

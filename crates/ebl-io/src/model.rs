@@ -50,8 +50,12 @@ pub(crate) use persisted;
 
 /// Saves a model atomically.
 pub fn save_model<M: Model>(path: &Path, model: &M) -> Result<(), Error> {
-    let bytes = ebl_model::encode(M::KIND, |writer| model.write_entries(writer));
-    write_atomically(path, &bytes.map_err(|error| Error::of_model(path, error))?)
+    write_atomically(path, &encoded(path, model)?)
+}
+
+pub(crate) fn encoded<M: Model>(path: &Path, model: &M) -> Result<Vec<u8>, Error> {
+    ebl_model::encode(M::KIND, |writer| model.write_entries(writer))
+        .map_err(|error| Error::of_model(path, error))
 }
 
 /// Loads a model of a known kind.

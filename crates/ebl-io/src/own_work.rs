@@ -40,7 +40,7 @@ impl Inputs {
 pub fn check_output(out: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Error> {
     if out.is_file() {
         let is_read = |file: &PathBuf| {
-            is_image(file) || ["svg", "json", "safetensors"].contains(&ending(file).as_str())
+            is_image(file) || ["svg", "json", "xml", "safetensors"].contains(&ending(file).as_str())
         };
         // A folder that cannot be listed is reported when it is read.
         let files = |input: &Path| match input.is_dir() {
@@ -115,8 +115,11 @@ pub(crate) fn is_our_mask(path: &Path) -> bool {
         file.read_to_end(&mut tail).ok()?;
         Some(tail.get(4..)?.starts_with(b"tEXtSoftware\0ebl "))
     };
-    ending(path) == "png"
-        && (ending(&path.with_extension("")).starts_with(ASIDE) || has_mark() == Some(true))
+    ending(path) == "png" && (is_set_aside(path) || has_mark() == Some(true))
+}
+
+pub(crate) fn is_set_aside(path: &Path) -> bool {
+    ending(&path.with_extension("")).starts_with(ASIDE)
 }
 
 fn replace(

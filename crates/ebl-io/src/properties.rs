@@ -53,6 +53,7 @@ fn of_labeller(SceneModel { model, backbone, .. }: &SceneModel) -> Properties {
         ("labels", counted(model.knowledge().labels())),
         ("input", format!("{}, with {} features a region", model.source(), model.dimension())),
     ];
+    properties.retain(|(name, _)| *name != "scenes" || model.knowledge().scenes().len() > 1);
     if let Some(id) = backbone {
         properties.push((
             "backbone",
@@ -67,17 +68,24 @@ impl Classifier {
     pub fn properties(&self) -> Vec<(&'static str, String)> {
         let (model, schema) = (self.model(), self.schema());
         let yes_or_no = |is_so| if is_so { "yes" } else { "no" }.to_owned();
+        let is_summed = model.machines().all(|(_, terms)| matches!(terms, [(_, 1.0)]));
         let ending =
             if model.status() == Status::Converged { "converged" } else { "did not converge" };
         vec![
             ("classes", counted(schema.classes())),
             ("features", schema.features().to_string()),
             ("kernel", model.kernel().to_string()),
-            ("cost", model.cost().to_string()),
+            (
+                "cost",
+                if model.cost() > 0.0 { model.cost().to_string() } else { "not known".to_owned() },
+            ),
             ("confidence", model.confidence().to_string()),
             ("standardised", yes_or_no(model.is_standardised())),
             ("probabilities", yes_or_no(model.has_probabilities())),
-            ("support vectors", model.support_vectors().rows().len().to_string()),
+            (
+                if is_summed { "weight vectors" } else { "support vectors" },
+                model.support_vectors().rows().len().to_string(),
+            ),
             ("solver", format!("{ending}, with a gap of {:.1e}", model.gap())),
         ]
     }

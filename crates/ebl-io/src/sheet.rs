@@ -24,6 +24,10 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    pub(crate) fn new(line: usize, cells: StringRecord) -> Self {
+        Self { line, cells, is_comment: false }
+    }
+
     fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
@@ -34,7 +38,7 @@ impl<'a> Sheet<'a> {
     /// since it may be a decimal mark.
     pub(crate) fn new(path: &'a Path, text: &'a str) -> Self {
         let tried = b",|;\t".map(|separator| {
-            let sheet = Self { path, text, separator, width: 1 };
+            let sheet = Self::separated(path, text, separator);
             let widths: Vec<_> =
                 sheet.records().take(SAMPLE_ROWS).flatten().map(|row| row.cells.len()).collect();
             let count = |width| widths.iter().filter(|&&other| other == width).count();
@@ -49,11 +53,19 @@ impl<'a> Sheet<'a> {
             .1
     }
 
+    pub(crate) fn separated(path: &'a Path, text: &'a str, separator: u8) -> Self {
+        Self { path, text, separator, width: 1 }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
     pub(crate) fn separator(&self) -> u8 {
         self.separator
     }
 
-    fn records(&self) -> impl Iterator<Item = Result<Row, Error>> + use<'a> {
+    pub(crate) fn records(&self) -> impl Iterator<Item = Result<Row, Error>> + use<'a> {
         self.lines()
             .filter(|row| !row.as_ref().is_ok_and(|row| row.filled() == 0 || row.is_comment))
     }

@@ -73,6 +73,26 @@ pub enum Warning {
     OneImageEach(usize),
     /// Some unlabelled images are left out, for these reasons.
     Unreadable(Vec<String>),
+    /// Annotations have these labels, and the knowledge or the model does not.
+    UnknownLabels(Vec<String>),
+    /// The tags name these photos, which are not in the data.
+    UnknownPhotos(Vec<String>),
+    /// Some photos have these tags, which their scenes do not allow.
+    ForbiddenTags(Vec<String>),
+    /// No mask shows these labels, and nothing else tells them from the others.
+    Untaught(Vec<String>),
+    /// The values of these text columns nearly all differ, so the columns are left out.
+    IdentifierColumns(Vec<String>),
+    /// These columns merely number the rows, and are learnt all the same.
+    CountingColumns(Vec<String>),
+    /// The label's column is unlike one, and this `--target` is more like one.
+    OtherTarget(String, String),
+    /// This feature spreads so many times as widely as most.
+    UnevenScales(String, u64),
+    /// Each of these cells has a value that training never saw.
+    UnseenValues(Vec<String>),
+    /// A file's indices run between the first two, and the model's between the others.
+    OtherIndices([u64; 2], [u64; 2]),
 }
 
 impl Warning {
@@ -139,6 +159,23 @@ impl Display for Warning {
             Self::Unreadable(causes) => format!(
                 "{} of the unlabelled images cannot be read, such as {}", causes.len(), causes.first().map_or("", String::as_str)
             ),
+            Self::UnknownLabels(labels) => format!("these labels of the annotations are not known, so their pixels count as unlabelled: {}", quoted(labels)),
+            Self::UnknownPhotos(photos) => format!("the tags of photos that are not in the data are passed over: {}", listed(photos)),
+            Self::ForbiddenTags(labels) => format!("these tags are passed over where a photo's scene does not allow them: {}", quoted(labels)),
+            Self::Untaught(labels) => format!("no mask shows these labels, so they cannot be learnt: {}\n  one scribble on each is enough to start", quoted(labels)),
+            Self::IdentifierColumns(columns) => format!("these columns are left out, since nearly all their values differ: {}\n  --categorical keeps one", listed(columns)),
+            Self::CountingColumns(columns) => format!("these columns only number the rows: {}\n  --ignore leaves them out", listed(columns)),
+            Self::OtherTarget(label, other) => {
+                let other = if other.contains(' ') { format!("{other:?}") } else { other.clone() };
+                format!("the label is taken from {label}, which looks like a measurement or a name; did you mean --target {other}?")
+            }
+            Self::UnevenScales(feature, times) => format!("the scales differ widely: {feature} spreads {times} times as far as most features, and drowns them; give --standardise"),
+            Self::UnseenValues(cells) => format!(
+                "{} of the cells have a value that training never saw, and set no feature: {}", cells.len(), listed(std::collections::BTreeSet::from_iter(cells))
+            ),
+            Self::OtherIndices([from, to], [first, last]) => format!(
+                "the file's indices run from {from} to {to}, and the model's from {first} to {last}\n  all files of one model must count alike, from 0 or from 1"
+            ),
             Self::NoGlyphs(path) => format!("no glyph was found in {}", path.display()),
             Self::StrangePage(path) => format!(
                 "most of {} is like none of the model's classes\n  check that it is upright, and that its glyphs stand apart; a form needs --grid",
@@ -160,13 +197,13 @@ impl Display for Warning {
                 listed(cases.iter().map(|(label, scene, regions)| format!("{label:?} in {scene:?} ({regions})")))
             ),
             Self::LearntFromTags(labels) => {
-                format!("no mask shows these labels, so they are learnt from the scene tags alone: {}", quoted(labels))
+                format!("no mask shows these labels, so they are learnt from the tags alone: {}", quoted(labels))
             }
             Self::NotLearnt(labels) => {
                 format!("no mask shows these labels, so they cannot be learnt by this method: {}", quoted(labels))
             }
             Self::TwinLabels(labels) => format!(
-                "{} are allowed in exactly the same scenes, so tags cannot tell them apart; one scribble on {} settles it",
+                "{} are allowed in exactly the same photos, so tags cannot tell them apart; one scribble on {} settles it",
                 quoted(labels),
                 if labels.len() == 2 { "either" } else { "each" }
             ),

@@ -93,7 +93,8 @@ impl Kernel {
         self.terms.iter().all(|(_, form)| matches!(form, Form::Rbf { .. }))
     }
 
-    /// Fails for parameters with which a Gram matrix need not be positive semi-definite.
+    /// Fails for a parameter that is not finite, and for a negative weight or γ. A negative r is taken,
+    /// as LIBSVM takes it, though a Gram matrix need then not be positive semi-definite.
     pub fn check(&self) -> Result<(), Error> {
         let check = |name, value: f64| {
             if (0.0..f64::INFINITY).contains(&value) {
@@ -106,7 +107,7 @@ impl Kernel {
             check("a kernel's weight", *weight)?;
             match *form {
                 Form::Polynomial { gamma, coef0, .. } => {
-                    check("gamma", gamma).and(check("coef0", coef0))
+                    check("gamma", gamma).and(check("the size of coef0", coef0.abs()))
                 }
                 Form::Rbf { gamma } => check("gamma", gamma),
                 Form::Linear | Form::Component(_) => Ok(()),

@@ -96,6 +96,22 @@ impl Confusion {
         self.right_among(class, answered)
     }
 
+    /// The cases that are of a class and were taken for it, over those that are either; if it has cases.
+    pub fn intersection_over_union(&self, class: usize) -> Option<f64> {
+        let answered: u64 =
+            (0..self.classes.len()).map(|truth| self.cell(truth, Some(class))).sum();
+        let union = self.cases(class) + answered - self.cell(class, Some(class));
+        self.right_among(class, union).filter(|_| self.cases(class) > 0)
+    }
+
+    /// Its mean over the classes that have cases, if any has.
+    pub fn mean_intersection_over_union(&self) -> Option<f64> {
+        let all = Vec::from_iter(
+            (0..self.classes.len()).filter_map(|class| self.intersection_over_union(class)),
+        );
+        (!all.is_empty()).then(|| all.iter().sum::<f64>() / all.len() as f64)
+    }
+
     fn right_among(&self, class: usize, cases: u64) -> Option<f64> {
         (cases > 0).then(|| self.cell(class, Some(class)) as f64 / cases as f64)
     }

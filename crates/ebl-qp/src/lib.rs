@@ -13,7 +13,8 @@
 //! ```
 //!
 //! The [`Solver`] sees H only through [`Columns`], so H may be computed on demand. As a
-//! [`Descent`] it runs under argmin's executor.
+//! [`Descent`] it runs under argmin's executor. Given the vectors themselves, it
+//! [needs no H](Solver::solve_linear).
 //!
 //! ```
 //! use ebl_qp::{Matrix, Solver, Status, Variable};
@@ -29,6 +30,7 @@
 
 mod columns;
 mod descent;
+mod linear;
 mod solution;
 mod solver;
 mod subproblem;

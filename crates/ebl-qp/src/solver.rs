@@ -96,16 +96,26 @@ impl Solver {
         start: &Solution,
     ) -> Result<(), Error> {
         let expected = matrix.size();
-        for found in [variables.len(), start.coefficients.len()] {
-            if found != expected {
-                return Err(Error::Size { expected, found });
-            }
+        self.check_problem(expected, variables)?;
+        if start.coefficients.len() != expected {
+            return Err(Error::Size { expected, found: start.coefficients.len() });
+        }
+        (0..expected)
+            .all(|index| (matrix.diagonal(index) as f32).is_finite())
+            .then_some(())
+            .ok_or(Error::NotFinite)
+    }
+
+    pub(crate) fn check_problem(
+        &self,
+        expected: usize,
+        variables: &[Variable],
+    ) -> Result<(), Error> {
+        if variables.len() != expected {
+            return Err(Error::Size { expected, found: variables.len() });
         }
         if self.tolerance.is_nan() || self.tolerance <= 0.0 {
             return Err(Error::Tolerance(self.tolerance));
-        }
-        if (0..expected).any(|index| !(matrix.diagonal(index) as f32).is_finite()) {
-            return Err(Error::NotFinite);
         }
         let invalid = variables.iter().position(|variable| !variable.is_valid());
         invalid.map_or(Ok(()), |index| Err(Error::Variable(index)))

@@ -47,7 +47,7 @@ pub struct Description {
     /// A backbone's feature of the whole photo, or nothing.
     pub(crate) whole: Vec<f32>,
     /// The photo's size and its regions.
-    pixels: Option<((u32, u32), Segmentation)>,
+    pub(crate) pixels: Option<((u32, u32), Segmentation)>,
 }
 
 impl Description {

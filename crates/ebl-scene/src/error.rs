@@ -15,7 +15,7 @@ pub enum Error {
     BadPatches,
     #[error("expected {expected}, found {found}")]
     OtherSource { expected: Source, found: Source },
-    #[error("at least two scenes are needed, and there is only {0:?}")]
+    #[error("nothing tells the labels of {0:?} apart: give masks or tags, or at least two scenes")]
     OneScene(String),
     #[error("scene {0:?} has no example")]
     NoExample(String),

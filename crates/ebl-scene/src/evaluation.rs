@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ebl_metrics::Confusion;
 use image::RgbImage;
 use rayon::prelude::*;
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::error::check_index;
 use crate::{Error, Example, Knowledge, Mask, Model};
@@ -71,14 +71,23 @@ impl Scores {
 
 impl Serialize for Scores {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut record = serializer.serialize_struct("Scores", 7)?;
-        record.serialize_field("count", &self.scenes.count())?;
-        record.serialize_field("scene_error", &self.scenes.error())?;
-        record.serialize_field("pixel_accuracy", &self.accuracy())?;
-        record.serialize_field("class_accuracy", &self.labels.mean_recall())?;
-        record.serialize_field("true_scene", &self.true_scene)?;
-        record.serialize_field("scenes", &self.scenes)?;
-        record.serialize_field("labels", &self.labels)?;
+        let (mut record, has_scenes) =
+            (serializer.serialize_map(None)?, self.scenes.classes().len() > 1);
+        let named = |(label, name)| Some((name, self.labels.intersection_over_union(label)?));
+        record.serialize_entry("count", &self.scenes.count())?;
+        record.serialize_entry("pixel_accuracy", &self.accuracy())?;
+        record.serialize_entry("class_accuracy", &self.labels.mean_recall())?;
+        record.serialize_entry("mean_iou", &self.labels.mean_intersection_over_union())?;
+        record.serialize_entry(
+            "iou",
+            &BTreeMap::from_iter(self.labels.classes().iter().enumerate().filter_map(named)),
+        )?;
+        record.serialize_entry("labels", &self.labels)?;
+        if has_scenes {
+            record.serialize_entry("scene_error", &self.scenes.error())?;
+            record.serialize_entry("true_scene", &self.true_scene)?;
+            record.serialize_entry("scenes", &self.scenes)?;
+        }
         record.end()
     }
 }

@@ -7,12 +7,13 @@ pub struct Example<'a> {
     pub(crate) description: &'a Description,
     pub(crate) scene: usize,
     pub(crate) labels: Vec<Option<usize>>,
+    pub(crate) tags: Option<Vec<usize>>,
 }
 
 impl<'a> Example<'a> {
     /// An example that gives only its scene.
     pub fn new(description: &'a Description, scene: usize) -> Self {
-        Self { description, scene, labels: vec![None; description.count()] }
+        Self { description, scene, labels: vec![None; description.count()], tags: None }
     }
 
     /// Adds a label, or `None`, for each region, as [`Description::labels`] takes them from a mask.
@@ -22,14 +23,32 @@ impl<'a> Example<'a> {
         Ok(Self { labels, ..self })
     }
 
+    /// Adds the labels that this image shows, to which its regions are then held. Those that its
+    /// scene does not allow are passed over, and so is a list of nothing else.
+    pub fn with_tags(self, tags: impl IntoIterator<Item = usize>) -> Self {
+        Self { tags: Some(tags.into_iter().collect()), ..self }
+    }
+
     /// The scene.
     pub fn scene(&self) -> usize {
         self.scene
     }
 
-    /// The example with only its scene.
+    /// The example with only its scene and any tags.
     pub fn without_labels(&self) -> Self {
-        Self::new(self.description, self.scene)
+        Self { tags: self.tags.clone(), ..Self::new(self.description, self.scene) }
+    }
+
+    /// The example without tags.
+    pub fn without_tags(self) -> Self {
+        Self { tags: None, ..self }
+    }
+
+    pub(crate) fn allowed_tags(&self, knowledge: &Knowledge) -> Option<Vec<usize>> {
+        let tags = self.tags.as_ref()?;
+        let allowed =
+            knowledge.allowed(self.scene).iter().copied().filter(|label| tags.contains(label));
+        Some(Vec::from_iter(allowed)).filter(|tags| !tags.is_empty())
     }
 
     pub(crate) fn allowed_labels(&self, knowledge: &Knowledge) -> Vec<Option<usize>> {
@@ -39,19 +58,24 @@ impl<'a> Example<'a> {
             .collect()
     }
 
-    /// A training set has one kind of features, at least two scenes, and an example of each.
+    /// A training set has one kind of features, an example of each scene, and something that tells labels apart.
     pub(crate) fn check_all(examples: &[Self], knowledge: &Knowledge) -> Result<(), Error> {
-        if let [only] = knowledge.scenes() {
+        let is_telling =
+            |example: &Self| example.tags.is_some() || example.labels.iter().any(Option::is_some);
+        if let [only] = knowledge.scenes()
+            && !examples.iter().any(is_telling)
+        {
             return Err(Error::OneScene(only.clone()));
         }
         let mut seen = vec![false; knowledge.scenes().len()];
-        for Self { description, scene, labels } in examples {
+        for Self { description, scene, labels, tags } in examples {
             let first = examples[0].description;
             description.check(first.source, first.features.nrows())?;
             check_index("scene", *scene, seen.len())?;
             labels
                 .iter()
                 .flatten()
+                .chain(tags.iter().flatten())
                 .try_for_each(|&label| check_index("label", label, knowledge.labels().len()))?;
             seen[*scene] = true;
         }

@@ -1,7 +1,7 @@
 //! Names the scene of a photo and labels its regions, from few masks or none.
 //!
 //! A photo is cut into regions, which a [`Description`] holds with their features. An [`Example`]
-//! adds the photo's scene and, if it has a [`Mask`], its regions' labels. A [`Trainer`] learns a
+//! adds the photo's scene and, if it has a [`Mask`], its regions' labels; or its tags. A [`Trainer`] learns a
 //! [`Model`] from examples and from the [`Knowledge`] of which labels each scene allows.
 //!
 //! ```
@@ -48,7 +48,9 @@ mod scaler;
 mod segmentation;
 mod slic;
 mod source;
+mod suggestion;
 mod texture;
+mod thinning;
 mod trainer;
 
 pub use canvas::is_blank;
@@ -66,4 +68,5 @@ pub use patches::Patches;
 pub use prediction::{Labelling, Prediction};
 pub use review::{Conflict, Review};
 pub use source::Source;
+pub use suggestion::{Digest, Suggestion, suggest};
 pub use trainer::Trainer;

@@ -45,6 +45,15 @@ impl Mask {
         self.labels.iter().copied().map(decode)
     }
 
+    /// The share of all pixels that each of so many labels has.
+    pub fn shares(&self, labels: usize) -> Vec<f64> {
+        let mut counts = vec![0_usize; labels];
+        for run in self.labels.chunk_by(|a, b| a == b) {
+            counts.get_mut(usize::from(run[0])).into_iter().for_each(|count| *count += run.len());
+        }
+        counts.into_iter().map(|count| count as f64 / self.labels.len().max(1) as f64).collect()
+    }
+
     /// Counts this mask's labelled pixels by their label here and their label in `answer`.
     pub fn compare(&self, answer: &Self) -> Result<BTreeMap<(usize, Option<usize>), u64>, Error> {
         answer.check_size(self.size)?;

@@ -23,7 +23,7 @@ pub struct Model {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Engine {
-    Auto(Auto),
+    Auto(Box<Auto>),
     Paper(ebl_crf::Model),
 }
 
@@ -59,7 +59,11 @@ impl Model {
             return Ok(None);
         }
         let prediction = self.predict(&description)?;
-        Ok(Some(Labelling { mask: description.mask(photo, prediction.labels())?, prediction }))
+        Ok(Some(Labelling {
+            mask: description.mask(photo, prediction.labels())?,
+            prediction,
+            description,
+        }))
     }
 
     /// A photo's regions, cut by the settings that are saved with the model.
@@ -94,6 +98,12 @@ impl Model {
                 Ok(Prediction {
                     scene: found.scene,
                     probabilities: found.scene_probabilities,
+                    confidences: found
+                        .labels
+                        .iter()
+                        .zip(&found.marginals)
+                        .map(|(&label, all)| all[label] as f32)
+                        .collect(),
                     labels: found.labels,
                     converged: found.converged,
                     knowledge: crf.knowledge().clone(),

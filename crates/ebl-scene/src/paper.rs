@@ -22,8 +22,10 @@ pub(crate) fn fit(
     for example in examples {
         let labels = example.allowed_labels(knowledge);
         let has_labels = labels.iter().any(Option::is_some);
+        let tags = example.allowed_tags(knowledge);
         let example = ebl_crf::Example::new(regions(scaler, example.description)?, example.scene)
             .with_labels(labels)?;
+        let example = tags.into_iter().fold(example, ebl_crf::Example::with_allowed);
         labelled.extend(has_labels.then(|| example.clone()));
         all.push(example);
     }

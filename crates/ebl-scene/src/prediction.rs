@@ -1,4 +1,6 @@
-use crate::{Knowledge, Mask};
+use image::{GrayImage, RgbImage};
+
+use crate::{Description, Error, Knowledge, Mask};
 
 /// What a [`Model`](crate::Model) says about an image.
 #[derive(Debug, Clone, PartialEq)]
@@ -6,6 +8,7 @@ pub struct Prediction {
     pub(crate) scene: usize,
     pub(crate) probabilities: Vec<f64>,
     pub(crate) labels: Vec<usize>,
+    pub(crate) confidences: Vec<f32>,
     pub(crate) converged: bool,
     pub(crate) knowledge: Knowledge,
 }
@@ -41,6 +44,11 @@ impl Prediction {
         &self.labels
     }
 
+    /// For each region, the probability that its label is right, given the scene.
+    pub fn confidences(&self) -> &[f32] {
+        &self.confidences
+    }
+
     /// Whether belief propagation settled within its sweeps. If not, a few labels may still have
     /// been changing.
     pub fn converged(&self) -> bool {
@@ -61,4 +69,27 @@ pub struct Labelling {
     pub prediction: Prediction,
     /// Its pixels' labels.
     pub mask: Mask,
+    pub(crate) description: Description,
+}
+
+impl Labelling {
+    /// Each pixel's [confidence](Prediction::confidences), with 255 for 1. `photo` is the one that was labelled.
+    pub fn confidence(&self, photo: &RgbImage) -> Result<GrayImage, Error> {
+        let levels = Vec::from_iter(
+            self.prediction.confidences.iter().map(|share| (255.0 * share).round() as usize),
+        );
+        let painted = self.description.mask(photo, &levels)?;
+        Ok(GrayImage::from_fn(photo.width(), photo.height(), |x, y| {
+            [painted.label(x, y).unwrap_or(0) as u8].into()
+        }))
+    }
+
+    /// The mask without the labels whose confidence is below `least`.
+    pub fn sure_mask(&self, photo: &RgbImage, least: f64) -> Result<Mask, Error> {
+        let confidence = self.confidence(photo)?;
+        let is_sure = |x, y| f64::from(confidence[(x, y)][0]) >= 255.0 * least;
+        Ok(Mask::from_fn(photo.width(), photo.height(), |x, y| {
+            self.mask.label(x, y).filter(|_| is_sure(x, y))
+        }))
+    }
 }

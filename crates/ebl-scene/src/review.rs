@@ -8,9 +8,11 @@ use crate::{Error, Example, Knowledge};
 pub struct Review {
     /// Labels in masks that their scenes do not allow. Those regions count as unlabelled.
     pub conflicts: Vec<Conflict>,
-    /// The allowed labels that no region has, which are learnt from the scenes alone.
+    /// The allowed labels that no region has, which are learnt from the scenes and tags alone.
     pub unseen: Vec<usize>,
-    /// Groups of unseen labels that exactly the same scenes allow, which cannot be told apart.
+    /// Those that nothing teaches: no image may show them, or every image of the only scene may.
+    pub unlearnable: Vec<usize>,
+    /// Groups of unseen labels that exactly the same images may show, which cannot be told apart.
     pub twins: Vec<Vec<usize>>,
 }
 
@@ -46,12 +48,31 @@ impl Review {
                 homes.entry(label).or_default().push(scene);
             }
         }
-        let mut groups = BTreeMap::<_, Vec<usize>>::new();
-        homes.iter().for_each(|(&label, scenes)| groups.entry(scenes).or_default().push(label));
+        let (mut groups, tags) = (
+            BTreeMap::<_, Vec<usize>>::new(),
+            Vec::from_iter(examples.iter().map(|example| example.allowed_tags(knowledge))),
+        );
+        for &label in homes.keys() {
+            let may_show = |(example, tags): (&Example, &Option<Vec<usize>>)| {
+                tags.as_deref().unwrap_or(knowledge.allowed(example.scene)).contains(&label)
+            };
+            groups
+                .entry(Vec::from_iter(examples.iter().zip(&tags).map(may_show)))
+                .or_default()
+                .push(label);
+        }
+        let is_lost = |places: &Vec<bool>| {
+            !places.contains(&true) || (knowledge.scenes().len() == 1 && !places.contains(&false))
+        };
+        let mut unlearnable = Vec::from_iter(
+            groups.extract_if(.., |places, _| is_lost(places)).flat_map(|group| group.1),
+        );
+        unlearnable.sort_unstable();
         let conflict = |((scene, label), regions)| Conflict { scene, label, regions };
         Ok(Self {
             conflicts: conflicts.into_iter().map(conflict).collect(),
-            unseen: homes.keys().copied().collect(),
+            unseen: homes.into_keys().filter(|label| !unlearnable.contains(label)).collect(),
+            unlearnable,
             twins: groups.into_values().filter(|group| group.len() > 1).collect(),
         })
     }

@@ -12,6 +12,7 @@ use crate::{Method, Model, Source};
 
 const SEGMENTER: &str = "slic";
 const SELF_TRAINED: &str = "self-trained";
+const EXPANDED: &str = "self-trained-landmarks";
 const HIDDEN_CRF: &str = "hidden-crf";
 const METHODS: [(&str, Method); 4] =
     [("auto", Method::Auto), ("ml", Method::Ml), ("mul", Method::Mul), ("mulsc", Method::Mulsc)];
@@ -55,7 +56,7 @@ impl Persist for Model {
         self.scaler.write(writer);
         match &self.engine {
             Engine::Auto(auto) => {
-                writer.value("algorithm", SELF_TRAINED);
+                writer.value("algorithm", if auto.is_expanded() { EXPANDED } else { SELF_TRAINED });
                 auto.write(writer);
             }
             Engine::Paper(crf) => {
@@ -73,8 +74,11 @@ impl Persist for Model {
         let segmenter: Segmenter = reader.value("segmenter")?;
         reader.check("segmenter", segmenter.is_sound())?;
         let knowledge = reader.value("knowledge")?;
-        let engine = if reader.choice("algorithm", &[(SELF_TRAINED, true), (HIDDEN_CRF, false)])? {
-            Engine::Auto(Auto::read(reader, knowledge)?)
+        let engine = if let Some(is_expanded) = reader.choice(
+            "algorithm",
+            &[(SELF_TRAINED, Some(false)), (EXPANDED, Some(true)), (HIDDEN_CRF, None)],
+        )? {
+            Engine::Auto(Auto::read(reader, knowledge, is_expanded)?.into())
         } else {
             let crf = ebl_crf::Model::from_parts(
                 knowledge,

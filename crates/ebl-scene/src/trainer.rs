@@ -30,7 +30,7 @@ impl Trainer {
         Self { constraints: Some(constraints), ..self }
     }
 
-    /// Trains on examples of at least two scenes, and of every scene in the knowledge.
+    /// Trains on examples of every scene in the knowledge. A single scene needs masks or tags.
     pub fn fit(&self, knowledge: &Knowledge, examples: &[Example]) -> Result<Model, Error> {
         self.fit_with(knowledge, examples, UNOBSERVED)
     }
@@ -48,7 +48,9 @@ impl Trainer {
             examples.iter().map(|example| &example.description.features),
         ));
         let engine = match method {
-            Method::Auto => Engine::Auto(auto::fit(knowledge, &scaler, examples, &mut observer)?),
+            Method::Auto => {
+                Engine::Auto(auto::fit(knowledge, &scaler, examples, &mut observer)?.into())
+            }
             _ => Engine::Paper(paper::fit(self, knowledge, &scaler, examples, &mut observer)?),
         };
         let segmenter = engine.detail().segmenter(source);

@@ -44,13 +44,14 @@ impl<'a> Cache<'a> {
         }
     }
 
-    pub(crate) fn pair(&self, classes: [usize; 2]) -> PairMatrix<'_> {
+    pub(crate) fn pair(&self, classes: [usize; 2], is_read: bool) -> PairMatrix<'_> {
         let groups = classes.map(|class| &self.groups[class]);
         let slots = groups.map(|group| vec![Slot::default(); group.points.len()]);
         let mut matrix = PairMatrix { cache: self, classes, groups, slots, bytes: 0, round: 0 };
         let size = matrix.size();
         // Nearly every β moves, so nearly every column is needed.
-        if 3 * (groups[0].explained + groups[1].explained) > size
+        if is_read
+            && 3 * (groups[0].explained + groups[1].explained) > size
             && 4 * size * size <= self.pair_room
         {
             matrix.compute_across();

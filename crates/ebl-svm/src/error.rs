@@ -39,6 +39,9 @@ pub enum Error {
     /// The kernel's values do not fit in single precision.
     #[error("the kernel's values overflow; standardise the features, or lower gamma or the degree")]
     Overflow,
+    /// The parts of a machine from elsewhere do not fit together.
+    #[error("the machines do not match their classes and vectors, or a number is not finite")]
+    Malformed,
     /// The observer ended the training.
     #[error("the work was cancelled")]
     Cancelled,

@@ -57,6 +57,15 @@ impl<'a> Group<'a> {
         self.points.len() + self.explained
     }
 
+    /// Each variable's vector under the linear kernel: x, and for a β what its explanation leaves out.
+    pub(crate) fn linear_vectors(&self) -> impl Iterator<Item = &'a [(u32, f32)]> {
+        self.points
+            .iter()
+            .map(|point| point.whole)
+            .chain(self.points.iter().filter_map(Point::rest))
+            .map(Row::entries)
+    }
+
     /// The point that a variable belongs to, and whether the variable is its β.
     pub(crate) fn point_of(&self, variable: usize) -> (usize, bool) {
         variable.checked_sub(self.points.len()).map_or((variable, false), |point| (point, true))

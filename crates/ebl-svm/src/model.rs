@@ -1,12 +1,16 @@
+use std::borrow::Cow;
+
 use ebl_kernel::Packed;
 use ebl_metrics::{Confusion, arg_max};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::linear::are_sparse;
 use crate::pairs::pairs;
+use crate::probability::couple_as_libsvm;
 use crate::scaling::Scaling;
 use crate::voting::winner;
-use crate::{Kernel, Row, Samples, Status, Vectors, couple};
+use crate::{Error, Kernel, Row, Samples, Status, Vectors, couple};
 
 /// Vectors predicted by one matrix product.
 const BATCH: usize = 64;
@@ -16,8 +20,7 @@ const FEW_CLASSES: usize = 24;
 const DECISIONS: usize = 1 << 22;
 
 /// A trained machine.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(transparent)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Model(pub(crate) Parts);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,6 +33,9 @@ pub(crate) struct Parts {
     pub support: Vectors,
     pub machines: Vec<Machine>,
     pub slope: Option<f64>,
+    /// In place of the slope, LIBSVM's A and B for each pair.
+    #[serde(skip)]
+    pub sigmoids: Vec<[f64; 2]>,
     pub status: Status,
     pub gap: f64,
 }
@@ -48,14 +54,34 @@ impl TryFrom<Parts> for Model {
         let mut terms = parts.machines.iter().flat_map(|machine| &machine.terms);
         let is_whole = (2..=Samples::MAX_CLASSES).contains(&parts.classes)
             && parts.machines.len() == pairs(parts.classes).count()
+            && [0, parts.machines.len()].contains(&parts.sigmoids.len())
             && terms.all(|term| (term.0 as usize) < parts.support.rows().len());
         is_whole.then_some(Self(parts)).ok_or("the machines do not match their classes and vectors")
     }
 }
 
+/// The serde form is frozen, so any sigmoids follow the machines, each as one of a single term.
+impl Serialize for Model {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut parts = Cow::Borrowed(&self.0);
+        self.0.sigmoids.iter().for_each(|&[slope, bias]| {
+            parts.to_mut().machines.push(Machine { terms: vec![(0, slope)], bias })
+        });
+        parts.serialize(serializer)
+    }
+}
+
 impl<'de> Deserialize<'de> for Model {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Parts::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+        let mut parts = Parts::deserialize(deserializer)?;
+        let count =
+            pairs(parts.classes.min(Samples::MAX_CLASSES)).count().min(parts.machines.len());
+        parts.sigmoids = parts
+            .machines
+            .drain(count..)
+            .map(|Machine { terms, bias }| [terms.first().map_or(0.0, |term| term.1), bias])
+            .collect();
+        parts.try_into().map_err(serde::de::Error::custom)
     }
 }
 
@@ -77,12 +103,45 @@ impl Prediction {
 }
 
 impl Model {
+    /// A machine that was trained elsewhere, from what [`machines`](Self::machines) and
+    /// [`sigmoids`](Self::sigmoids) give; the latter may be empty. Its cost is not known, and reads 0.
+    pub fn from_machines(
+        kernel: Kernel,
+        support: Vectors,
+        machines: impl IntoIterator<Item = (f64, Vec<(u32, f64)>)>,
+        sigmoids: Vec<[f64; 2]>,
+    ) -> Result<Self, Error> {
+        kernel.check()?;
+        let machines =
+            Vec::from_iter(machines.into_iter().map(|(bias, terms)| Machine { terms, bias }));
+        let numbers = machines
+            .iter()
+            .flat_map(|machine| machine.terms.iter().map(|term| term.1).chain([machine.bias]));
+        let is_finite = numbers.chain(sigmoids.iter().flatten().copied()).all(f64::is_finite);
+        let classes = (2 * machines.len()).isqrt() + 1;
+        let parts = Parts {
+            kernel,
+            classes,
+            cost: 0.0,
+            confidence: 0.0,
+            scaling: None,
+            support,
+            machines,
+            slope: None,
+            sigmoids,
+            status: Status::Converged,
+            gap: 0.0,
+        };
+        parts.try_into().ok().filter(|_| is_finite).ok_or(Error::Malformed)
+    }
+
     /// Classifies each vector, on rayon's current thread pool.
     pub fn predict(&self, vectors: &Vectors) -> Vec<Prediction> {
         let Parts { classes, machines, slope, .. } = &self.0;
+        let couple = if slope.is_some() { couple } else { couple_as_libsvm };
         let machine =
             |[first, second]: [usize; 2]| first * (2 * classes - first - 3) / 2 + second - 1;
-        if slope.is_some() {
+        if self.has_probabilities() {
             return self.map_decisions(vectors, |decisions| {
                 let probabilities = couple(*classes, &self.calibrated(decisions));
                 Prediction { class: arg_max(&probabilities), probabilities: Some(probabilities) }
@@ -133,7 +192,11 @@ impl Model {
     }
 
     fn calibrated(&self, decisions: Vec<f64>) -> Vec<f64> {
-        decisions.into_iter().map(|decision| self.0.slope.unwrap_or(1.0) * decision).collect()
+        let log_odds = |(pair, decision): (usize, f64)| match self.0.sigmoids.get(pair) {
+            Some([slope, bias]) => -(slope * decision + bias),
+            None => self.0.slope.unwrap_or(1.0) * decision,
+        };
+        decisions.into_iter().enumerate().map(log_odds).collect()
     }
 
     fn map_decisions<T: Send>(
@@ -168,13 +231,23 @@ impl Model {
         f: impl Fn(&[f32], usize) -> Vec<T> + Sync,
     ) -> Vec<T> {
         let support = Vec::from_iter(self.0.support.rows());
+        // Sparse vectors are multiplied through lists of those that have each feature, so the larger side is listed, and once.
+        let listed = (are_sparse(self.0.support.rows()) || are_sparse(vectors.rows()))
+            .then(|| Packed::new(self.0.support.rows()));
         let batch = |rows: &[Row]| {
             let scaled: Option<Vec<_>> =
                 self.0.scaling.as_ref().map(|by| rows.iter().map(|row| by.apply(row)).collect());
-            f(
-                &self.0.kernel.block(&support, &Packed::new(scaled.as_deref().unwrap_or(rows))),
-                rows.len(),
-            )
+            let (rows, kernel) = (scaled.as_deref().unwrap_or(rows), &self.0.kernel);
+            let Some(listed) = &listed else {
+                return f(&kernel.block(&support, &Packed::new(rows)), rows.len());
+            };
+            let (turned, mut block) = (
+                kernel.block(&Vec::from_iter(rows), listed),
+                Vec::with_capacity(support.len() * rows.len()),
+            );
+            (0..support.len())
+                .for_each(|vector| block.extend(turned[vector..].iter().step_by(support.len())));
+            f(&block, rows.len())
         };
         vectors.rows().par_chunks(size).flat_map_iter(batch).collect()
     }
@@ -201,7 +274,15 @@ impl Model {
 
     /// Whether predictions come with probabilities.
     pub fn has_probabilities(&self) -> bool {
-        self.0.slope.is_some()
+        self.0.slope.is_some() || !self.0.sigmoids.is_empty()
+    }
+
+    /// If it has probabilities, the A and B of each pair: its first class has 1 / (1 + exp(A × decision + B)).
+    pub fn sigmoids(&self) -> Vec<[f64; 2]> {
+        self.0.slope.map_or_else(
+            || self.0.sigmoids.clone(),
+            |slope| vec![[-slope, 0.0]; self.0.machines.len()],
+        )
     }
 
     /// Whether the model standardises its input.
@@ -209,7 +290,8 @@ impl Model {
         self.0.scaling.is_some()
     }
 
-    /// The vectors that the decisions are made of, standardised if the model is.
+    /// The vectors that the decisions are made of, standardised if the model is. A linear machine
+    /// usually has just its weights for each pair.
     pub fn support_vectors(&self) -> &Vectors {
         &self.0.support
     }

@@ -9,6 +9,9 @@ use crate::Error;
 use crate::cache::PairMatrix;
 
 pub(crate) const FOLDS: usize = 5;
+/// Coordinate descent stops at this gap, or after the work of so many passes over all variables.
+const LINEAR_GAP: f64 = 0.02;
+const PASSES: u64 = 1000;
 
 /// C and Q.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,6 +30,8 @@ pub(crate) fn pairs(classes: usize) -> impl Iterator<Item = [usize; 2]> {
 
 pub(crate) struct Pair<'a> {
     pub matrix: PairMatrix<'a>,
+    /// Whether to solve on the vectors themselves, and leave the matrix unread.
+    pub is_linear: bool,
     pub class_weights: [f64; 2],
     /// Each sample's fold. The only sample of a class is in none.
     pub folds: &'a [Option<u8>],
@@ -65,7 +70,18 @@ impl Pair<'_> {
         start: Option<Solution>,
     ) -> Result<Solution, Error> {
         let go_on = |_: &str, _, _| self.stage.advance(0).map_or(Break(()), Continue);
-        solver.solve_with(&mut self.matrix, variables, start, go_on).map_err(|error| match error {
+        let solved = if self.is_linear {
+            let vectors =
+                Vec::from_iter(self.matrix.groups.iter().flat_map(|group| group.linear_vectors()));
+            solver
+                .clone()
+                .tolerance(LINEAR_GAP)
+                .max_steps(PASSES * variables.len() as u64)
+                .solve_linear(&vectors, variables, go_on)
+        } else {
+            solver.solve_with(&mut self.matrix, variables, start, go_on)
+        };
+        solved.map_err(|error| match error {
             ebl_qp::Error::Cancelled => Error::Cancelled,
             // The parameters were checked, so only the matrix can be at fault.
             _ => Error::Overflow,

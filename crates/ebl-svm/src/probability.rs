@@ -52,3 +52,40 @@ pub fn couple(classes: usize, log_odds: &[f64]) -> Vec<f64> {
     let total: f64 = odds_against.iter().map(|odds| odds.recip()).sum();
     odds_against.iter().map(|odds| odds.recip() / total).collect()
 }
+
+/// The same by the second method of Wu, Lin and Weng (2004), stopped where LIBSVM stops it.
+pub(crate) fn couple_as_libsvm(classes: usize, log_odds: &[f64]) -> Vec<f64> {
+    let share = |log_odds: f64| {
+        if log_odds.is_nan() { 0.5 } else { logistic(log_odds).clamp(1e-7, 1.0 - 1e-7) }
+    };
+    if let &[only] = log_odds {
+        return vec![share(only), 1.0 - share(only)];
+    }
+    // The probabilities minimise pᵀ Q p.
+    let mut matrix = vec![vec![0.0; classes]; classes];
+    for ([first, second], wins) in pairs(classes).zip(log_odds.iter().copied().map(share)) {
+        matrix[first][first] += (1.0 - wins).powi(2);
+        matrix[second][second] += wins * wins;
+        (matrix[first][second], matrix[second][first]) =
+            (-wins * (1.0 - wins), -wins * (1.0 - wins));
+    }
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let mut shares = vec![1.0 / classes as f64; classes];
+    for _ in 0..classes.max(100) {
+        let mut slopes = Vec::from_iter(matrix.iter().map(|row| dot(row, &shares)));
+        let value = dot(&slopes, &shares);
+        if slopes.iter().all(|slope| (slope - value).abs() < 0.005 / classes as f64) {
+            break;
+        }
+        for (class, row) in matrix.iter().enumerate() {
+            let step = (dot(&slopes, &shares) - slopes[class]) / row[class];
+            shares[class] += step;
+            shares.iter_mut().for_each(|share| *share /= 1.0 + step);
+            slopes
+                .iter_mut()
+                .zip(row)
+                .for_each(|(slope, entry)| *slope = (*slope + step * entry) / (1.0 + step));
+        }
+    }
+    shares
+}

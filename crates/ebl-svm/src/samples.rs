@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use crate::scaling::moments;
 use crate::{Error, Row, Vectors};
 
@@ -8,6 +10,7 @@ pub struct Samples {
     /// The samples of each class.
     pub(crate) members: Vec<Vec<usize>>,
     pub(crate) masks: Option<Vectors>,
+    pub(crate) indicators: BTreeSet<u32>,
 }
 
 /// A sample x as v, the features that matter, and the rest.
@@ -40,7 +43,7 @@ impl Samples {
         }
         match members.iter().position(Vec::is_empty) {
             Some(class) => Err(Error::EmptyClass(class)),
-            None => Ok(Self { vectors, members, masks: None }),
+            None => Ok(Self { vectors, members, masks: None, indicators: BTreeSet::new() }),
         }
     }
 
@@ -52,6 +55,21 @@ impl Samples {
             return Err(Error::Count { what: "explanations", found, samples });
         }
         Ok(Self { masks: Some(masks), ..self })
+    }
+
+    /// Names the features that are 1 for one value of a category. Standardising leaves them as they
+    /// are, since it would make a rare value count most.
+    pub fn with_indicators(self, features: impl IntoIterator<Item = u32>) -> Self {
+        Self { indicators: features.into_iter().collect(), ..self }
+    }
+
+    /// The standard deviation of each feature that varies, from at most a thousand of the samples.
+    pub fn deviations(&self) -> Vec<(u32, f64)> {
+        let rows = self.vectors.rows();
+        let all = moments(rows.iter().step_by(rows.len().div_ceil(1000))).into_iter();
+        all.filter(|(_, moments)| moments.2 > 0.0)
+            .map(|(feature, moments)| (feature, moments.2.sqrt()))
+            .collect()
     }
 
     /// The number of samples of each class.

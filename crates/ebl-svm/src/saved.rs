@@ -12,6 +12,7 @@ use crate::{Kernel, Model, Row, Status};
 
 const ALGORITHM: &str = "one-against-one";
 const SIGMOID: &str = "shared-sigmoid";
+const SIGMOIDS: &str = "libsvm-sigmoids";
 const STANDARDISED: &str = "standardised";
 const STATUSES: [(&str, Status); 3] = [
     ("converged", Status::Converged),
@@ -54,6 +55,7 @@ impl Persist for Model {
             support,
             machines,
             slope,
+            sigmoids,
             status,
             gap,
         } = &self.0;
@@ -67,7 +69,13 @@ impl Persist for Model {
         for (name, number) in [("cost", cost), ("confidence", confidence), ("gap", gap)] {
             writer.number(name, *number);
         }
-        writer.value("probabilities", slope.map_or("none", |_| SIGMOID));
+        writer.value(
+            "probabilities",
+            slope.map_or(if sigmoids.is_empty() { "none" } else { SIGMOIDS }, |_| SIGMOID),
+        );
+        if !sigmoids.is_empty() {
+            writer.array("sigmoids", &[sigmoids.len(), 2], sigmoids.as_flattened());
+        }
         slope.inspect(|&slope| writer.number("slope", slope));
         writer.value("scaling", scaling.as_ref().map_or("none", |_| STANDARDISED));
         if let Some(Scaling { means, factors }) = scaling {
@@ -98,7 +106,13 @@ impl Persist for Model {
             reader.sparse("support")?.into_iter().map(Row::sparse).collect::<Result<_, _>>();
         let coefficients = reader.sparse("coefficients")?;
         let biases = reader.array("biases", &[coefficients.len()])?;
+        let probabilities = reader
+            .choice("probabilities", &["none", SIGMOID, SIGMOIDS].map(|name| (name, name)))?;
+        let sigmoids = (probabilities == SIGMOIDS)
+            .then(|| reader.array("sigmoids", &[biases.len(), 2]))
+            .transpose()?;
         let parts = Parts {
+            sigmoids: sigmoids.unwrap_or_default().as_chunks().0.to_vec(),
             kernel: read_kernel(reader)?,
             classes: reader.value("classes")?,
             cost: number("cost", 0.0..=f64::INFINITY)?,
@@ -110,9 +124,7 @@ impl Persist for Model {
                 .zip(biases)
                 .map(|(terms, bias)| Machine { terms, bias })
                 .collect(),
-            slope: is_used("probabilities", SIGMOID)?
-                .then(|| number("slope", 1e-9..=1e9))
-                .transpose()?,
+            slope: (probabilities == SIGMOID).then(|| number("slope", 1e-9..=1e9)).transpose()?,
             status: reader.choice("status", &STATUSES)?,
             gap: number("gap", 0.0..=f64::INFINITY)?,
         };

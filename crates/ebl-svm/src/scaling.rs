@@ -1,6 +1,6 @@
 //! The spread of each feature, and standardisation by it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -37,9 +37,13 @@ pub(crate) struct Scaling {
 }
 
 impl Scaling {
-    pub(crate) fn fit(vectors: &Vectors) -> Self {
+    pub(crate) fn fit(vectors: &Vectors, indicators: &BTreeSet<u32>) -> Self {
         let mut moments = moments(vectors.rows().iter());
         moments.retain(|_, (_, _, variance)| *variance > 0.0);
+        moments
+            .iter_mut()
+            .filter(|(feature, _)| indicators.contains(feature))
+            .for_each(|(_, moments)| *moments = (0.0, 0.0, 1.0));
         Self {
             means: moments
                 .iter()

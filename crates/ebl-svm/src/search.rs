@@ -57,7 +57,7 @@ impl Training<'_> {
                 .flat_map(|(group, d)| &d[..group.points.len()])
                 .sum();
             let unit = Some(points().count() as f64 / diagonal)
-                .filter(|unit| unit.is_normal())
+                .filter(|unit| unit.is_normal() && *unit > 0.0)
                 .unwrap_or(1.0);
             let grid = self.grid(unit, is_explained);
             let margins = stage.map(0..pairs.len(), |index| {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::cache::Cache;
 use crate::groups::{Group, Point};
+use crate::linear::suits_coordinate_descent;
 use crate::model::{Machine, Parts};
 use crate::pairs::{FOLDS, Pair, Penalties, pairs};
 use crate::probability::fit_slope;
@@ -23,7 +24,7 @@ impl Svm {
     /// Trains under an observer, which may cancel.
     pub fn fit_with(&self, samples: &Samples, observer: Observer) -> Result<Model, Error> {
         self.check()?;
-        let scaling = self.standardise.then(|| Scaling::fit(&samples.vectors));
+        let scaling = self.standardise.then(|| Scaling::fit(&samples.vectors, &samples.indicators));
         let scaled: Option<Vectors> = scaling
             .as_ref()
             .map(|by| samples.vectors.rows().iter().map(|row| by.apply(row)).collect());
@@ -48,8 +49,9 @@ impl Svm {
             }
             classes.push(points);
         }
-        let training = Training { svm: self, folds, observer };
+        let mut training = Training { svm: self, folds, observer, is_linear: false };
         let (kernel, penalties) = training.choose(&classes)?;
+        training.is_linear = penalties.cost.is_finite() && suits_coordinate_descent(&kernel, rows);
         for points in &mut classes {
             points.sort_by_key(|point| point.sample);
             points.iter_mut().for_each(|point| {
@@ -59,13 +61,13 @@ impl Svm {
         let groups: Vec<_> = classes.into_par_iter().map(Group::new).collect();
         let (mut parts, used) = training.train(kernel, &groups, penalties)?;
         let row = |(sample, is_v): (usize, bool)| {
-            explained[sample]
-                .as_ref()
-                .filter(|_| is_v)
-                .map_or(&rows[sample], |parts| &parts.kept)
-                .clone()
+            explained[sample].as_ref().filter(|_| is_v).map_or(&rows[sample], |parts| &parts.kept)
         };
-        (parts.support, parts.scaling) = (used.into_iter().map(row).collect(), scaling);
+        let support = Vec::from_iter(used.into_iter().map(row));
+        if !parts.collapse(&support) {
+            parts.support = support.into_iter().cloned().collect();
+        }
+        parts.scaling = scaling;
         Ok(Model(parts))
     }
 }
@@ -75,6 +77,7 @@ pub(crate) struct Training<'a> {
     pub svm: &'a Svm,
     folds: Vec<Option<u8>>,
     pub observer: Observer<'a>,
+    is_linear: bool,
 }
 
 impl Training<'_> {
@@ -86,7 +89,13 @@ impl Training<'_> {
     ) -> Pair<'a> {
         let class_weights =
             classes.map(|class| self.svm.class_weights.get(&class).copied().unwrap_or(1.0));
-        Pair { matrix: cache.pair(classes), class_weights, folds: &self.folds, stage }
+        Pair {
+            matrix: cache.pair(classes, !self.is_linear),
+            is_linear: self.is_linear,
+            class_weights,
+            folds: &self.folds,
+            stage,
+        }
     }
 
     /// A model that still lacks its support vectors, and which those are: the sample, and whether v.
@@ -133,6 +142,7 @@ impl Training<'_> {
                 .map(|pair| Machine { terms: pair.0.iter().map(term).collect(), bias: pair.1 })
                 .collect(),
             slope: self.svm.probabilities.then(|| fit_slope(&margins)),
+            sigmoids: Vec::new(),
             status: trained.iter().map(|pair| pair.2).fold(Status::Converged, Status::max),
             gap: trained.iter().map(|pair| pair.3).fold(0.0, f64::max),
         };

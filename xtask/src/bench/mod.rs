@@ -26,7 +26,7 @@ pub(crate) struct Options {
     /// A pretrained backbone, such as facebook/dinov2-small; adds its scene figures
     #[arg(long, value_name = "NAME")]
     backbone: Option<String>,
-    /// Also train on all 60,000 MNIST images, which takes LIBSVM minutes
+    /// Also train on all 60,000 MNIST images, and LIBSVM on 80,000 bags of words, which takes it long
     #[arg(long)]
     full: bool,
     /// Run only the parts whose name starts with this
@@ -42,6 +42,9 @@ type Part = fn(&Bench) -> Result<Table>;
 const PARTS: &[(&str, Part)] = &[
     ("svm-mnist", svm::mnist),
     ("svm-narrow", svm::narrow),
+    ("svm-words-linear", svm::words_linear),
+    ("svm-words-tenfold", svm::words_tenfold),
+    ("svm-words-rbf", svm::words_rbf),
     ("svm-explained", svm::explained),
     ("svm-full", svm::full),
     ("glyph", glyph::run),

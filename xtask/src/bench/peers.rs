@@ -7,13 +7,18 @@ use super::{Bench, Run};
 
 #[derive(Clone, Copy)]
 pub(super) enum Program {
-    Ebl { threads: usize },
+    Ebl {
+        threads: usize,
+    },
     Libsvm,
     Scikit,
+    /// scikit-learn-intelex.
+    Intel,
     Linfa,
+    Liblinear,
 }
 
-/// An RBF machine on the files `train` and `test`.
+/// An RBF machine on the files `train` and `test`, or with a γ of 0 a linear one.
 pub(super) struct Job {
     pub cost: f64,
     pub gamma: f64,
@@ -27,7 +32,9 @@ impl Program {
             Self::Ebl { threads } => format!("ebl, {threads} threads"),
             Self::Libsvm => "LIBSVM".to_owned(),
             Self::Scikit => "scikit-learn".to_owned(),
+            Self::Intel => "scikit-learn-intelex".to_owned(),
             Self::Linfa => "linfa-svm".to_owned(),
+            Self::Liblinear => "LIBLINEAR".to_owned(),
         }
     }
 
@@ -45,6 +52,13 @@ impl Program {
                 cmd!(shell, "{python} -c 'import sklearn'"),
                 "pip install scikit-learn, or name another --python",
             ),
+            Self::Intel => (
+                cmd!(shell, "{python} -c 'import sklearnex'"),
+                "pip install scikit-learn-intelex, or name another --python",
+            ),
+            Self::Liblinear => {
+                (cmd!(shell, "liblinear-train").ignore_status(), "apt-get install liblinear-tools")
+            }
             Self::Linfa => (
                 cmd!(
                     shell,
@@ -66,22 +80,30 @@ impl Program {
             bench.time(program, &Vec::from_iter(line.split(' ')))
         };
         let settings = format!("-c {cost} -g {gamma} -m {megabytes}");
+        let [ours, theirs] = if gamma == 0.0 { [" --kernel linear", " -t 0"] } else { [""; 2] };
         let (train, predict) = match self {
             Self::Ebl { threads } => (
-                bench
-                    .ebl(&format!("svm train train {settings} --threads {threads} --out model"))?,
+                bench.ebl(&format!(
+                    "svm train train {settings}{ours} --threads {threads} --out model"
+                ))?,
                 bench.ebl(&format!("svm predict model test --threads {threads}"))?,
             ),
             Self::Libsvm => (
-                time(&"svm-train", &format!("-q {settings} train model"))?,
+                time(&"svm-train", &format!("-q {settings}{theirs} train model"))?,
                 time(&"svm-predict", "-q test model /dev/stdout")?,
             ),
-            Self::Scikit => {
+            // The hinge loss and a bias make it the nearest to the same problem.
+            Self::Liblinear => (
+                time(&"liblinear-train", &format!("-q -s 3 -B 1 -c {cost} train model"))?,
+                time(&"liblinear-predict", "-q test model /dev/stdout")?,
+            ),
+            Self::Scikit | Self::Intel => {
+                let name = self.name();
                 bench.shell.copy_file(crate::in_project("xtask/peers/scikit.py"), "scikit.py")?;
                 let python = &bench.options.python;
                 (
-                    time(python, &format!("scikit.py train {cost} {gamma} {megabytes}"))?,
-                    time(python, "scikit.py predict")?,
+                    time(python, &format!("scikit.py {name} train {cost} {gamma} {megabytes}"))?,
+                    time(python, &format!("scikit.py {name} predict"))?,
                 )
             }
             Self::Linfa => {

@@ -1,5 +1,6 @@
 //! `ebl svm` beside its peers.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anyhow::{Result, ensure};
@@ -79,7 +80,7 @@ fn compare(bench: &Bench, job: &Job, peers: &[Program]) -> Result<Table> {
 
 pub(super) fn mnist(bench: &Bench) -> Result<Table> {
     write_mnist(bench, 10_000, 10_000)?;
-    compare(bench, &MNIST, &[Program::Libsvm, Program::Scikit])
+    compare(bench, &MNIST, &[Program::Libsvm, Program::Scikit, Program::Intel])
 }
 
 pub(super) fn full(bench: &Bench) -> Result<Table> {
@@ -106,6 +107,51 @@ pub(super) fn narrow(bench: &Bench) -> Result<Table> {
         &Job { cost: 1.0, gamma: 0.05, megabytes: 1000 },
         &[Program::Libsvm, Program::Scikit, Program::Linfa],
     )
+}
+
+/// Bags of about 70 words out of 50,000, by Zipf's law and at a length of one. Each word leans to
+/// one of two classes, and a row's lean, with some noise, is its class.
+fn write_words(bench: &Bench, training: usize) -> Result<()> {
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let leans = Vec::from_iter((0..=50_000).map(|_| random.random_range(-1.0..1.0)));
+    for (name, count) in [("test", 8_000), ("train", training)] {
+        let mut text = String::new();
+        for _ in 0..count {
+            let words = BTreeSet::from_iter(
+                (0..80).map(|_| (10.0 * 5000_f64.powf(random.random())) as usize - 9),
+            );
+            let (lean, value) = (
+                words.iter().map(|&word| leans[word]).sum::<f64>(),
+                (words.len() as f64).sqrt().recip(),
+            );
+            write!(text, "{}", usize::from(lean > random.random_range(-1.0..1.0)))?;
+            words.iter().try_for_each(|word| write!(text, " {word}:{value:.4}"))?;
+            text.push('\n');
+        }
+        bench.shell.write_file(name, text)?;
+    }
+    Ok(())
+}
+
+const LINEAR: Job = Job { cost: 1.0, gamma: 0.0, megabytes: 1000 };
+
+pub(super) fn words_linear(bench: &Bench) -> Result<Table> {
+    write_words(bench, 8_000)?;
+    compare(bench, &LINEAR, &[Program::Liblinear, Program::Libsvm])
+}
+
+pub(super) fn words_tenfold(bench: &Bench) -> Result<Table> {
+    write_words(bench, 80_000)?;
+    compare(
+        bench,
+        &LINEAR,
+        &[Program::Liblinear, Program::Libsvm][..1 + usize::from(bench.options.full)],
+    )
+}
+
+pub(super) fn words_rbf(bench: &Bench) -> Result<Table> {
+    write_words(bench, 8_000)?;
+    compare(bench, &Job { gamma: 1.0, ..LINEAR }, &[Program::Libsvm])
 }
 
 pub(super) fn explained(bench: &Bench) -> Result<Table> {

@@ -52,6 +52,7 @@ const PARTS: &[(&str, Part)] = &[
     ("scene-paper", scene::paper),
     ("scene-photos", scene::photos),
     ("scene-backbone", scene::backbone),
+    ("scene-road", scene::road),
 ];
 
 pub(crate) fn run(options: &Options) -> Result<()> {

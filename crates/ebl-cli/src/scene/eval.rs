@@ -13,10 +13,10 @@ use crate::output;
 pub(crate) struct Arguments {
     /// A model from `ebl scene train`
     model: PathBuf,
-    /// A folder with one folder of photos for each scene, or JSON Lines of regions
+    /// A folder of photos, one with a folder for each scene, or JSON Lines of regions
     data: PathBuf,
-    /// A folder with the true masks; without it, only the photos' scenes are scored
-    #[arg(long, value_name = "DIR")]
+    /// The true masks or outlines, as for train; without them, only the photos' scenes are scored
+    #[arg(long, value_name = "DIR|FILE")]
     masks: Option<PathBuf>,
     /// Label the pixels given each photo's true scene, not the predicted one
     #[arg(long)]
@@ -47,7 +47,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let options = Options::new().observer(&bar).true_scene(arguments.true_scene);
     let options = arguments.masks.iter().fold(options, Options::masks);
     let options = arguments.backbone.iter().fold(options, Options::backbone);
-    let options = arguments.cache.folder().iter().fold(options, Options::cache);
+    let options = arguments.cache.added_to(options);
     let evaluation = evaluate(&model, &arguments.data, &options)?;
     console.warn(&evaluation.warnings);
     if let Some(path) = &arguments.report {

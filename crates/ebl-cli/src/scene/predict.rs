@@ -3,10 +3,25 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ebl::io::scene::{Answer, Options, predict};
+use ebl::io::scene::{Answer, Options, Polygons, SceneModel, predict};
 
 use crate::console::Console;
-use crate::output::Csv;
+use crate::output::{self, Csv};
+use crate::values::fraction;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Picture {
+    Svg,
+    Png,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Outlines {
+    /// <stem>.json for each photo
+    Labelme,
+    /// annotations.json for all
+    Coco,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -18,28 +33,73 @@ pub(crate) struct Arguments {
     /// The folder for each photo's mask <stem>.png, or each region file's <stem>.labels.jsonl
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Also draw each mask over its photo, with a legend, as <stem>.overlay.svg
+    /// Also draw each mask over its photo, with a legend, as <stem>.overlay.svg; or --overlay=png
+    #[arg(long, value_enum, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "svg")]
+    overlay: Option<Picture>,
+    /// Also write each label's share of each photo, as CSV: file,label,share
+    #[arg(long, value_name = "FILE")]
+    areas: Option<PathBuf>,
+    /// Also write each pixel's confidence, from black for 0 to white for 1, as <stem>.confidence.png
     #[arg(long)]
-    overlay: bool,
+    confidence: bool,
+    /// Leave a pixel unlabelled if its confidence is below P
+    #[arg(long, value_name = "P", value_parser = fraction)]
+    reject: Option<f64>,
+    /// Also write the masks as outlines to correct, which train and eval take as --masks
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    polygons: Option<Outlines>,
     /// Where the model's backbone is, if not where it was in training
     #[arg(long, value_name = "NAME|DIR")]
     backbone: Option<String>,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    let (model, bar) = (ebl::io::load_model(&arguments.model)?, console.observer());
-    let options = Options::new().observer(&bar).overlay(arguments.overlay);
+    let (saved, bar): (SceneModel, _) =
+        (ebl::io::load_model(&arguments.model)?, console.observer());
+    let [svg, png] = [Picture::Svg, Picture::Png].map(|format| arguments.overlay == Some(format));
+    let options = Options::new()
+        .observer(&bar)
+        .overlay(svg)
+        .png_overlay(png)
+        .confidence(arguments.confidence);
     let options = arguments.backbone.iter().fold(options, Options::backbone);
-    let (warnings, answers) = predict(&model, &arguments.paths, &arguments.out, &options)?;
+    let options = arguments.reject.into_iter().fold(options, Options::reject);
+    let options = match arguments.polygons {
+        Some(Outlines::Labelme) => options.polygons(Polygons::LabelMe),
+        Some(Outlines::Coco) => options.polygons(Polygons::Coco),
+        None => options,
+    };
+    let (warnings, answers) = predict(&saved, &arguments.paths, &arguments.out, &options)?;
+    arguments
+        .areas
+        .as_deref()
+        .map(|file| ebl::io::check_output(file, arguments.paths.iter().chain([&arguments.model])))
+        .transpose()?;
     console.warn(warnings);
-    let row = |Answer { name, prediction, warnings, .. }| {
+    let (knowledge, mut areas) =
+        (saved.model.knowledge(), vec![["file", "label", "share"].map(String::from)]);
+    let has_scenes = knowledge.scenes().len() > 1;
+    let row = |Answer { name, prediction, warnings, output, shares, .. }| {
         console.warn(warnings);
+        let share =
+            |(label, share): (&String, f64)| [name.clone(), label.clone(), format!("{share:.6}")];
+        areas.extend(
+            knowledge.labels().iter().zip(shares).filter(|_| arguments.areas.is_some()).map(share),
+        );
         match prediction {
+            _ if !has_scenes => vec![name, output.display().to_string()],
             Some(found) => {
                 vec![name, found.scene_name().to_owned(), format!("{:.4}", found.probability())]
             }
             None => vec![name, String::new(), String::new()],
         }
     };
-    Csv::new(console, ["file", "scene", "probability"])?.rows(answers.map(|answer| answer.map(row)))
+    let (header, mut row): (&[_], _) =
+        (if has_scenes { &["file", "scene", "probability"] } else { &["file", "mask"] }, row);
+    let printed = Csv::new(console, header)?.rows(answers.map(|answer| answer.map(&mut row)));
+    let is_cut_short = printed.as_ref().is_err_and(|error| error.is::<output::Closed>());
+    if let Some(file) = arguments.areas.as_ref().filter(|_| areas.len() > 1 && !is_cut_short) {
+        output::save_csv(file, &areas)?;
+    }
+    printed
 }

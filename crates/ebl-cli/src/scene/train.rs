@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use ebl::io::scene::{Options, read_dataset};
+use ebl::io::scene::{Options, read_annotated, read_dataset};
 use ebl::scene::{Constraints, Method, Status, Trainer};
 
 use super::cache::Cache;
@@ -20,14 +20,18 @@ enum ConstraintsName {
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A folder with one folder of photos for each scene, or JSON Lines of regions
+    /// A folder of photos, one with a folder for each scene, or JSON Lines of regions
     data: PathBuf,
-    /// TOML with each label's colour or index, and the labels that each scene allows
-    #[arg(long, value_name = "FILE")]
-    knowledge: PathBuf,
-    /// A folder with <photo's stem>.png for any of the photos; a few scribbles are a valid mask
-    #[arg(long, value_name = "DIR")]
+    /// TOML with each label's colour or index, and the labels that each scene allows [default: the labels of the annotations and tags]
+    #[arg(long, value_name = "FILE", required_unless_present_any = ["masks", "tags"])]
+    knowledge: Option<PathBuf>,
+    /// A folder with <photo's stem>.png or LabelMe's .json for any of the photos, a Pascal VOC folder,
+    /// COCO JSON or CVAT XML; a few scribbles are a valid mask
+    #[arg(long, value_name = "DIR|FILE")]
     masks: Option<PathBuf>,
+    /// CSV with the columns photo and tags: the labels that each photo shows, separated by ;
+    #[arg(long, value_name = "FILE")]
+    tags: Option<PathBuf>,
     /// How to train
     #[arg(long, default_value = "auto", value_parser = methods())]
     method: Method,
@@ -63,8 +67,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     if arguments.constraints.is_some() && arguments.method != Method::Mulsc {
         bail!(WrongCall("--constraints needs --method mulsc".to_owned()));
     }
-    let inputs =
-        [&arguments.data, &arguments.knowledge].into_iter().chain(&arguments.masks).cloned();
+    let inputs = [&arguments.data]
+        .into_iter()
+        .chain(&arguments.knowledge)
+        .chain(&arguments.masks)
+        .chain(&arguments.tags)
+        .cloned();
     ebl::io::check_output(
         &arguments.out,
         inputs.chain(arguments.backbone.as_ref().map(PathBuf::from)),
@@ -72,8 +80,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let (method, bar) = (arguments.method, console.observer());
     let options = arguments.masks.iter().fold(Options::new().observer(&bar), Options::masks);
     let options = arguments.backbone.iter().fold(options, Options::backbone);
-    let options = arguments.cache.folder().iter().fold(options, Options::cache);
-    let data = read_dataset(&arguments.data, &arguments.knowledge, &options)?;
+    let options = arguments.cache.added_to(options);
+    let options = arguments.tags.iter().fold(options, Options::tags);
+    let data = match &arguments.knowledge {
+        Some(knowledge) => read_dataset(&arguments.data, knowledge, &options)?,
+        None => read_annotated(&arguments.data, &options)?,
+    };
     console.warn(data.warnings(method));
     let constraints = match arguments.constraints {
         Some(ConstraintsName::Everywhere) => Constraints::Everywhere,
@@ -82,13 +94,14 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let saved = data.fit(&Trainer::new().method(method).constraints(constraints))?;
     ebl::io::save_model(&arguments.out, &saved)?;
     let ((images, labelled), scenes) = (data.counts(), data.knowledge().scenes().len());
+    let scenes = if scenes > 1 { format!(" of {scenes} scenes") } else { String::new() };
     let ending = match saved.model.status() {
         None => "",
         Some(Status::Converged) => "; it converged",
         Some(_) => "; it stopped before it converged",
     };
     console.note(format_args!(
-        "trained {method} on {images} images of {scenes} scenes, {labelled} of them with labelled regions{ending}\nsaved {}",
+        "trained {method} on {images} images{scenes}, {labelled} of them with labelled regions{ending}\nsaved {}",
         arguments.out.display()
     ));
     Ok(())

@@ -1,18 +1,19 @@
 //! `ebl svm`.
 
+mod predict;
 mod train;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ebl::io::table::{Classifier, Prediction, evaluate};
+use ebl::io::table::{evaluate, export, import};
 
 use crate::console::Console;
-use crate::output::{self, Csv};
+use crate::output;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Train on LIBSVM text or CSV; what is left out is chosen by cross-validation
+    /// Train on LIBSVM text, CSV or ARFF; what is left out is chosen by cross-validation
     #[command(
         after_help = "Examples:\n  ebl svm train plants.csv --target species --standardise --out plants.ebl\n  \
         ebl svm train mnist.txt -c 10 -g 0.02 --out mnist.ebl"
@@ -23,7 +24,7 @@ pub(crate) enum Command {
     Eval {
         /// A model from `ebl svm train`
         model: PathBuf,
-        /// LIBSVM text or CSV, with labels
+        /// LIBSVM text, CSV or ARFF, with labels
         file: PathBuf,
         /// Print the figures as JSON
         #[arg(long)]
@@ -31,11 +32,25 @@ pub(crate) enum Command {
     },
     /// Label rows, as CSV: row,label and, if trained with --probability, probability
     #[command(after_help = "Example:\n  ebl svm predict plants.ebl new.csv > labels.csv")]
-    Predict {
+    Predict(predict::Arguments),
+    /// Make a model of a C-SVC that LIBSVM's svm-train saved
+    #[command(after_help = "Example:\n  ebl svm import heart_scale.model --out heart.ebl")]
+    Import {
+        /// A model from svm-train
+        #[arg(value_name = "LIBSVM_MODEL")]
+        file: PathBuf,
+        /// The model file to write
+        #[arg(long, value_name = "MODEL")]
+        out: PathBuf,
+    },
+    /// Write a model for LIBSVM's svm-predict
+    #[command(after_help = "Example:\n  ebl svm export heart.ebl --out heart_scale.model")]
+    Export {
         /// A model from `ebl svm train`
         model: PathBuf,
-        /// LIBSVM text or CSV, with or without labels
-        file: PathBuf,
+        /// The file to write
+        #[arg(long, value_name = "LIBSVM_MODEL")]
+        out: PathBuf,
     },
 }
 
@@ -47,21 +62,16 @@ pub(crate) fn run(command: Command, seed: u64, console: &Console) -> Result<()> 
             console.warn(&evaluation.warnings);
             output::scores(&evaluation, &evaluation.scores, json)
         }
-        Command::Predict { model, file } => {
-            let classifier: Classifier = ebl::io::load_model(&model)?;
-            let table = classifier.schema().read(&file)?;
-            console.warn(table.warnings());
-            let predictions = classifier.predict(&table);
-            let last = classifier.model().has_probabilities().then_some("probability");
-            let row = |(row, prediction): (usize, Prediction)| {
-                let probability = prediction.probability().map(|value| format!("{value:.4}"));
-                Ok([row.to_string(), prediction.class_name().to_owned()]
-                    .into_iter()
-                    .chain(probability)
-                    .collect())
-            };
-            Csv::new(console, ["row", "label"].into_iter().chain(last))?
-                .rows((1..).zip(predictions).map(row))
+        Command::Predict(arguments) => predict::run(&arguments, console),
+        Command::Import { file, out } => {
+            ebl::io::check_output(&out, [&file])?;
+            train::save(&import(&file)?, &out, console)
+        }
+        Command::Export { model, out } => {
+            ebl::io::check_output(&out, [&model])?;
+            export(&ebl::io::load_model(&model)?, &out)?;
+            console.note(format_args!("saved {}", out.display()));
+            Ok(())
         }
     }
 }

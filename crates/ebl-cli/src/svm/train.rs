@@ -1,13 +1,13 @@
 //! `ebl svm train`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ebl::io::table::{Options, read_dataset};
+use ebl::io::table::{Classifier, Options, read_dataset};
 use ebl::svm::{Kernel, Svm};
 
 use crate::console::Console;
-use crate::values::{class_weight, finite, not_negative, positive, size};
+use crate::values::{class_weight, finite, not_negative, positive, signed, size};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum KernelName {
@@ -22,11 +22,17 @@ enum KernelName {
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Arguments {
-    /// LIBSVM text or CSV
+    /// LIBSVM text, CSV or ARFF
     file: PathBuf,
-    /// The CSV column with the label, by name or number from 1 [default: the first]
+    /// The column with the label: its name, its number from 1, or last [default: the first; in ARFF the last]
     #[arg(long, value_name = "COLUMN")]
     target: Option<String>,
+    /// Columns to leave out
+    #[arg(long, value_name = "COLUMN,…", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// Columns that get a feature for each value, though they hold numbers or nearly all values differ
+    #[arg(long, value_name = "COLUMN,…", value_delimiter = ',')]
+    categorical: Vec<String>,
     /// A file with the same rows and features: 1 where a feature matters
     #[arg(long, value_name = "FILE")]
     explanations: Option<PathBuf>,
@@ -40,7 +46,7 @@ pub(crate) struct Arguments {
     #[arg(long, short, value_name = "G", value_parser = finite)]
     gamma: Option<f64>,
     /// The coef0 of poly
-    #[arg(long, short = 'r', value_name = "R", default_value_t = 0.0, value_parser = finite)]
+    #[arg(long, short = 'r', value_name = "R", default_value_t = 0.0, value_parser = signed)]
     coef0: f64,
     /// The price of a margin error; inf for a hard margin [default: cross-validated]
     #[arg(long, short, value_name = "C", value_parser = positive)]
@@ -70,6 +76,7 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     let bar = console.observer();
     let options = arguments.target.iter().fold(Options::new().observer(&bar), Options::target);
     let options = arguments.explanations.iter().fold(options, Options::explanations);
+    let options = options.ignore(&arguments.ignore).categorical(&arguments.categorical);
     let data = read_dataset(&arguments.file, &options)?;
     let kernel = match arguments.kernel {
         KernelName::Linear => Kernel::linear(),
@@ -87,13 +94,28 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     for (label, weight) in &arguments.weight {
         svm = svm.class_weight(data.class(label).context("--weight")?, *weight);
     }
+    data.notes().iter().for_each(|note| console.note(note));
     console.warn(data.warnings(&svm));
     let classifier = data.fit(&svm)?;
     console.warn(classifier.warnings());
-    ebl::io::save_model(&arguments.out, &classifier)?;
-    console.note(format_args!("saved {}", arguments.out.display()));
-    for (name, value) in classifier.properties() {
-        console.note(format_args!("  {name}: {value}"));
+    save(&classifier, &arguments.out, console)?;
+    // A fold of a few rows may have no hard margin, though the model is sound.
+    if let Some(found) = (!console.is_quiet())
+        .then(|| data.cross_validate(&svm, &classifier).ok().flatten())
+        .flatten()
+    {
+        let (error, baseline) = (100.0 * found.error, 100.0 * found.baseline);
+        console.note(format_args!("  cross-validated error: {error:.1} % on {} rows; always answering the commonest class gives {baseline:.1} %", found.samples));
     }
+    Ok(())
+}
+
+pub(super) fn save(classifier: &Classifier, path: &Path, console: &Console) -> Result<()> {
+    ebl::io::save_model(path, classifier)?;
+    console.note(format_args!("saved {}", path.display()));
+    classifier
+        .properties()
+        .into_iter()
+        .for_each(|(name, value)| console.note(format_args!("  {name}: {value}")));
     Ok(())
 }

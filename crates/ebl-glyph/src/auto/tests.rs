@@ -117,7 +117,7 @@ fn a_template_s_distance_is_each_cell_s_best_shift_of_its_neighbourhood() {
         let difference = |[x, y]: [i32; 2], [dx, dy]: [i32; 2]| {
             let own =
                 |direction| place([x + dx, y + dy]).map_or(0, |at| template.0[at + direction]);
-            let squared = |at: usize, direction| {
+            let squared = |at: usize, direction: usize| {
                 (detail[at + direction] - f32::from(own(direction)) / template::UNIT).powi(2)
             };
             place([x, y])

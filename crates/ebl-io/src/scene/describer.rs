@@ -62,7 +62,11 @@ impl Describer {
 
     /// Keeps a backbone's features in a folder, where they are found again by the photo's pixels.
     pub fn cached_in(self, folder: &Path) -> Self {
-        Self { cache: self.backbone().map(|id| FeatureCache::new(folder, id)), ..self }
+        self.cached_within(folder, crate::limits::CACHE_BYTES)
+    }
+
+    pub(super) fn cached_within(self, folder: &Path, limit: u64) -> Self {
+        Self { cache: self.backbone().map(|id| FeatureCache::new(folder, id, limit)), ..self }
     }
 
     /// The backbone in use, if any.

@@ -2,12 +2,14 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::path::Path;
 
+use ebl_metrics::{Confusion, printable};
 use ebl_report::Page;
 use ebl_scene::{Example, Knowledge, Scores};
 
+use super::annotations::unknown_labels;
 use super::gallery::{Case, Gallery};
 use super::regions::takes_regions;
-use super::{Options, SceneModel, photos, read_mask, read_regions};
+use super::{Options, SceneModel, photos, read_labelled_mask, read_regions};
 use crate::batches::in_parallel;
 use crate::folders::Unread;
 use crate::names::listed;
@@ -24,10 +26,12 @@ pub struct Evaluation<'a> {
     saved: &'a SceneModel,
     /// What the labels are counted in.
     unit: &'static str,
+    /// Whether the model names scenes, and the data says which are right.
+    has_scenes: bool,
     gallery: Gallery,
 }
 
-/// Scores a model on a folder with one folder of photos for each scene, whose pixels count if there
+/// Scores a model on a folder of photos or one with a folder for each scene, whose pixels count if there
 /// are masks, or on JSON Lines of regions. It holds only a few photos at a time.
 pub fn evaluate<'a>(
     saved: &'a SceneModel,
@@ -40,6 +44,7 @@ pub fn evaluate<'a>(
         warnings: Vec::new(),
         saved,
         unit: "pixels",
+        has_scenes: saved.model.knowledge().scenes().len() > 1,
         gallery: Gallery::default(),
     };
     match takes_regions(&saved.model, data.as_ref())? {
@@ -102,7 +107,25 @@ impl Evaluation<'_> {
     fn score_photos(&mut self, path: &Path, options: &Options) -> Result<(), Error> {
         let SceneModel { model, palette, backbone } = self.saved;
         let mut unread = Unread::default();
-        let tagged = photos::list(path, options.masks.as_deref(), &mut unread)?;
+        let (mut tagged, is_flat) =
+            photos::list(path, options.annotations()?.as_ref(), &mut unread)?;
+        let (scenes, labels) = (model.knowledge().scenes(), model.knowledge().labels());
+        self.has_scenes =
+            scenes.len() > 1 && !(is_flat && model.knowledge().scene(&tagged[0].scene).is_none());
+        if !self.has_scenes {
+            if options.masks.is_none() || (options.true_scene && scenes.len() > 1) {
+                let cause = if options.masks.is_none() {
+                    "there is nothing to score without --masks"
+                } else {
+                    "--true-scene needs a folder for each scene"
+                };
+                return Err(Error::misuse(cause));
+            }
+            self.scores.scenes = Confusion::new(&scenes[..1]);
+            tagged.retain(|photo| photo.mask.is_some());
+            tagged.iter_mut().for_each(|photo| photo.scene.clone_from(&scenes[0]));
+        }
+        self.warnings.extend(unknown_labels(&tagged, labels)?);
         self.warnings.extend(unread.warnings());
         let tagged =
             known(tagged, |photo| &photo.scene, (model.knowledge(), path), &mut self.warnings)?;
@@ -111,7 +134,7 @@ impl Evaluation<'_> {
             let (tagged, truth) = &tagged[index];
             let (photo, description) =
                 describer.read_as(&tagged.path, |photo, patches| model.describe(photo, patches))?;
-            let mask = read_mask(tagged, photo.dimensions(), palette)?;
+            let mask = read_labelled_mask(tagged, photo.dimensions(), palette, labels)?;
             let pixels = mask.as_ref().map(|mask| (&photo, mask));
             let outcome =
                 model.judge(&Example::new(&description, *truth), pixels, options.true_scene);
@@ -122,7 +145,10 @@ impl Evaluation<'_> {
             })
         };
         for case in in_parallel(options.watcher(), "labelling", tagged.len(), judge) {
-            let case = case?;
+            let mut case = case?;
+            if !self.has_scenes {
+                case.outcome.scene = case.outcome.truth;
+            }
             self.scores.add(&case.outcome);
             self.gallery.offer(case);
         }
@@ -132,37 +158,55 @@ impl Evaluation<'_> {
 
     fn summary(&self) -> String {
         let Scores { scenes, labels, true_scene, .. } = &self.scores;
-        let summary =
-            format!("scene error {:.1} % on {} images", 100.0 * scenes.error(), scenes.count());
+        let error = if self.has_scenes {
+            format!("scene error {:.1} % on ", 100.0 * scenes.error())
+        } else {
+            String::new()
+        };
+        let summary = format!("{error}{} images", scenes.count());
         let Some((right, recall)) = self.scores.accuracy().zip(labels.mean_recall()) else {
             return summary;
         };
         let (unit, given) = (self.unit, if *true_scene { " given the true scene" } else { "" });
         format!(
-            "{summary}; {:.1} % of labelled {unit} right{given}; mean recall {:.1} %",
+            "{summary}; {:.1} % of labelled {unit} right{given}; mean recall {:.1} %; mean intersection over union {:.1} %",
             100.0 * right,
-            100.0 * recall
+            100.0 * recall,
+            100.0 * labels.mean_intersection_over_union().unwrap_or(0.0)
         )
     }
 
     /// A page with the confusions and the worst photos, which are read again.
     pub fn page(&self) -> Result<Page, Error> {
-        let mut page = Page::new("Scene evaluation");
-        page.paragraph(&self.summary()).heading("Scenes").confusion_matrix(&self.scores.scenes);
+        let mut page = Page::new(if self.has_scenes { "Scene evaluation" } else { "Evaluation" });
+        page.paragraph(&self.summary());
+        if self.has_scenes {
+            page.heading("Scenes").confusion_matrix(&self.scores.scenes);
+        }
         if self.scores.labels.count() > 0 {
             page.heading(&format!("Labels, in {}", self.unit))
                 .confusion_matrix(&self.scores.labels);
         }
-        self.gallery.draw(self.saved, &mut page)?;
+        self.gallery.draw(self.saved, self.has_scenes, &mut page)?;
         Ok(page)
     }
 }
 
 impl Display for Evaluation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n\nScenes\n{}", self.summary(), self.scores.scenes)?;
-        if self.scores.labels.count() > 0 {
-            write!(f, "\n\nLabels, in {}\n{}", self.unit, self.scores.labels)?;
+        let Scores { scenes, labels, .. } = &self.scores;
+        f.write_str(&self.summary())?;
+        if self.has_scenes {
+            write!(f, "\n\nScenes\n{scenes}")?;
+        }
+        if labels.count() > 0 {
+            write!(f, "\n\nLabels, in {}\n{labels}\n\nIntersection over union", self.unit)?;
+        }
+        for (label, name) in labels.classes().iter().enumerate() {
+            labels
+                .intersection_over_union(label)
+                .map(|share| write!(f, "\n{:>6.1} %  {}", 100.0 * share, printable(name)))
+                .transpose()?;
         }
         Ok(())
     }

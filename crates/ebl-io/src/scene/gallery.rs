@@ -4,7 +4,7 @@ use ebl_report::Page;
 use ebl_report::scene::Overlay;
 use ebl_scene::{Description, Mask, Outcome};
 
-use super::{SceneModel, TaggedPhoto, read_mask, read_photo};
+use super::{SceneModel, TaggedPhoto, read_labelled_mask, read_photo};
 use crate::Error;
 
 const WORST: usize = 12;
@@ -40,7 +40,12 @@ impl Gallery {
         }
     }
 
-    pub(super) fn draw(&self, saved: &SceneModel, page: &mut Page) -> Result<(), Error> {
+    pub(super) fn draw(
+        &self,
+        saved: &SceneModel,
+        has_scenes: bool,
+        page: &mut Page,
+    ) -> Result<(), Error> {
         if !self.0.is_empty() {
             page.heading("The worst photos");
         }
@@ -52,18 +57,26 @@ impl Gallery {
             };
             let file = tagged.path.file_name().unwrap_or_default().display();
             let bare = Mask::from_fn(photo.width(), photo.height(), |_, _| None);
-            let mut figures = vec![figure(&bare, &format!("{file}: {}", tagged.scene))?];
-            if let Some(truth) = read_mask(tagged, photo.dimensions(), &saved.palette)? {
+            let named = |scene: usize| {
+                if has_scenes {
+                    format!(": {}", saved.model.knowledge().scenes()[scene])
+                } else {
+                    String::new()
+                }
+            };
+            let mut figures = vec![figure(&bare, &format!("{file}{}", named(outcome.truth)))?];
+            if let Some(truth) = read_labelled_mask(
+                tagged,
+                photo.dimensions(),
+                &saved.palette,
+                saved.model.knowledge().labels(),
+            )? {
                 figures.push(figure(&truth, "its mask")?);
             }
             let wrong = outcome
                 .label_error()
                 .map(|wrong| format!(", {:.0} % of labelled pixels wrong", 100.0 * wrong));
-            let caption = format!(
-                "predicted: {}{}",
-                saved.model.knowledge().scenes()[outcome.scene],
-                wrong.unwrap_or_default()
-            );
+            let caption = format!("predicted{}{}", named(outcome.scene), wrong.unwrap_or_default());
             let mask = description
                 .mask(&photo, &outcome.labels)
                 .map_err(|error| Error::task(&tagged.path, error))?;

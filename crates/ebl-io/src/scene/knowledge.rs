@@ -7,7 +7,8 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::Palette;
-use super::palette::{Values, colour};
+use super::annotations::{Legend, is_void};
+use super::palette::{Values, colour, parse_hex};
 use crate::names::{composed, did_you_mean};
 use crate::text::read_text;
 use crate::{Error, limits};
@@ -18,8 +19,19 @@ type Name = Spanned<String>;
 #[serde(deny_unknown_fields)]
 struct Document {
     labels: BTreeMap<Name, Value>,
-    scenes: Spanned<BTreeMap<Name, Vec<Name>>>,
+    scenes: Option<Spanned<BTreeMap<Name, Vec<Name>>>>,
 }
+
+/// The short form of a file with one scene: the labels, numbered from 0.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct List {
+    labels: Vec<Name>,
+    scenes: Option<Spanned<BTreeMap<Name, Vec<Name>>>>,
+}
+
+/// The name of the one scene of a file that lists none.
+const ANY: &str = "any";
 
 /// A knowledge file: each label's value in masks, and the labels that each scene allows.
 #[derive(Debug, Clone)]
@@ -29,26 +41,38 @@ pub struct KnowledgeFile {
     palette: Palette,
     /// Each scene's line.
     lines: Vec<usize>,
-    heading_line: usize,
+    /// The line of `[scenes]`. Without it, any scene allows every label.
+    heading_line: Option<usize>,
 }
 
 impl KnowledgeFile {
-    /// Reads TOML with the tables `[labels]` and `[scenes]`. Both are put in name order.
+    /// Reads TOML with the tables `[labels]` and, if there are several scenes, `[scenes]`. Both are put in name order.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let text = read_text(path, limits::DOCUMENT_BYTES)?;
         let source =
             Source { path, line_ends: text.match_indices('\n').map(|end| end.0).collect() };
-        let document: Document = toml::from_str(&text).map_err(|error| {
-            let hint = "the form is [labels] with lines like sky = \"#87ceeb\" or sky = 3, \
+        let numbered = |List { labels, scenes }| Document {
+            labels: labels.into_iter().zip((0..).map(Value::Integer)).collect(),
+            scenes,
+        };
+        let document = toml::from_str(&text)
+            .map(numbered)
+            .or_else(|_| toml::from_str(&text))
+            .map_err(|error| {
+                let hint = "the form is [labels] with lines like sky = \"#87ceeb\" or sky = 3, \
                         then [scenes] with lines like \"sea shore\" = [\"sky\", \"water\"]";
-            source
-                .fault(error.span().unwrap_or(0..0), error.message().trim())
-                .with_hint(hint.to_owned())
-        })?;
-        let heading_line = source.line(document.scenes.span());
+                source
+                    .fault(error.span().unwrap_or(0..0), error.message().trim())
+                    .with_hint(hint.to_owned())
+            })?;
+        let heading_line = document.scenes.as_ref().map(|scenes| source.line(scenes.span()));
         let labels = source.named("label", document.labels)?;
-        let scenes = source.named("scene", document.scenes.into_inner())?;
+        let scenes =
+            source.named("scene", document.scenes.map(Spanned::into_inner).unwrap_or_default())?;
         let palette = source.palette(&labels)?;
+        if heading_line.is_none() {
+            return Self::without_scenes(path, labels.into_keys().collect(), palette);
+        }
         let mut lists = Vec::new();
         for (scene, (span, allowed)) in &scenes {
             if allowed.is_empty() {
@@ -67,12 +91,49 @@ impl KnowledgeFile {
             lists.push((scene, allowed.iter().map(tidy)));
         }
         let knowledge = Knowledge::with_labels(labels.keys(), lists)
-            .map_err(|error| Error::invalid(path, error).at_line(heading_line))?;
+            .map_err(|error| Error::invalid(path, error).at_line(heading_line.unwrap_or(1)))?;
         let lines = scenes.into_values().map(|(span, _)| source.line(span)).collect();
         Ok(Self { path: path.to_owned(), knowledge, palette, lines, heading_line })
     }
 
-    /// Every scene and label in the file.
+    fn without_scenes(path: &Path, labels: Vec<String>, palette: Palette) -> Result<Self, Error> {
+        let knowledge = Knowledge::with_labels(&labels, [(ANY, &labels)])
+            .map_err(|_| Error::invalid(path, "there is no label"))?;
+        Ok(Self {
+            path: path.to_owned(),
+            knowledge,
+            palette,
+            lines: Vec::new(),
+            heading_line: None,
+        })
+    }
+
+    /// In place of a file, the labels that annotations and tags name.
+    pub(super) fn of_legend(path: &Path, mut legend: Legend) -> Result<Self, Error> {
+        legend.retain(|name, _| !is_void(name));
+        if legend.is_empty() {
+            return Err(Error::misuse(
+                "nothing names the labels: give --knowledge, --tags, or --masks with outlines or a label map",
+            ));
+        }
+        if legend.len() > limits::SCENE_NAMES {
+            return Err(Error::too_large(
+                path,
+                format!("a list of {} labels", legend.len()),
+                limits::SCENE_NAMES,
+            ));
+        }
+        let palette = Palette::coloured(
+            (0..).zip(&legend).map(|(index, (name, colour))| (name.as_str(), index, *colour)),
+        );
+        Self::without_scenes(path, legend.into_keys().collect(), palette)
+    }
+
+    pub(super) fn lists_scenes(&self) -> bool {
+        self.heading_line.is_some()
+    }
+
+    /// Every scene and label in the file. Without `[scenes]`, that is one scene with every label.
     pub fn knowledge(&self) -> &Knowledge {
         &self.knowledge
     }
@@ -82,13 +143,19 @@ impl KnowledgeFile {
         &self.palette
     }
 
-    /// The knowledge of just these scenes, each of which the file must list.
+    /// The knowledge of just these scenes, each of which the file must list if it lists any.
     pub fn for_scenes<'a>(
         &self,
         names: impl IntoIterator<Item = &'a str>,
     ) -> Result<Knowledge, Error> {
         let (scenes, labels) = (self.knowledge.scenes(), self.knowledge.labels());
-        let find = |name: &str| scenes.binary_search_by(|scene| scene.as_str().cmp(name));
+        let find = |name: &str| {
+            if self.lists_scenes() {
+                scenes.binary_search_by(|scene| scene.as_str().cmp(name))
+            } else {
+                Ok(0)
+            }
+        };
         let mut wanted = BTreeMap::new();
         for name in names {
             let scene = find(name).map_err(|_| {
@@ -99,7 +166,7 @@ impl KnowledgeFile {
                 let line = nearest
                     .as_ref()
                     .and_then(named)
-                    .map_or(self.heading_line, |scene| self.lines[scene]);
+                    .map_or(self.heading_line.unwrap_or(1), |scene| self.lines[scene]);
                 Error::invalid(
                     &self.path,
                     format!("the data has the scene {name:?}, which is not under [scenes]"),
@@ -164,7 +231,7 @@ impl Source<'_> {
             };
             let code = code(value).ok_or_else(|| {
                 fault(
-                    "which is neither a colour like \"#87ceeb\" nor an index from 0 to 65535"
+                    "which is neither a colour like \"#87ceeb\", an index from 0 to 65535, nor both like { index = 3, colour = \"#87ceeb\" }"
                         .into(),
                 )
             })?;
@@ -176,18 +243,27 @@ impl Source<'_> {
             }
         }
         let codes = labels.values().filter_map(|(_, value)| code(value));
-        Ok(Palette(match in_colour {
-            true => Values::Colours(codes.map(colour).collect()),
-            false => Values::Indices(codes.map(|code| code as u16).collect()),
-        }))
+        if in_colour {
+            return Ok(Palette(Values::Colours(codes.map(colour).collect())));
+        }
+        Ok(Palette::coloured(
+            labels.iter().zip(codes).map(|((name, (_, value)), index)| {
+                (name.as_str(), index as u16, drawn_colour(value))
+            }),
+        ))
     }
 }
 
+fn drawn_colour(value: &Value) -> Option<[u8; 3]> {
+    parse_hex(value.get("colour").or(value.get("color"))?.as_str()?).map(colour)
+}
+
 fn code(value: &Value) -> Option<u32> {
-    let Some(text) = value.as_str() else {
-        return u16::try_from(value.as_integer()?).ok().map(u32::from);
-    };
-    let digits = text.trim().strip_prefix('#')?;
-    let sound = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    u32::from_str_radix(digits, 16).ok().filter(|_| sound)
+    match value {
+        Value::String(text) => parse_hex(text),
+        Value::Table(both) if both.len() == 1 + usize::from(drawn_colour(value).is_some()) => {
+            both.get("index").filter(|index| index.is_integer()).and_then(code)
+        }
+        _ => u16::try_from(value.as_integer()?).ok().map(u32::from),
+    }
 }

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use ebl_scene::Mask;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Pixel, Rgb};
+use image::{DynamicImage, GrayImage, ImageBuffer, ImageFormat, Luma, Pixel, Rgb};
 use png::ColorType;
 
+use super::annotations::{Annotation, label_named};
 use super::palette::{Values, code, colour, hex};
 use super::{Palette, TaggedPhoto};
 use crate::picture::check_pixels;
@@ -23,41 +24,85 @@ type Codes = ImageBuffer<Luma<u32>, Vec<u32>>;
 
 /// Reads a photo's mask, if it has one. `size` is the upright photo's.
 ///
-/// A pixel that is transparent, or whose value is not in the palette, is not labelled.
+/// A pixel that is transparent, or whose value is not in the palette, is not labelled. Outlines and
+/// label maps go by names, and need [`read_labelled_mask`].
 pub fn read_mask(
     photo: &TaggedPhoto,
     size: (u32, u32),
     palette: &Palette,
 ) -> Result<Option<Mask>, Error> {
+    read_labelled_mask(photo, size, palette, &[])
+}
+
+/// The same for a photo with any kind of annotation, given the labels' names.
+pub fn read_labelled_mask(
+    photo: &TaggedPhoto,
+    size: (u32, u32),
+    palette: &Palette,
+    labels: &[String],
+) -> Result<Option<Mask>, Error> {
     let Some(path) = &photo.mask else { return Ok(None) };
-    let in_colour = matches!(palette.0, Values::Colours(_));
+    let check_size = |(width, height): (u32, u32)| {
+        let message = || {
+            format!(
+                "the mask is {width} × {height} pixels, but {} is {} × {}",
+                photo.path.display(),
+                size.0,
+                size.1
+            )
+        };
+        let turned = ((height, width) == size).then(|| {
+            "photos are read upright, as their EXIF data says: turn the mask to match".to_owned()
+        });
+        ((width, height) == size)
+            .then_some(())
+            .ok_or_else(|| Error::invalid(path, message()).with_hint(turned))
+    };
+    let (in_colour, values): (_, HashMap<u32, usize>) = match photo
+        .annotation
+        .as_ref()
+        .filter(|found| found.path() == path)
+    {
+        Some(Annotation::Drawn(_, drawing)) => {
+            check_size(drawing.size.unwrap_or(size))?;
+            return Ok(Some(drawing.mask(size, |name| label_named(labels, name))));
+        }
+        Some(Annotation::Picture(_, Some(map))) if !labels.is_empty() => {
+            let in_colour = map.0.iter().all(|entry| entry.1.is_some())
+                && read_image(path)?.color().has_color();
+            let value = |(index, (name, colour)): (u32, &(String, Option<[u8; 3]>))| {
+                Some((colour.filter(|_| in_colour).map_or(index, code), label_named(labels, name)?))
+            };
+            (in_colour, (0..).zip(&map.0).filter_map(value).collect())
+        }
+        _ => (
+            matches!(palette.0, Values::Colours(_)),
+            palette.codes().into_iter().zip(0..).collect(),
+        ),
+    };
     let codes = if in_colour { colours(path, code)? } else { indices(path)? };
-    let (width, height) = codes.dimensions();
-    if (width, height) != size {
-        let message = format!(
-            "the mask is {width} × {height} pixels, but {} is {} × {}",
-            photo.path.display(),
-            size.0,
-            size.1
+    check_size(codes.dimensions())?;
+    // Tools save a mask of background alone for each photo that nobody has painted.
+    let is_mapped = matches!(photo.annotation, Some(Annotation::Picture(_, Some(_))));
+    let is_unpainted = is_mapped && codes.iter().all(|&code| code == 0);
+    if !is_unpainted && codes.chunk_by(|a, b| a == b).all(|run| !values.contains_key(&run[0])) {
+        let (kind, place) = (
+            if in_colour { "colours" } else { "indices" },
+            if is_mapped { "of its label map" } else { "under [labels]" },
         );
-        let turned = "photos are read upright, as their EXIF data says: turn the mask to match";
-        return Err(Error::invalid(path, message)
-            .with_hint(((height, width) == size).then(|| turned.to_owned())));
-    }
-    let labels: HashMap<u32, usize> = palette.codes().into_iter().zip(0..).collect();
-    if !codes.chunk_by(|a, b| a == b).any(|run| labels.contains_key(&run[0])) {
-        let kind = if in_colour { "colours" } else { "indices" };
-        let message = format!(
-            "the mask has none of the {kind} under [labels]; it holds {}",
-            commonest(&codes, in_colour)
-        );
-        return Err(Error::invalid(path, message));
+        return Err(Error::invalid(
+            path,
+            format!(
+                "the mask has none of the {kind} {place}; it holds {}",
+                commonest(&codes, in_colour)
+            ),
+        ));
     }
     let mut last = (CLEAR, None);
-    Ok(Some(Mask::from_fn(width, height, |x, y| {
+    Ok(Some(Mask::from_fn(size.0, size.1, |x, y| {
         let Luma([code]) = codes[(x, y)];
         if code != last.0 {
-            last = (code, labels.get(&code).copied());
+            last = (code, values.get(&code).copied());
         }
         last.1
     })))
@@ -117,7 +162,8 @@ fn commonest(codes: &[u32], in_colour: bool) -> String {
     if counts.len() > SHOWN { format!("{shown} and {} more", counts.len() - SHOWN) } else { shown }
 }
 
-/// Writes a mask as PNG: RGB for colours, grey for indices. A pixel without a label of the palette
+/// Writes a mask as PNG: RGB for colours; for indices, with a palette if they have colours and fit a
+/// byte, and otherwise grey. A pixel without a label of the palette
 /// gets the lowest value that the palette leaves free.
 pub fn write_mask(path: &Path, mask: &Mask, palette: &Palette) -> Result<(), Error> {
     write_atomically(path, &encoded(path, mask, palette)?)
@@ -140,11 +186,34 @@ pub(super) fn encoded(path: &Path, mask: &Mask, palette: &Palette) -> Result<Vec
     let image: DynamicImage = match palette.0 {
         Values::Colours(_) => paint(mask, &codes, |code| Rgb(colour(code))).into(),
         _ if codes.len() < 256 && codes.iter().all(|&code| code < 256) => {
-            paint(mask, &codes, |code| Luma([code as u8])).into()
+            let indices = paint(mask, &codes, |code| Luma([code as u8]));
+            if let Values::Both(_, colours) = &palette.0 {
+                return with_palette(&indices, &codes, colours)
+                    .map_err(|error| Error::invalid(path, error));
+            }
+            indices.into()
         }
         _ => paint(mask, &codes, |code| Luma([code as u16])).into(),
     };
+    png_of(path, &image)
+}
+
+pub(super) fn png_of(path: &Path, image: &DynamicImage) -> Result<Vec<u8>, Error> {
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, ImageFormat::Png).map_err(|error| Error::invalid(path, error))?;
     Ok(bytes.into_inner())
+}
+
+fn with_palette(
+    indices: &GrayImage,
+    codes: &[u32],
+    colours: &[[u8; 3]],
+) -> Result<Vec<u8>, png::EncodingError> {
+    let (mut bytes, mut table) = (Vec::new(), [[0; 3]; 256]);
+    codes.iter().zip(colours).for_each(|(&code, &colour)| table[code as usize] = colour);
+    let mut encoder = png::Encoder::new(&mut bytes, indices.width(), indices.height());
+    encoder.set_color(ColorType::Indexed);
+    encoder.set_palette(table.as_flattened());
+    encoder.write_header()?.write_image_data(indices)?;
+    Ok(bytes)
 }

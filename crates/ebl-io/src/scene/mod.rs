@@ -1,5 +1,6 @@
 //! Scenes: photos, masks and knowledge to a model, and photos to masks, scores and pages.
 
+mod annotations;
 mod cache;
 mod captions;
 mod dataset;
@@ -16,17 +17,20 @@ mod palette;
 mod photos;
 mod prediction;
 mod regions;
+mod suggestion;
+mod tags;
 
 pub use captions::CaptionKnowledge;
-pub use dataset::{Dataset, read_dataset};
+pub use dataset::{Dataset, read_annotated, read_dataset};
 pub use describer::Describer;
 pub use evaluation::{Evaluation, evaluate};
 pub use knowledge::KnowledgeFile;
-pub use masks::{read_mask, write_mask};
+pub use masks::{read_labelled_mask, read_mask, write_mask};
 pub use model::{BackboneId, SceneModel};
 pub use network::BackboneError;
-pub use options::Options;
+pub use options::{Options, Polygons};
 pub use palette::Palette;
 pub use photos::{TaggedPhoto, distinct_stems, read_photo, tagged_photos};
 pub use prediction::{Answer, predict};
 pub use regions::{RegionRecord, is_region_file, read_regions, write_region_labels};
+pub use suggestion::{Suggestions, suggest};

@@ -82,6 +82,10 @@ impl Persist for SceneModel {
         match &self.palette.0 {
             Values::Colours(colours) => writer.value("palette.colours", colours),
             Values::Indices(indices) => writer.value("palette.indices", indices),
+            Values::Both(indices, colours) => {
+                writer.value("palette.indices", indices);
+                writer.value("palette.colours", colours);
+            }
         }
         if let Some(BackboneId { name, checksum, patches, normalisation: [mean, deviation] }) =
             self.backbone.clone()
@@ -97,10 +101,16 @@ impl Persist for SceneModel {
     fn read(reader: &Reader) -> Result<Self, Error> {
         let model = ebl_scene::Model::read(reader)?;
         let palette = Palette(match reader.value("palette.indices")? {
+            Some(indices) if reader.has("palette.colours") => {
+                Values::Both(indices, reader.value("palette.colours")?)
+            }
             Some(indices) => Values::Indices(indices),
             None => Values::Colours(reader.value("palette.colours")?),
         });
-        reader.check("palette", palette.codes().len() >= model.knowledge().labels().len())?;
+        reader.check(
+            "palette",
+            palette.codes().len().min(palette.colours().len()) >= model.knowledge().labels().len(),
+        )?;
         let identity = |SavedBackbone { name, sha256, patches, mean, deviation }| {
             reader.expect("backbone.algorithm", NETWORK)?;
             let is_sound = mean.iter().all(|mean| mean.abs() <= 1e3)

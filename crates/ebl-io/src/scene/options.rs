@@ -2,17 +2,34 @@ use std::path::{Path, PathBuf};
 
 use ebl_progress::{Cancelled, Observer, UNOBSERVED};
 
+use super::annotations::Annotations;
 use super::{BackboneId, Describer};
-use crate::Error;
+use crate::{Error, limits};
+
+/// A format for outlines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Polygons {
+    /// `<stem>.json` for each photo.
+    LabelMe,
+    /// `annotations.json` for all.
+    Coco,
+}
 
 /// What goes with a folder of photos, in training, evaluation or prediction.
 #[derive(Clone, Default)]
 pub struct Options<'a> {
     pub(super) masks: Option<PathBuf>,
+    pub(super) tags: Option<PathBuf>,
     pub(super) backbone: Option<String>,
-    pub(super) cache: Option<PathBuf>,
+    cache: Option<PathBuf>,
+    cache_limit: Option<u64>,
     pub(super) true_scene: bool,
     pub(super) overlay: bool,
+    pub(super) png_overlay: bool,
+    pub(super) confidence: bool,
+    pub(super) reject: Option<f64>,
+    pub(super) polygons: Option<Polygons>,
     observer: Option<Observer<'a>>,
 }
 
@@ -22,9 +39,15 @@ impl<'a> Options<'a> {
         Self::default()
     }
 
-    /// A folder with `<stem>.png` for any of the photos.
+    /// A folder with `<stem>.png` or LabelMe's `<stem>.json` for any of the photos, a Pascal VOC
+    /// folder with its label map, or a file of COCO JSON or CVAT XML.
     pub fn masks(self, masks: impl Into<PathBuf>) -> Self {
         Self { masks: Some(masks.into()), ..self }
+    }
+
+    /// In training, CSV with the columns `photo` and `tags`: the labels that each photo shows, separated by `;`.
+    pub fn tags(self, tags: impl Into<PathBuf>) -> Self {
+        Self { tags: Some(tags.into()), ..self }
     }
 
     /// The name or the folder of a DINOv2 network to train with; for a trained model, where its own is now.
@@ -37,6 +60,11 @@ impl<'a> Options<'a> {
         Self { cache: Some(cache.into()), ..self }
     }
 
+    /// The most bytes in that folder; 4 GiB at first. The features that were used longest ago make room.
+    pub fn cache_limit(self, bytes: u64) -> Self {
+        Self { cache_limit: Some(bytes), ..self }
+    }
+
     /// In evaluation, whether to label each photo given its true scene.
     pub fn true_scene(self, true_scene: bool) -> Self {
         Self { true_scene, ..self }
@@ -45,6 +73,26 @@ impl<'a> Options<'a> {
     /// In prediction, whether also to draw each mask over its photo.
     pub fn overlay(self, overlay: bool) -> Self {
         Self { overlay, ..self }
+    }
+
+    /// The same as `<stem>.overlay.png`, where [`overlay`](Self::overlay) writes SVG.
+    pub fn png_overlay(self, png_overlay: bool) -> Self {
+        Self { png_overlay, ..self }
+    }
+
+    /// In prediction, whether also to write each pixel's confidence, as `<stem>.confidence.png`.
+    pub fn confidence(self, confidence: bool) -> Self {
+        Self { confidence, ..self }
+    }
+
+    /// In prediction, leaves a pixel unlabelled if its confidence is below this.
+    pub fn reject(self, reject: f64) -> Self {
+        Self { reject: Some(reject), ..self }
+    }
+
+    /// In prediction, also writes the masks as outlines.
+    pub fn polygons(self, polygons: Polygons) -> Self {
+        Self { polygons: Some(polygons), ..self }
     }
 
     /// Is told how far all long work is, the training of a data set included, and may cancel it.
@@ -56,10 +104,13 @@ impl<'a> Options<'a> {
         self.observer.unwrap_or(UNOBSERVED)
     }
 
+    pub(super) fn annotations(&self) -> Result<Option<Annotations>, Error> {
+        self.masks.as_deref().map(Annotations::read).transpose()
+    }
+
     pub(super) fn check_for_regions(&self) -> Result<(), Error> {
-        let message =
-            "--masks and --backbone are for photos; JSON Lines hold their own labels and features";
-        if self.masks.is_some() || self.backbone.is_some() {
+        let message = "--tags, --masks and --backbone are for photos; JSON Lines hold their own labels and features";
+        if self.masks.is_some() || self.tags.is_some() || self.backbone.is_some() {
             Err(Error::misuse(message))
         } else {
             Ok(())
@@ -91,6 +142,8 @@ impl<'a> Options<'a> {
         let describer = opened.map_err(|error| {
             if is_cancelled { Cancelled.into() } else { Error::task(Path::new(""), error) }
         })?;
-        Ok(self.cache.iter().fold(describer, |describer, folder| describer.cached_in(folder)))
+        Ok(self.cache.iter().fold(describer, |describer, folder| {
+            describer.cached_within(folder, self.cache_limit.unwrap_or(limits::CACHE_BYTES))
+        }))
     }
 }

@@ -10,13 +10,78 @@ pub struct Palette(pub(super) Values);
 pub(super) enum Values {
     Colours(Vec<[u8; 3]>),
     Indices(Vec<u16>),
+    /// Indices, and the colours in which they are drawn.
+    Both(Vec<u16>, Vec<[u8; 3]>),
 }
 
+/// The colours that people expect of some labels.
+const NATURAL: [(&str, u32); 12] = [
+    ("sky", 0x87ceeb),
+    ("water", 0x1040d0),
+    ("sea", 0x1040d0),
+    ("grass", 0x70e040),
+    ("tree", 0x107830),
+    ("vegetation", 0x107830),
+    ("road", 0x707080),
+    ("building", 0xb04828),
+    ("sand", 0xf0d890),
+    ("snow", 0xe8e8f8),
+    ("car", 0x8020e0),
+    ("person", 0xff2050),
+];
+
 impl Palette {
+    /// The indices 0, 1, 2, … for these labels, with colours of its own choice.
+    pub fn numbering(labels: &[String]) -> Self {
+        Self::coloured((0..).zip(labels).map(|(index, name)| (name.as_str(), index, None)))
+    }
+
+    /// From each label's name, index and any colour. The others get colours far from all before them.
+    pub(super) fn coloured<'a>(
+        labels: impl Iterator<Item = (&'a str, u16, Option<[u8; 3]>)>,
+    ) -> Self {
+        let labels = Vec::from_iter(labels);
+        let mut taken = Vec::from_iter(labels.iter().filter_map(|label| label.2));
+        let natural = |&(name, _, given): &(&str, u16, Option<[u8; 3]>)| {
+            let usual = NATURAL
+                .iter()
+                .find(|known| known.0.eq_ignore_ascii_case(name))
+                .map(|known| colour(known.1));
+            given.or_else(|| {
+                usual.filter(|usual| !taken.contains(usual)).inspect(|&usual| taken.push(usual))
+            })
+        };
+        let (settled, mut free) = (
+            Vec::from_iter(labels.iter().map(natural)),
+            Vec::from_iter(
+                distinct_colours(labels.len() + 400).into_iter().map(|colour| (u32::MAX, colour)),
+            ),
+        );
+        let keep_away = |free: &mut Vec<(u32, [u8; 3])>, from: [u8; 3]| {
+            let distance = |to: [u8; 3]| {
+                (0..3)
+                    .map(|at| [3, 4, 2][at] * u32::from(from[at].abs_diff(to[at])).pow(2))
+                    .sum::<u32>()
+            };
+            free.iter_mut()
+                .for_each(|(nearest, colour)| *nearest = distance(*colour).min(*nearest));
+        };
+        taken.into_iter().for_each(|colour| keep_away(&mut free, colour));
+        let mut farthest = || {
+            let colour = free.iter().max().map_or([0; 3], |best| best.1);
+            keep_away(&mut free, colour);
+            colour
+        };
+        Self(Values::Both(
+            labels.iter().map(|label| label.1).collect(),
+            settled.into_iter().map(|colour| colour.unwrap_or_else(&mut farthest)).collect(),
+        ))
+    }
+
     /// A colour for each label: its own, or a made-up one if the masks hold indices.
     pub fn colours(&self) -> Vec<[u8; 3]> {
         match &self.0 {
-            Values::Colours(colours) => colours.clone(),
+            Values::Colours(colours) | Values::Both(_, colours) => colours.clone(),
             Values::Indices(indices) => distinct_colours(indices.len()),
         }
     }
@@ -25,7 +90,9 @@ impl Palette {
     pub(super) fn codes(&self) -> Vec<u32> {
         match &self.0 {
             Values::Colours(colours) => colours.iter().copied().map(code).collect(),
-            Values::Indices(indices) => indices.iter().copied().map(u32::from).collect(),
+            Values::Indices(indices) | Values::Both(indices, _) => {
+                indices.iter().copied().map(u32::from).collect()
+            }
         }
     }
 }
@@ -37,6 +104,13 @@ pub(super) fn code([red, green, blue]: [u8; 3]) -> u32 {
 pub(super) fn colour(code: u32) -> [u8; 3] {
     let [_, red, green, blue] = code.to_be_bytes();
     [red, green, blue]
+}
+
+/// The code of a colour like `#87ceeb`.
+pub(super) fn parse_hex(text: &str) -> Option<u32> {
+    let digits = text.trim().strip_prefix('#')?;
+    let sound = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    u32::from_str_radix(digits, 16).ok().filter(|_| sound)
 }
 
 pub(super) fn hex(code: u32) -> String {

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use image::{Rgb, RgbImage, Rgba};
 use imageproc::map::map_pixels;
 
-use crate::folders::{Unread, ending};
+use super::annotations::{Annotation, Annotations};
+use crate::folders::{Unread, entries, is_image};
 use crate::names::composed;
 use crate::own_work::is_our_mask;
 use crate::picture::is_animated;
-use crate::{ClassFolder, Error, images_under, read_image, tiff};
+use crate::{ClassFolder, Error, read_image, tiff};
 
 /// A photo in a scene's folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,10 +17,11 @@ use crate::{ClassFolder, Error, images_under, read_image, tiff};
 pub struct TaggedPhoto {
     /// The photo's file.
     pub path: PathBuf,
-    /// The folder's name.
+    /// The name of its scene's folder. In a folder without folders, that one's own.
     pub scene: String,
-    /// Its mask's file, if it has one.
+    /// The file with its mask or its outlines, if it has any.
     pub mask: Option<PathBuf>,
+    pub(super) annotation: Option<Annotation>,
 }
 
 /// Reads a photo upright, in 8-bit RGB, and on white where it is transparent.
@@ -47,53 +49,97 @@ pub(super) fn photos_among(mut images: Vec<PathBuf>, unread: &mut Unread) -> Vec
     images
 }
 
-/// Lists a folder with one folder of photos for each scene, and finds each photo's `<stem>.png`
-/// in or below `masks`. At least one photo must have a mask if `masks` is given.
+/// Lists a folder of photos, or one with a folder of them for each scene, and finds each photo's
+/// mask or outlines in `masks`. At least one photo must have some if `masks` is given.
 pub fn tagged_photos(data: &Path, masks: Option<&Path>) -> Result<Vec<TaggedPhoto>, Error> {
-    list(data, masks, &mut Unread::default())
+    Ok(list(data, masks.map(Annotations::read).transpose()?.as_ref(), &mut Unread::default())?.0)
 }
 
+/// Also tells whether the folder is flat.
 pub(super) fn list(
     data: &Path,
-    masks: Option<&Path>,
+    masks: Option<&Annotations>,
     unread: &mut Unread,
-) -> Result<Vec<TaggedPhoto>, Error> {
-    let mut photos = Vec::new();
-    for ClassFolder { name, images } in unread.class_folders(data)? {
-        let tagged = |path| TaggedPhoto { path, scene: name.clone(), mask: None };
+) -> Result<(Vec<TaggedPhoto>, bool), Error> {
+    let real = |path: &Path| path.canonicalize().ok();
+    let (mut photos, held, of_masks) =
+        (Vec::new(), entries(data)?, masks.and_then(|masks| real(&masks.path)));
+    // Beside its photos, a flat folder may hold their masks.
+    let is_scene = |entry: &PathBuf| {
+        entry.is_dir()
+            && !of_masks
+                .as_ref()
+                .zip(real(entry))
+                .is_some_and(|(masks, folder)| masks.starts_with(folder))
+    };
+    let is_flat = held.iter().any(|entry| is_image(entry)) && !held.iter().any(is_scene);
+    let folders = match is_flat {
+        true => {
+            let name =
+                composed(real(data).unwrap_or_default().file_name().unwrap_or("photos".as_ref()));
+            vec![ClassFolder {
+                name,
+                images: held.into_iter().filter(|entry| is_image(entry)).collect(),
+            }]
+        }
+        false => unread.class_folders(data)?,
+    };
+    for ClassFolder { name, images } in folders {
+        let tagged = |path| TaggedPhoto { path, scene: name.clone(), mask: None, annotation: None };
         photos.extend(photos_among(images, unread).into_iter().map(tagged));
     }
     if photos.is_empty() {
         return Err(Error::invalid(data, "the folder holds masks, and no photos"));
     }
-    let Some(folder) = masks else { return Ok(photos) };
-    std::fs::read_dir(folder).map_err(Error::io(folder))?;
-    let paths: Vec<PathBuf> = photos.iter().map(|photo| photo.path.clone()).collect();
-    let owners: HashMap<String, usize> = distinct_stems(&paths)?.into_iter().zip(0..).collect();
-    let (files, others): (Vec<_>, Vec<_>) =
-        images_under(folder)?.into_iter().partition(|file| ending(file) == "png");
-    for mask in files {
-        if let Some(&owner) = owners.get(&stem(&mask))
-            && let Some(other) = photos[owner].mask.replace(mask.clone())
-        {
-            return Err(Error::invalid(
-                &mask,
-                format!("{} is a mask for the same photo", other.display()),
-            ));
-        }
+    let Some(masks) = masks else { return Ok((photos, is_flat)) };
+    let stems = distinct_stems(&Vec::from_iter(photos.iter().map(|photo| photo.path.clone())))?;
+    for photo in &mut photos {
+        photo.annotation = annotation_of(&photo.path, masks)?;
+        photo.mask = photo.annotation.as_ref().map(|annotation| annotation.path().to_owned());
     }
-    let is_missed = |file: &PathBuf| {
+    let owners: HashMap<_, _> = stems.iter().zip(&photos).collect();
+    let is_missed = |file: &&PathBuf| {
         owners
             .get(&stem(file))
-            .is_some_and(|&owner| photos[owner].mask.is_none() && photos[owner].path != *file)
+            .is_some_and(|photo| photo.mask.is_none() && real(&photo.path) != real(file))
     };
-    unread.files.extend(others.into_iter().filter(is_missed));
+    unread.files.extend(masks.others.iter().filter(is_missed).cloned());
     if photos.iter().all(|photo| photo.mask.is_none()) {
-        let hint = format!("the mask of {} would be {}.png", paths[0].display(), stem(&paths[0]));
-        let message = format!("the folder holds no mask for a photo of {}", data.display());
-        return Err(Error::invalid(folder, message).with_hint(hint));
+        let hint = format!(
+            "the mask of {} would be {1}.png, and its outlines {1}.json or part of a COCO or CVAT file",
+            photos[0].path.display(),
+            stems[0]
+        );
+        return Err(Error::invalid(
+            &masks.path,
+            format!("it holds no mask for a photo of {}", data.display()),
+        )
+        .with_hint(hint));
     }
-    Ok(photos)
+    Ok((photos, is_flat))
+}
+
+/// Outlines go before a mask of the same photo, since they are what people correct.
+pub(super) fn annotation_of(
+    photo: &Path,
+    masks: &Annotations,
+) -> Result<Option<Annotation>, Error> {
+    let all = masks
+        .found
+        .get(&stem(photo))
+        .into_iter()
+        .flatten()
+        .filter(|found| found.path().canonicalize().ok() != photo.canonicalize().ok());
+    let (drawn, pictures): (Vec<_>, Vec<_>) =
+        all.partition(|found| matches!(found, Annotation::Drawn(..)));
+    let found = if drawn.is_empty() { pictures } else { drawn };
+    match &found[..] {
+        [first, second, ..] => Err(Error::invalid(
+            second.path(),
+            format!("{} is a mask for the same photo, {}", first.path().display(), photo.display()),
+        )),
+        found => Ok(found.first().copied().cloned()),
+    }
 }
 
 /// The files' names without their endings. Masks are named after these, so no two may be equal.

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use ebl_report::scene::Overlay;
 use ebl_scene::{Mask, Model, Prediction, Source};
 
+use super::annotations::{CocoWriter, Outline, outlines, to_labelme};
 use super::photos::{photos_among, stem};
 use super::regions::{label_lines, takes_regions};
-use super::{Describer, Options, SceneModel, distinct_stems, masks, read_regions};
+use super::{Describer, Options, Polygons, SceneModel, distinct_stems, masks, read_regions};
 use crate::batches::in_parallel;
 use crate::folders::{Unread, ending};
 use crate::own_work::{Inputs, write_marked};
@@ -26,7 +27,14 @@ pub struct Answer {
     pub prediction: Option<Prediction>,
     /// That the photo is blank or its labels did not settle, and which files were set aside for its own.
     pub warnings: Vec<Warning>,
+    /// The file of its mask or its labels.
+    pub output: PathBuf,
+    /// Each label's share of the photo's pixels, or of the regions.
+    pub shares: Vec<f64>,
 }
+
+/// A photo's path from the folder of the outputs, its size and its outlines.
+type Outlined = (String, (u32, u32), Vec<Outline>);
 
 /// Labels photos, the photos under folders, or files of regions, as the answers are asked for. Each
 /// photo's mask goes to `out` as `<stem>.png`, and each file's labels as `<stem>.labels.jsonl`. A
@@ -41,9 +49,15 @@ pub fn predict<'a>(
     options: &'a Options,
 ) -> Result<(Vec<Warning>, impl Iterator<Item = Result<Answer, Error>> + use<'a>), Error> {
     let has_regions = saved.model.source() == Source::Regions;
-    if has_regions && options.overlay {
+    if has_regions
+        && (options.overlay
+            || options.png_overlay
+            || options.confidence
+            || options.reject.is_some()
+            || options.polygons.is_some())
+    {
         return Err(Error::misuse(
-            "--overlay needs photos, and the model takes ready-made regions",
+            "--overlay needs photos, as --confidence, --reject and --polygons do, and the model takes ready-made regions",
         ));
     }
     let (mut files, mut failures, mut unread) = (Vec::new(), Vec::new(), Unread::default());
@@ -57,25 +71,45 @@ pub fn predict<'a>(
             Err(error) => failures.push(error),
         }
     }
-    unread.files.retain(|file| !file.to_string_lossy().ends_with(".overlay.svg"));
+    unread
+        .files
+        .retain(|file| !file.to_string_lossy().ends_with(".overlay.svg") && ending(file) != "json");
     let files = without_earlier_masks(files, paths, out);
     let outputs = outputs(&files, out, if has_regions { "labels.jsonl" } else { "png" })?;
     let describer = options.describer_for(saved.backbone.as_ref())?;
     let answers =
         in_parallel(options.watcher(), "labelling", files.len(), move |index| match has_regions {
-            true => label_regions(&files[index], &outputs[index], &saved.model),
-            false => Ok(vec![label_photo(
-                &files[index],
-                &outputs[index],
-                saved,
-                &describer,
-                options.overlay,
-            )?]),
+            true => Ok((label_regions(&files[index], &outputs[index], &saved.model)?, None)),
+            false => label_photo(&files[index], &outputs[index], saved, &describer, options)
+                .map(|(answer, outlined)| (vec![answer], outlined)),
         });
-    let each = |answers: Result<Vec<_>, _>| {
-        answers.map_or_else(|error| vec![Err(error)], |all| all.into_iter().map(Ok).collect())
-    };
-    Ok((unread.warnings(), failures.into_iter().map(Err).chain(answers.flat_map(each))))
+    let (mut answers, mut coco, file) =
+        (answers.peekable(), CocoWriter::default(), out.join("annotations.json"));
+    let batches = std::iter::from_fn(move || {
+        let mut batch = match answers.next()? {
+            Ok((answers, outlined)) => {
+                outlined.inspect(|(photo, size, outlines)| coco.add(photo, *size, outlines));
+                Vec::from_iter(answers.into_iter().map(Ok))
+            }
+            Err(error) => vec![Err(error)],
+        };
+        // COCO's one file is written with the last answer.
+        match (
+            answers
+                .peek()
+                .is_none()
+                .then(|| coco.text(&saved.legend()))
+                .flatten()
+                .map(|text| write_keeping_edits(&file, text.as_bytes())),
+            batch.last_mut(),
+        ) {
+            (Some(Ok(warning)), Some(Ok(last))) => last.warnings.extend(warning),
+            (Some(Err(error)), _) => batch.push(Err(error)),
+            _ => {}
+        }
+        Some(batch)
+    });
+    Ok((unread.warnings(), failures.into_iter().map(Err).chain(batches.flatten())))
 }
 
 /// Where `out` lies below the photos' folder, a PNG in it that is named after a photo elsewhere is
@@ -123,24 +157,66 @@ fn label_photo(
     out: &Path,
     saved: &SceneModel,
     describer: &Describer,
-    overlay: bool,
-) -> Result<Answer, Error> {
+    options: &Options,
+) -> Result<(Answer, Option<Outlined>), Error> {
     let (photo, labelling) =
         describer.read_as(file, |photo, patches| saved.model.label(photo, patches))?;
-    let mut warnings =
-        Vec::from_iter(labelling.is_none().then(|| Warning::BlankPhoto(file.to_owned())));
-    let (prediction, mask) =
-        labelling.map(|labelling| (labelling.prediction, labelling.mask)).unzip();
-    if prediction.as_ref().is_some_and(|prediction| !prediction.converged()) {
-        warnings.push(Warning::Unsettled(file.to_owned()));
+    let (fault, labels) = (|error| Error::task(file, error), saved.model.knowledge().labels());
+    let mut warnings = Vec::from_iter(match &labelling {
+        None => Some(Warning::BlankPhoto(file.to_owned())),
+        Some(found) => (!found.prediction.converged()).then(|| Warning::Unsettled(file.to_owned())),
+    });
+    let mask = match (&labelling, options.reject) {
+        (Some(found), Some(least)) => found.sure_mask(&photo, least).map_err(fault)?,
+        (Some(found), None) => found.mask.clone(),
+        (None, _) => Mask::from_fn(photo.width(), photo.height(), |_, _| None),
+    };
+    let mut write = |ending: &str, bytes: &[u8]| {
+        write_marked(&out.with_extension(ending), bytes).map(|warning| warnings.extend(warning))
+    };
+    if options.overlay || options.png_overlay {
+        let overlay = Overlay::new(&photo, &mask, &saved.legend(), OVERLAY_SIDE)?;
+        options.overlay.then(|| write("overlay.svg", overlay.to_svg().as_bytes())).transpose()?;
+        options
+            .png_overlay
+            .then(|| write("overlay.png", &masks::png_of(out, &overlay.to_image().into())?))
+            .transpose()?;
     }
-    let mask = mask.unwrap_or_else(|| Mask::from_fn(photo.width(), photo.height(), |_, _| None));
-    if overlay {
-        let svg = Overlay::new(&photo, &mask, &saved.legend(), OVERLAY_SIDE)?.to_svg();
-        warnings.extend(write_marked(&out.with_extension("overlay.svg"), svg.as_bytes())?);
+    if let Some(found) = labelling.as_ref().filter(|_| options.confidence) {
+        write(
+            "confidence.png",
+            &masks::png_of(out, &found.confidence(&photo).map_err(fault)?.into())?,
+        )?;
     }
-    warnings.extend(write_marked(out, &masks::encoded(out, &mask, &saved.palette)?)?);
-    Ok(Answer { name: file.display().to_string(), prediction, warnings })
+    write("png", &masks::encoded(out, &mask, &saved.palette)?)?;
+    let mut outlined =
+        options.polygons.map(|_| (way_to(file, out), photo.dimensions(), outlines(&mask)));
+    if let Some((path, size, outlines)) =
+        outlined.take_if(|_| options.polygons == Some(Polygons::LabelMe))
+    {
+        warnings.extend(write_keeping_edits(
+            &out.with_extension("json"),
+            to_labelme(&path, size, &outlines, labels).as_bytes(),
+        )?);
+    }
+    let (prediction, shares) = (labelling.map(|found| found.prediction), mask.shares(labels.len()));
+    Ok((
+        Answer {
+            name: file.display().to_string(),
+            prediction,
+            warnings,
+            output: out.to_owned(),
+            shares,
+        },
+        outlined,
+    ))
+}
+
+/// The path of a photo from the folder of one of its outputs.
+fn way_to(photo: &Path, out: &Path) -> String {
+    let relative =
+        || pathdiff::diff_paths(photo.canonicalize().ok()?, out.canonicalize().ok()?.parent()?);
+    relative().as_deref().unwrap_or(photo).display().to_string()
 }
 
 fn label_regions(file: &Path, out: &Path, model: &Model) -> Result<Vec<Answer>, Error> {
@@ -156,8 +232,15 @@ fn label_regions(file: &Path, out: &Path, model: &Model) -> Result<Vec<Answer>, 
         found.iter().map(|(id, prediction)| (id.as_str(), prediction)),
     );
     let mut warning = write_keeping_edits(out, lines.as_bytes())?;
-    let answer = |(id, prediction)| Answer {
+    let share = |label: usize, all: &[usize]| {
+        all.iter().filter(|&&other| other == label).count() as f64 / all.len() as f64
+    };
+    let answer = |(id, prediction): (_, Prediction)| Answer {
         name: format!("{}#{id}", file.display()),
+        output: out.to_owned(),
+        shares: (0..model.knowledge().labels().len())
+            .map(|label| share(label, prediction.labels()))
+            .collect(),
         prediction: Some(prediction),
         warnings: Vec::from_iter(warning.take()),
     };

@@ -36,6 +36,17 @@ impl Classifier {
         self.model.predict(table.vectors()).into_iter().map(named).collect()
     }
 
+    /// The names of the pairs of classes, and each row's decision for each pair: above 0 for its first class.
+    pub fn decisions(&self, table: &Table) -> (Vec<[&str; 2]>, Vec<Vec<f64>>) {
+        let classes = self.schema.classes();
+        let pairs = (0..classes.len()).flat_map(|first| {
+            classes[first + 1..]
+                .iter()
+                .map(move |second| [classes[first].as_str(), second.as_str()])
+        });
+        (pairs.collect(), self.model.decisions(table.vectors()))
+    }
+
     /// What a user should hear about how training went.
     pub fn warnings(&self) -> Vec<Warning> {
         Vec::from_iter((self.model.status() != Status::Converged).then_some(Warning::NotConverged))
@@ -74,7 +85,8 @@ impl Persist for Classifier {
     const KIND: &'static str = Model::KIND;
 
     fn write(&self, writer: &mut Writer) {
-        let Layout { first, width, target, names } = self.schema.layout.clone();
+        let Layout { first, width, target, names, encodings } = self.schema.layout.clone();
+        writer.value("encodings", &encodings);
         writer.value("class_names", self.schema.classes());
         writer.value(
             "columns",
@@ -85,9 +97,10 @@ impl Persist for Classifier {
 
     fn read(reader: &Reader) -> Result<Self, Error> {
         let Columns { first_index, features, target, header } = reader.value("columns")?;
-        let has_names = header.is_empty() || header.len() as u64 - 1 == features;
-        reader.check("columns", first_index <= 1 && target as u64 <= features && has_names)?;
-        let layout = Layout { first: first_index, width: features, target, names: header };
+        let encodings = reader.value::<Option<_>>("encodings")?.unwrap_or_default();
+        let layout =
+            Layout { first: first_index, width: features, target, names: header, encodings };
+        reader.check("columns", layout.is_sound())?;
         let schema = Schema { classes: reader.value("class_names")?, layout };
         (schema, Model::read(reader)?)
             .try_into()

@@ -1,17 +1,42 @@
-//! CSV with a label and numbers in each row.
+//! CSV, and columns separated by blanks, as a grid of cells.
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
-use super::header::{Columns, columns, is_commented_header};
-use super::layout::{Content, Role};
-use super::numbers::{feature, may_group_thousands, number};
+use super::header::is_commented_header;
+use super::layout::Role;
+use super::numbers::{may_group_thousands, number};
 use crate::Error;
 use crate::sheet::{Row, Sheet};
 
-pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<Content, Error> {
-    let sheet = Sheet::new(path, text);
+pub(super) struct Grid {
+    /// From the header on, if there is one.
+    pub rows: Vec<Row>,
+    pub separator: u8,
+    /// Whether each column holds categories, if the file declares its columns.
+    pub declared_text: Option<Vec<bool>>,
+    /// The lines of the comments that look like rows.
+    pub commented: Vec<usize>,
+}
+
+pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<Grid, Error> {
+    let tabbed: String;
+    let mut sheet = Sheet::new(path, text);
+    if sheet.width() == 1 {
+        let quoted = |cell: &String| format!("\"{}\"", cell.replace('"', "\"\""));
+        let line = |line: &str| {
+            if line.starts_with('#') {
+                String::new()
+            } else {
+                Vec::from_iter(cells(line, char::is_whitespace).iter().map(quoted)).join("\t")
+            }
+        };
+        tabbed = Vec::from_iter(text.lines().map(line)).join("\n");
+        // A file of a single column to predict from may have blanks within its cells.
+        if !matches!(role, Role::Cases(layout, _) | Role::Explanations(layout) if layout.columns() == 1 && !layout.names.is_empty() && text.lines().any(|line| layout.names.iter().any(|name| name == line.trim())))
+        {
+            sheet = Sheet::new(path, &tabbed);
+        }
+    }
     let (mut rows, mut comments) =
         (sheet.rows().collect::<Result<Vec<_>, _>>()?, sheet.wide_comments());
     let above = comments
@@ -22,60 +47,39 @@ pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<Content, Error
     comments.retain(|comment| {
         2 * comment.cells.iter().filter_map(number).count() >= comment.cells.len() - 1
     });
-    let first =
-        rows.first().ok_or_else(|| Error::invalid(path, "the file holds no rows of numbers"))?;
-    let Columns { has_header, target, features, layout } =
-        columns(&rows, role).map_err(|(message, hint)| {
-            Error::invalid(path, message).at_line(first.line).with_hint(hint)
-        })?;
-    let (rows, width) = (&rows[usize::from(has_header)..], first.cells.len());
-    if text.contains(['"', ';', '\t', '|']) {
-        check_commas(path, rows, &features, sheet.separator())?;
-    }
-    let record = |row: &Row| {
-        let fault = |message| Error::invalid(path, message).at_line(row.line);
-        let last = features.iter().copied().chain(target).max().unwrap_or(0);
-        if row.cells.len() <= last || row.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
-            return Err(fault(format!(
-                "the row has {} cells, and the first has {width}",
-                row.cells.len()
-            )));
-        }
-        let value =
-            |(index, &column): (u32, &usize)| match &row.cells[column] {
-                "" if matches!(role, Role::Explanations(_)) => Ok((index, 0.0)),
-                cell => feature(cell).map(|value| (index, value)).map_err(|cause| {
-                    let name = if has_header {
-                        format!(" ({:?})", &first.cells[column])
-                    } else {
-                        String::new()
-                    };
-                    let is_label = matches!(role, Role::Training(None))
-                        && rows
-                            .iter()
-                            .take(5)
-                            .all(|row| row.cells.get(column).and_then(number).is_none());
-                    fault(format!("column {}{name}: {cause}", column + 1)).with_hint(is_label.then(
-                        || "if this column holds the label, name it with --target".to_owned(),
-                    ))
-                }),
-            };
-        let entries: Vec<_> =
-            (layout.first.min(1)..).zip(&features).map(value).collect::<Result<_, _>>()?;
-        let vector = ebl_svm::Row::precise(&entries).map_err(|error| fault(error.to_string()))?;
-        Ok((row.line, target.map_or("", |column| &row.cells[column]).to_owned(), vector))
-    };
-    let records =
-        rows.par_iter().map(record).collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
-    Ok(Content {
-        layout,
-        records,
+    Ok(Grid {
+        rows,
+        separator: sheet.separator(),
+        declared_text: None,
         commented: comments.iter().map(|comment| comment.line).collect(),
     })
 }
 
+/// Cuts a line at runs of separators. A cell that starts with either kind of quote runs to the next
+/// such, and within it a backslash takes the next letter as it is.
+pub(super) fn cells(line: &str, is_separator: impl Fn(char) -> bool) -> Vec<String> {
+    let (mut letters, mut cells) = (line.chars(), Vec::new());
+    while let Some(first) = letters.find(|&letter| !is_separator(letter) && letter != ' ') {
+        let (is_quoted, mut cell) = (first == '"' || first == '\'', String::new());
+        cell.extend((!is_quoted).then_some(first));
+        while let Some(letter) = letters
+            .next()
+            .filter(|&letter| if is_quoted { letter != first } else { !is_separator(letter) })
+        {
+            cell.extend(if is_quoted && letter == '\\' { letters.next() } else { Some(letter) });
+        }
+        cells.push(cell.trim().to_owned());
+    }
+    cells
+}
+
 /// Refuses numbers such as `12,500` unless the rest of the file shows that commas are decimal marks.
-fn check_commas(path: &Path, rows: &[Row], features: &[usize], separator: u8) -> Result<(), Error> {
+pub(super) fn check_commas(
+    path: &Path,
+    rows: &[Row],
+    features: &[usize],
+    separator: u8,
+) -> Result<(), Error> {
     let cells = || {
         rows.iter().flat_map(|row| {
             features.iter().filter_map(|&column| Some((row.line, row.cells.get(column)?)))

@@ -2,30 +2,35 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ebl_progress::Observer;
-use ebl_svm::{Samples, Svm};
+use ebl_svm::{HeldOut, Samples, Svm};
 
+use super::layout::Role;
 use super::numbers::Label;
 use super::{Classifier, Options, Schema, Table};
 use crate::names::{folded, listed};
 use crate::{Error, Warning};
 
+/// A feature that spreads this many times as widely as most do drowns them.
+const UNEVEN: f64 = 20.0;
+
 /// The rows of a table with their classes and any explanations, ready to be learnt.
 pub struct Dataset<'a> {
     samples: Samples,
     schema: Schema,
+    notes: Vec<String>,
     warnings: Vec<Warning>,
     observer: Observer<'a>,
 }
 
-/// Reads LIBSVM text or CSV with a label in each row.
+/// Reads LIBSVM text, CSV or ARFF with a label in each row.
 pub fn read_dataset<'a>(
     data: impl AsRef<Path>,
     options: &Options<'a>,
 ) -> Result<Dataset<'a>, Error> {
-    let table = Table::read(data.as_ref(), options.target.as_deref())?;
-    let warnings = table.warnings();
+    let table = Table::read_as(data.as_ref(), Role::Training(options))?;
+    let (warnings, notes) = (table.warnings(), table.notes.clone());
     let (samples, schema) = table.into_samples(options.explanations.as_deref())?;
-    Ok(Dataset { samples, schema, warnings, observer: options.watcher() })
+    Ok(Dataset { samples, schema, notes, warnings, observer: options.watcher() })
 }
 
 impl Dataset<'_> {
@@ -55,6 +60,7 @@ impl Dataset<'_> {
         let own = [
             Warning::about(lone.map(|(label, _)| label.clone()), Warning::LoneLabels),
             Warning::about(alike, Warning::AlikeLabels),
+            self.uneven_scales().filter(|_| !svm.is_standardising()),
             self.samples.is_constant().then_some(Warning::ConstantFeatures),
             Warning::about(
                 blurred.into_iter().map(|feature| self.schema.feature_name(feature)),
@@ -62,6 +68,32 @@ impl Dataset<'_> {
             ),
         ];
         self.warnings.iter().cloned().chain(own.into_iter().flatten()).collect()
+    }
+
+    /// Only a table's columns are looked at, since the features of LIBSVM text have no units of their own.
+    fn uneven_scales(&self) -> Option<Warning> {
+        let mut deviations =
+            (!self.schema.layout.encodings.is_empty()).then(|| self.samples.deviations())?;
+        deviations.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let (&(widest, most), (_, usual)) =
+            (deviations.last()?, deviations[(deviations.len() - 1) / 2]);
+        (most > UNEVEN * usual)
+            .then(|| Warning::UnevenScales(self.schema.feature_name(widest), (most / usual) as u64))
+    }
+
+    /// Which column is the label, and what was done to which others, in words that may change between releases.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The error of a trained classifier's settings on held-out rows, as far as [`Svm::cross_validate`] measures it.
+    pub fn cross_validate(
+        &self,
+        svm: &Svm,
+        classifier: &Classifier,
+    ) -> Result<Option<HeldOut>, Error> {
+        svm.cross_validate(classifier.model(), &self.samples, self.observer)
+            .map_err(|error| Error::task(Path::new(""), error))
     }
 
     /// Trains a classifier.

@@ -41,8 +41,11 @@ pub fn evaluate(classifier: &Classifier, data: impl AsRef<Path>) -> Result<Evalu
         }
     }
     if scores.count() == 0 {
-        let message =
-            format!("it has none of the model's labels, which are {}", listed(schema.classes()));
+        let message = format!(
+            "it has none of the model's labels, which are {}; its own are {}",
+            listed(schema.classes()),
+            listed(unknown)
+        );
         return Err(Error::invalid(data.as_ref(), message));
     }
     let mut warnings = table.warnings();

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::layout::{Content, Layout, Record, Role};
 use super::numbers::{feature, number};
-use crate::Error;
+use crate::{Error, Warning};
 
 /// The lines that hold anything but a comment, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -52,10 +52,29 @@ pub(super) fn is_libsvm(text: &str) -> bool {
 }
 
 pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<Content, Error> {
-    if let Role::Training(Some(target)) = role {
+    let column = match role {
+        Role::Training(options) => options
+            .target
+            .iter()
+            .chain(&options.ignore)
+            .chain(&options.categorical)
+            .next()
+            .map(String::as_str),
+        Role::Cases(_, carried) => carried,
+        Role::Explanations(_) => None,
+    };
+    if let Some(column) = column {
         return Err(Error::invalid(
             path,
-            format!("LIBSVM text has no column {target:?}: its label comes first"),
+            format!("LIBSVM text has no column {column:?}: its label comes first"),
+        ));
+    }
+    if let Role::Cases(layout, _) | Role::Explanations(layout) = role
+        && !layout.is_plain()
+    {
+        return Err(Error::invalid(
+            path,
+            "this is LIBSVM text, and the model was trained on a table with text columns or left-out ones",
         ));
     }
     let lines: Vec<_> = lines(text).collect();
@@ -80,23 +99,47 @@ pub(super) fn read(path: &Path, text: &str, role: Role) -> Result<Content, Error
     let first = u32::from(ends().all(|(first, _)| first.0 > 0));
     let width = ends().map(|(_, last)| u64::from(last.0 - first) + 1).max().unwrap_or(0);
     let commented =
-        (1..).zip(text.lines()).filter(|line| looks_like_row(line.1)).map(|line| line.0).collect();
-    Ok(Content {
-        layout: Layout { first, width, target: 0, names: Vec::new() },
-        records,
-        commented,
-    })
+        (1..).zip(text.lines()).filter(|line| looks_like_row(line.1)).map(|line| line.0);
+    let mut warnings = Vec::from_iter(Warning::about(commented, Warning::CommentedRows));
+    let layout = Layout { first, width, target: 0, names: Vec::new(), encodings: Vec::new() };
+    if let Role::Cases(trained, _) | Role::Explanations(trained) = role {
+        warnings.extend(misfit(trained, &layout, &records));
+    }
+    Ok(Content { layout, records, carried: None, notes: Vec::new(), warnings })
 }
 
-fn parse(at: usize, line: &str) -> Result<Record, String> {
+/// A warning if a file's indices seem to be counted otherwise than the training file's.
+fn misfit(trained: &Layout, found: &Layout, records: &[Record]) -> Option<Warning> {
+    let [known, given] = [trained, found].map(|layout| {
+        [u64::from(layout.first), (u64::from(layout.first) + layout.width).saturating_sub(1)]
+    });
+    let entries = || records.iter().flat_map(|record| record.2.entries());
+    let is_shifted = given[0] < known[0] || (given[0] > known[0] && given[1] == known[1] + 1);
+    let is_beyond = || {
+        given[1] > known[1]
+            && 2 * entries().filter(|entry| u64::from(entry.0) > known[1]).count()
+                > entries().count()
+    };
+    (is_shifted || is_beyond()).then_some(Warning::OtherIndices(given, known))
+}
+
+pub(super) fn parse(at: usize, line: &str) -> Result<Record, String> {
     let mut words = line.split_ascii_whitespace().peekable();
     let label = words.next_if(|word| !is_entry(word)).unwrap_or_default();
+    if label.contains(',') && label.split(',').all(|part| part.parse::<i64>().is_ok()) {
+        return Err(format!(
+            "the row has several labels ({label:.40}), and each may have only one; train a model for each label"
+        ));
+    }
     let mut entries = Vec::with_capacity(line.len() / 8);
     for word in words {
         let colon = word.bytes().position(|byte| byte == b':');
         let Some((Ok(index), value)) =
             colon.map(|colon| (word[..colon].parse::<u32>(), &word[colon + 1..]))
         else {
+            if word.starts_with("qid:") {
+                return Err("qid: marks data for ranking, which this is no tool for; take it out to classify the rows".to_owned());
+            }
             return Err(format!(
                 "{word:.40} is not index:value with an index from 0 to the limit of {}",
                 u32::MAX

@@ -1,18 +1,24 @@
-//! Tables: LIBSVM text and CSV to an SVM, and rows to answers and scores.
+//! Tables: LIBSVM text, CSV and ARFF to an SVM, and rows to answers and scores.
 
+mod arff;
 mod classifier;
 mod csv;
 mod dataset;
+mod encoding;
 mod evaluation;
+mod exchange;
+mod grid;
 mod header;
 mod layout;
 mod libsvm;
 mod numbers;
 mod options;
 mod rows;
+mod survey;
 
 pub use classifier::{Classifier, Prediction};
 pub use dataset::{Dataset, read_dataset};
 pub use evaluation::{Evaluation, evaluate};
+pub use exchange::{export, import};
 pub use options::Options;
 pub use rows::{Schema, Table};

@@ -4,7 +4,24 @@ use crate::names::composed;
 
 /// A number with a decimal point or a decimal comma; NaN and ∞ included.
 pub(super) fn number(text: &str) -> Option<f64> {
-    text.parse().ok().or_else(|| text.replacen(',', ".", 1).replacen('−', "-", 1).parse().ok())
+    let spelt_otherwise = || {
+        text.contains([',', '−'])
+            .then(|| text.replacen(',', ".", 1).replacen('−', "-", 1).parse().ok())?
+    };
+    text.parse().ok().or_else(spelt_otherwise)
+}
+
+/// Whether a cell says that its value is not known.
+pub(super) fn is_missing(text: &str) -> bool {
+    ["", "?", "NA", "N/A", "NaN"].iter().any(|sign| text.eq_ignore_ascii_case(sign))
+}
+
+/// 1 for `True`, and 0 for `False`.
+pub(super) fn truth(text: &str) -> Option<f64> {
+    ["false", "true"]
+        .iter()
+        .position(|word| text.eq_ignore_ascii_case(word))
+        .map(|value| value as f64)
 }
 
 /// A feature's value, or what is wrong with it. One of up to six digits is rounded to single

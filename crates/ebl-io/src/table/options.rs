@@ -6,6 +6,8 @@ use ebl_progress::{Observer, UNOBSERVED};
 #[derive(Clone, Default)]
 pub struct Options<'a> {
     pub(super) target: Option<String>,
+    pub(super) ignore: Vec<String>,
+    pub(super) categorical: Vec<String>,
     pub(super) explanations: Option<PathBuf>,
     observer: Option<Observer<'a>>,
 }
@@ -16,9 +18,20 @@ impl<'a> Options<'a> {
         Self::default()
     }
 
-    /// The CSV column with the label, by its name or its number from 1, in place of the first.
+    /// The column with the label, by its name, its number from 1, or as `last`. At first it is the
+    /// first that is not left out, or in ARFF the last.
     pub fn target(self, target: impl Into<String>) -> Self {
         Self { target: Some(target.into()), ..self }
+    }
+
+    /// Columns to leave out, named as the target is.
+    pub fn ignore(self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { ignore: columns.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Columns that get a feature for each value, though they hold numbers or their values nearly all differ.
+    pub fn categorical(self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { categorical: columns.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// A file with the same rows and features, and 1 where a feature matters.

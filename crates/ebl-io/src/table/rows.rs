@@ -3,9 +3,10 @@ use std::path::{Path, PathBuf};
 use ebl_svm::{Samples, Vectors};
 use serde::{Deserialize, Serialize};
 
+use super::encoding::Encoding;
 use super::layout::{Content, Layout, Role};
 use super::numbers::Label;
-use super::{csv, libsvm};
+use super::{Options, arff, csv, grid, libsvm};
 use crate::names::composed;
 use crate::text::read_text;
 use crate::{Error, Warning, limits};
@@ -19,20 +20,30 @@ pub struct Table {
     labels: Vec<String>,
     /// The line of the first row without a label.
     unlabelled: Option<usize>,
-    commented: Vec<usize>,
+    carried: Option<(String, Vec<String>)>,
+    pub(super) notes: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Table {
     /// Reads a training file. In CSV, `target` is the label's column, by name or by its number from
     /// 1; by default the first.
     pub fn read(path: &Path, target: Option<&str>) -> Result<Self, Error> {
-        Self::read_as(path, Role::Training(target))
+        Self::read_as(
+            path,
+            Role::Training(&target.into_iter().fold(Options::new(), Options::target)),
+        )
     }
 
-    fn read_as(path: &Path, role: Role) -> Result<Self, Error> {
+    pub(super) fn read_as(path: &Path, role: Role) -> Result<Self, Error> {
         let text = read_text(path, limits::DATA_BYTES)?;
-        let read = if libsvm::is_libsvm(&text) { libsvm::read } else { csv::read };
-        let Content { layout, records, commented } = read(path, &text, role)?;
+        let Content { layout, records, carried, notes, warnings } = if arff::is_arff(&text) {
+            grid::read(path, &arff::read(path, &text)?, role)
+        } else if libsvm::is_libsvm(&text) {
+            libsvm::read(path, &text, role)
+        } else {
+            grid::read(path, &csv::read(path, &text, role)?, role)
+        }?;
         if records.is_empty() {
             return Err(Error::invalid(path, "the file holds no rows of numbers"));
         }
@@ -45,13 +56,20 @@ impl Table {
             vectors: rows.into_iter().collect(),
             labels,
             unlabelled,
-            commented,
+            carried,
+            notes,
+            warnings,
         })
     }
 
-    /// What the file holds that may be rows, and is not read.
+    /// What a user should hear about how the file was read.
     pub fn warnings(&self) -> Vec<Warning> {
-        Vec::from_iter(Warning::about(self.commented.iter().copied(), Warning::CommentedRows))
+        self.warnings.clone()
+    }
+
+    /// The name and the cells of the column that [`Schema::read_carrying`] was asked for.
+    pub fn carried(&self) -> Option<(&str, &[String])> {
+        self.carried.as_ref().map(|(name, cells)| (name.as_str(), &cells[..]))
     }
 
     /// The features.
@@ -77,9 +95,21 @@ impl Table {
         };
         let labels = self.labels()?.iter().map(number).collect();
         let mut samples = Samples::new(self.vectors, labels).map_err(|error| {
-            let hint = "is the label in another column than the first (--target)?".to_owned();
+            let other =
+                self.warnings.iter().find(|warning| matches!(warning, Warning::OtherTarget(..)));
+            let hint = other.map_or(
+                "is the label in another column than the first (--target)?".to_owned(),
+                Warning::to_string,
+            );
             Error::invalid(&self.path, error).with_hint(hint)
         })?;
+        let texts = self
+            .layout
+            .starts()
+            .zip(&self.layout.encodings)
+            .filter(|column| matches!(column.1, Encoding::Text(_)));
+        samples = samples
+            .with_indicators(texts.flat_map(|(start, encoding)| (start..).take(encoding.width())));
         if let Some(path) = explanations {
             let masks = Self::read_as(path, Role::Explanations(&self.layout))?.vectors;
             let hint =
@@ -117,11 +147,18 @@ impl Schema {
 
     /// A feature's column, or its index.
     pub(super) fn feature_name(&self, feature: u32) -> String {
-        let Layout { first, target, names, .. } = &self.layout;
-        let place = feature.saturating_sub(*first) as usize;
-        names
-            .get(place + usize::from(place >= *target))
-            .map_or_else(|| feature.to_string(), |name| format!("{name:?}"))
+        let Layout { first, names, encodings, .. } = &self.layout;
+        match (names.is_empty(), encodings.is_empty()) {
+            (true, true) => feature.to_string(),
+            (_, true) => self.layout.name(feature.saturating_sub(*first) as usize),
+            _ => self.layout.name(
+                self.layout
+                    .starts()
+                    .take_while(|&start| start <= feature)
+                    .count()
+                    .saturating_sub(1),
+            ),
+        }
     }
 
     /// The number of features.
@@ -131,6 +168,11 @@ impl Schema {
 
     /// Reads another file, with or without labels, and matches its columns to these.
     pub fn read(&self, path: &Path) -> Result<Table, Error> {
-        Table::read_as(path, Role::Cases(&self.layout))
+        Table::read_as(path, Role::Cases(&self.layout, None))
+    }
+
+    /// The same, and keeps the cells of one column, such as an identifier, by its name or its number from 1.
+    pub fn read_carrying(&self, path: &Path, column: &str) -> Result<Table, Error> {
+        Table::read_as(path, Role::Cases(&self.layout, Some(column)))
     }
 }

@@ -2,6 +2,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use ebl_scene::Mask;
+use font8x8::{BASIC_FONTS, GREEK_FONTS, HIRAGANA_FONTS, LATIN_FONTS, UnicodeFonts};
 use image::imageops::{FilterType, resize, thumbnail};
 use image::{ImageFormat, Rgb, RgbImage};
 use maud::{Markup, html};
@@ -20,6 +21,8 @@ const LETTER: f32 = 8.0;
 pub struct Overlay {
     svg: Markup,
     pixels: u32,
+    picture: RgbImage,
+    legend: Vec<(String, [u8; 3])>,
 }
 
 impl Overlay {
@@ -60,21 +63,58 @@ impl Overlay {
         shown.sort_by_key(|label| Reverse(areas[label]));
 
         let top = (WIDTH * height as f32 / width as f32).min(1.5 * WIDTH);
-        let (legend, bottom) = legend(shown.iter().map(|&label| &labels[label]), top + 6.0);
-        let href = data_url(&picture.into(), ImageFormat::Jpeg)?;
+        let legend = Vec::from_iter(shown.iter().map(|&label| labels[label].clone()));
+        let (places, bottom) = laid_out(&legend, top + 6.0);
+        let href = data_url(&picture.clone().into(), ImageFormat::Jpeg)?;
         let svg = html! {
             svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {WIDTH} {bottom}")) font-family="sans-serif" font-size="13" {
                 rect width=(WIDTH) height=(bottom) fill="#fff" {}
                 image href=(href) width=(WIDTH) height=(top) {}
-                (legend)
+                @for ([x, y], (name, colour)) in places.into_iter().zip(&legend) {
+                    rect x=(x + 2.0) y=(y) width="14" height="14" fill=(css(*colour)) stroke="#444" stroke-width="0.5" {}
+                    // XML has no way to write a control character.
+                    text x=(x + 21.0) y=(y + 12.0) { (name.replace(char::is_control, " ")) }
+                }
             }
         };
-        Ok(Self { svg, pixels: side })
+        Ok(Self { svg, pixels: side, picture, legend })
     }
 
     /// A file of its own.
     pub fn to_svg(&self) -> String {
         self.svg.clone().into_string()
+    }
+
+    /// The same in pixels. Its legend has Latin, Greek and hiragana, and `?` for other letters.
+    pub fn to_image(&self) -> RgbImage {
+        let (scale, (places, bottom)) = (2, laid_out(&self.legend, 6.0));
+        let (width, top) = (self.picture.width().max(scale * WIDTH as u32), self.picture.height());
+        let mut image = RgbImage::from_pixel(width, top + scale * bottom as u32, Rgb([255; 3]));
+        image::imageops::replace(&mut image, &self.picture, 0, 0);
+        let mut dot = |x: u32, y: u32, colour: [u8; 3]| {
+            for at in 0..scale * scale {
+                image
+                    .get_pixel_mut_checked(scale * x + at % scale, top + scale * y + at / scale)
+                    .into_iter()
+                    .for_each(|pixel| pixel.0 = colour);
+            }
+        };
+        for (place, (name, colour)) in places.into_iter().zip(&self.legend) {
+            let [x, y] = place.map(|at| at as u32);
+            (0..14 * 14).for_each(|at| dot(x + 2 + at % 14, y + at / 14, *colour));
+            for (left, letter) in (x + 21..).step_by(LETTER as usize).zip(name.chars()) {
+                let known = BASIC_FONTS
+                    .get(letter)
+                    .or(LATIN_FONTS.get(letter))
+                    .or(GREEK_FONTS.get(letter))
+                    .or(HIRAGANA_FONTS.get(letter));
+                let bits = u64::from_le_bytes(known.or(BASIC_FONTS.get('?')).unwrap_or_default());
+                (0..64)
+                    .filter(|at| bits >> at & 1 == 1)
+                    .for_each(|at| dot(left + at % 8, y + 3 + at / 8, [0; 3]));
+            }
+        }
+        image
     }
 
     /// For a page.
@@ -94,12 +134,11 @@ fn scaled(photo: &RgbImage, side: u32) -> RgbImage {
     }
 }
 
-/// Lays entries out in lines from `top` down, and gives the bottom too.
-fn legend<'a>(entries: impl Iterator<Item = &'a (String, [u8; 3])>, top: f32) -> (Markup, f32) {
-    let (mut x, mut y, mut marks) = (0.0, top, Vec::new());
-    for (name, colour) in entries {
-        // XML has no way to write a control character, and East Asian letters are twice as wide.
-        let name = name.replace(char::is_control, " ");
+/// The entries' places, in lines from `top` down, and the bottom.
+fn laid_out(entries: &[(String, [u8; 3])], top: f32) -> (Vec<[f32; 2]>, f32) {
+    let (mut x, mut y, mut places) = (0.0, top, Vec::new());
+    for (name, _) in entries {
+        // East Asian letters are twice as wide.
         let width = 30.0
             + name
                 .chars()
@@ -108,11 +147,8 @@ fn legend<'a>(entries: impl Iterator<Item = &'a (String, [u8; 3])>, top: f32) ->
         if x > 0.0 && x + width > WIDTH {
             (x, y) = (0.0, y + LINE);
         }
-        marks.push(html! {
-            rect x=(x + 2.0) y=(y) width="14" height="14" fill=(css(*colour)) stroke="#444" stroke-width="0.5" {}
-            text x=(x + 21.0) y=(y + 12.0) { (name) }
-        });
+        places.push([x, y]);
         x += width;
     }
-    (html! { @for mark in marks { (mark) } }, y + LINE)
+    (places, y + LINE)
 }

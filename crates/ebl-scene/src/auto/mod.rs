@@ -1,16 +1,19 @@
 //! The default method. Its potential is the paper's, with these terms:
 //!
 //! - θ(r) comes from [`self_training`], on labelled and unlabelled regions alike;
-//! - θ(y, r) is the logarithm of the label's share of the scene, times a weight;
+//! - θ(y, r) is the logarithm of the label's share of the scene, times a weight that [`field`] chooses;
 //! - neighbours gain by an equal label, less so across a change of colour.
 //!
 //! The scene is named by [`stacking`] a [`scene_classifier`] of the whole image and its regions' scores.
 
+mod expansion;
+mod field;
 mod hyperparameters;
 mod inverse;
 mod regression;
 mod scene_classifier;
 mod self_training;
+mod shares;
 mod soft_labels;
 mod span;
 mod stacking;
@@ -18,13 +21,13 @@ mod summary;
 mod training;
 mod weights;
 
-use ebl_crf::Graph;
 use ebl_kernel::numeric::softmax;
 use ebl_metrics::arg_max;
 use ebl_model::{Reader, Writer};
 use nalgebra::DMatrix;
-use serde::{Deserialize, Serialize};
 
+use self::expansion::Expansion;
+use self::field::{Field, Unaries};
 use self::scene_classifier::SceneClassifier;
 use self::stacking::Stacking;
 pub(crate) use self::training::fit;
@@ -35,6 +38,7 @@ use crate::{Description, Error, Knowledge, Prediction};
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Auto {
     knowledge: Knowledge,
+    expansion: Option<Expansion>,
     /// θ(r): a row for each label, which scores a region by ln p(x | r) up to a constant.
     appearance: Vec<Vec<f32>>,
     /// For each scene, the logarithm of each allowed label's share of its area.
@@ -44,21 +48,19 @@ pub(crate) struct Auto {
     stacking: Stacking,
 }
 
-/// The weights of the random field that labels the regions, and when its propagation stops.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Field {
-    share_weight: f32,
-    pub edge_weight: f32,
-    sweeps: u16,
-    tolerance: f64,
-}
-
 impl Auto {
     pub(crate) fn knowledge(&self) -> &Knowledge {
         &self.knowledge
     }
 
+    pub(crate) fn is_expanded(&self) -> bool {
+        self.expansion.is_some()
+    }
+
     pub(crate) fn write(&self, writer: &mut Writer) {
+        self.expansion
+            .iter()
+            .for_each(|expansion| writer.scope("expansion", |writer| expansion.write(writer)));
         write_rows(writer, "appearance", &self.appearance);
         writer.lists("log_shares", &self.shares);
         writer.value("field", &self.field);
@@ -66,9 +68,16 @@ impl Auto {
         writer.scope("scene_classifier", |writer| self.classifier.write(writer));
     }
 
-    pub(crate) fn read(reader: &Reader, knowledge: Knowledge) -> Result<Self, ebl_model::Error> {
+    pub(crate) fn read(
+        reader: &Reader,
+        knowledge: Knowledge,
+        is_expanded: bool,
+    ) -> Result<Self, ebl_model::Error> {
         Ok(Self {
             knowledge,
+            expansion: is_expanded
+                .then(|| Expansion::read(&reader.scope("expansion")))
+                .transpose()?,
             appearance: read_rows(reader, "appearance")?,
             shares: reader.lists("log_shares")?,
             field: reader.value("field")?,
@@ -80,17 +89,14 @@ impl Auto {
     pub(crate) fn is_sound(&self, dimension: usize) -> bool {
         let (scenes, labels) = (self.knowledge.scenes().len(), self.knowledge.labels().len());
         let allowed = (0..scenes).map(|scene| self.knowledge.allowed(scene).len());
-        let (field, stacking) = (self.field, self.stacking);
-        have_shape(&self.appearance, [labels, dimension + 1])
+        have_shape(
+            &self.appearance,
+            [labels, self.expansion.as_ref().map_or(0, Expansion::len) + dimension + 1],
+        ) && self.expansion.as_ref().is_none_or(|expansion| expansion.is_sound(dimension))
             && self.shares.iter().map(Vec::len).eq(allowed)
             && self.shares.iter().all(|row| are_moderate(row))
-            && are_moderate(&[
-                field.share_weight,
-                field.edge_weight,
-                stacking.whole,
-                stacking.regions,
-            ])
-            && (1..=1000).contains(&field.sweeps)
+            && are_moderate(&[self.stacking.whole, self.stacking.regions])
+            && self.field.is_sound()
             && self.classifier.is_sound(summary::BLOCKS * dimension, scenes)
     }
 
@@ -101,12 +107,14 @@ impl Auto {
         scene: Option<usize>,
     ) -> Result<Prediction, Error> {
         let design = scaler.design(&description.features);
-        let weights = DMatrix::from_row_slice(
+        let expanded =
+            self.expansion.as_ref().map(|expansion| expansion.expanded(description, &design, None));
+        let inputs = expanded.as_ref().unwrap_or(&design);
+        let scores = DMatrix::from_row_slice(
             self.appearance.len(),
-            design.nrows(),
+            inputs.nrows(),
             &self.appearance.concat(),
-        );
-        let scores = weights * &design;
+        ) * inputs;
         let probabilities = match scene {
             Some(known) => (0..self.shares.len()).map(|scene| f64::from(scene == known)).collect(),
             None => self.stacking.probabilities(
@@ -119,37 +127,21 @@ impl Auto {
             ),
         };
         let scene = arg_max(&probabilities);
-        let (labels, converged) = self.label(description, &scores, scene)?;
+        let allowed = self.knowledge.allowed(scene);
+        let (marginals, converged) = self.field.marginals(&Unaries {
+            description,
+            scores: &scores,
+            allowed,
+            log_shares: &self.shares[scene],
+        })?;
         Ok(Prediction {
             scene,
             probabilities,
-            labels,
+            labels: marginals.iter().map(|row| allowed[arg_max(row)]).collect(),
+            confidences: marginals.iter().map(|row| self.field.confidence(row)).collect(),
             converged,
             knowledge: self.knowledge.clone(),
         })
-    }
-
-    /// Each region's most probable label among the scene's, and whether propagation converged.
-    fn label(
-        &self,
-        description: &Description,
-        scores: &DMatrix<f32>,
-        scene: usize,
-    ) -> Result<(Vec<usize>, bool), Error> {
-        let allowed = self.knowledge.allowed(scene);
-        let unary = |scores: &[f32]| {
-            Vec::from_iter(allowed.iter().zip(&self.shares[scene]).map(|(&label, share)| {
-                f64::from(scores[label]) + f64::from(self.field.share_weight * share)
-            }))
-        };
-        let edges = description
-            .edges
-            .iter()
-            .map(|&(j, k, affinity)| (j, k, self.field.edge_weight * affinity));
-        let graph = Graph::with_affinities(description.count(), edges)?
-            .stopping(self.field.sweeps.into(), self.field.tolerance);
-        let found = graph.marginals(&Vec::from_iter(columns(scores).into_iter().map(unary)))?;
-        Ok((found.probabilities.iter().map(|row| allowed[arg_max(row)]).collect(), found.converged))
     }
 }
 

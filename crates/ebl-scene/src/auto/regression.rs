@@ -11,6 +11,7 @@ use crate::Error;
 /// Böhning's bound is ½, and any value above half of it converges.
 const CURVATURE: f32 = 0.4;
 const MOMENTUM: f32 = 0.5;
+const LAST_MOMENTUM: f32 = 0.8;
 
 /// Sums are cut into this many parts whatever the thread count, so their rounding never changes.
 const PARTS: usize = 16;
@@ -31,6 +32,7 @@ pub(super) struct Regression {
     /// A row for each label. The labels' priors are an offset, so it scores ln p(x | r).
     pub weights: DMatrix<f32>,
     velocity: DMatrix<f32>,
+    momentum: f32,
     moments: DMatrix<f32>,
     penalties: DVector<f32>,
     inverse: DMatrix<f32>,
@@ -40,20 +42,21 @@ pub(super) struct Regression {
 
 impl Regression {
     pub(super) fn new(batches: &[&Batch], penalty: f32) -> Result<Self, Error> {
-        let (size, labels) = (batches[0].design.nrows(), batches[0].targets.nrows());
-        let moments = sum(batches, (size, size), |batch, total| {
-            let mut weighted = batch.design.transpose();
-            weighted.column_iter_mut().for_each(|mut feature| {
-                feature.iter_mut().zip(&batch.weights).for_each(|(value, weight)| *value *= weight)
-            });
-            total.gemm(1.0, batch.design, &weighted, 1.0);
-        });
-        Self::with_moments(moments, DMatrix::zeros(labels, size), penalty, 0.0)
+        let weights = DMatrix::zeros(batches[0].targets.nrows(), batches[0].design.nrows());
+        Self::with_moments(moments(batches), weights, penalty, 0.0)
     }
 
-    /// Goes on from the present weights with another objective.
-    pub(super) fn continued(&self, penalty: f32, within: f32) -> Result<Self, Error> {
-        Self::with_moments(self.moments.clone(), self.weights.clone(), penalty, within)
+    /// Goes on from the present weights with another objective, toward labels that no longer change.
+    pub(super) fn continued(
+        &self,
+        batches: &[&Batch],
+        penalty: f32,
+        within: f32,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            momentum: LAST_MOMENTUM,
+            ..Self::with_moments(moments(batches), self.weights.clone(), penalty, within)?
+        })
     }
 
     fn with_moments(
@@ -68,7 +71,15 @@ impl Regression {
         penalties[size - 1] = 0.0;
         let bound = &moments * CURVATURE + DMatrix::from_diagonal(&penalties);
         let inverse = inverse(bound).ok_or(ebl_crf::Error::Overflow)?;
-        Ok(Self { velocity: &weights * 0.0, weights, moments, penalties, inverse, within })
+        Ok(Self {
+            velocity: &weights * 0.0,
+            momentum: MOMENTUM,
+            weights,
+            moments,
+            penalties,
+            inverse,
+            within,
+        })
     }
 
     pub(super) fn restarted(&self) -> Self {
@@ -77,7 +88,7 @@ impl Regression {
     }
 
     pub(super) fn step(&mut self, batches: &[&Batch]) {
-        let ahead = &self.weights + &self.velocity * MOMENTUM;
+        let ahead = &self.weights + &self.velocity * self.momentum;
         let offsets = priors(batches).map(f32::ln);
         let mut slope = sum(batches, (ahead.ncols(), ahead.nrows()), |batch, total| {
             let (mut residuals, mut inner) = (&ahead * batch.design, offsets.clone());
@@ -118,8 +129,19 @@ impl Regression {
     }
 }
 
+fn moments(batches: &[&Batch]) -> DMatrix<f32> {
+    let size = batches[0].design.nrows();
+    sum(batches, (size, size), |batch, total| {
+        let mut weighted = batch.design.transpose();
+        weighted.column_iter_mut().for_each(|mut feature| {
+            feature.iter_mut().zip(&batch.weights).for_each(|(value, weight)| *value *= weight)
+        });
+        total.gemm(1.0, batch.design, &weighted, 1.0);
+    })
+}
+
 /// Each label's share of the weight. None is zero, so that each has a logarithm.
-fn priors(batches: &[&Batch]) -> DVector<f32> {
+pub(super) fn priors(batches: &[&Batch]) -> DVector<f32> {
     let mut priors = DVector::from_element(batches[0].targets.nrows(), 1e-9);
     for batch in batches {
         priors.gemv(1.0, &batch.targets, &DVector::from_column_slice(&batch.weights), 1.0);
@@ -165,7 +187,7 @@ mod tests {
             let targets = DMatrix::from_fn(3, 12, |label, region| f32::from(label == region % 3));
             let shares = DVector::from_vec(vec![-0.5, -1.0, -3.0]);
             let batch = Batch { design: &design, weights: vec![1.0 / 12.0; 12], targets, shares };
-            let mut regression = Regression::new(&[&batch], 0.05).unwrap().continued(0.05, within).unwrap();
+            let mut regression = Regression::new(&[&batch], 0.05).unwrap().continued(&[&batch], 0.05, within).unwrap();
             (0..300).for_each(|_| regression.step(&[&batch]));
 
             let loss = |weights: &DMatrix<f32>| {

@@ -9,7 +9,8 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::hyperparameters::Hyperparameters;
-use super::regression::{Batch, Regression};
+use super::regression::{Batch, Regression, priors};
+use super::shares::Shares;
 use super::soft_labels::{Image, Scene, normalised};
 use crate::{Error, Example, Knowledge};
 
@@ -17,8 +18,14 @@ use crate::{Error, Example, Knowledge};
 const MIN_SHARE: f32 = 0.02;
 /// The part of the last fit's loss that looks within the scene, if the masks show every label.
 const WITHIN: f32 = 0.7;
-/// The steps of a fit to labels that no longer change.
-const STEPS: usize = 12;
+/// In the last fit, a label's regions weigh its share to the power of minus this.
+const BOOST: f32 = 0.25;
+/// Without trust, all tagged images together weigh this much of the masks, and scores are sharpened only so far.
+const TAGGED: f32 = 0.5;
+const WARY_GAIN: f32 = 1.6;
+/// The steps of the last fit, and of one without a fold.
+const STEPS: usize = 20;
+const FOLD_STEPS: usize = 12;
 const FOLDS: usize = 3;
 
 pub(super) struct SelfTraining<'a> {
@@ -27,6 +34,8 @@ pub(super) struct SelfTraining<'a> {
     settings: Hyperparameters,
     /// The share of the allowed labels that some mask shows.
     seen_share: f32,
+    /// See [`Shares::trust`].
+    trust: f32,
 }
 
 impl<'a> SelfTraining<'a> {
@@ -37,20 +46,32 @@ impl<'a> SelfTraining<'a> {
         settings: Hyperparameters,
     ) -> Result<Self, Error> {
         let mut groups: Vec<Vec<Image>> = knowledge.scenes().iter().map(|_| Vec::new()).collect();
+        let shares = Shares::of(knowledge, examples);
+        let trust = shares.trust(knowledge, examples);
+        let between = |wary: f32, trusting: f32| wary * (trusting / wary).powf(trust);
+        let count = |has: fn(&Example) -> bool| {
+            examples.iter().filter(|example| has(example)).count() as f32
+        };
+        let masks = count(|example| example.labels.iter().any(Option::is_some)).max(1.0);
+        let wary = (1e-4
+            + TAGGED * count(|example| example.tags.is_some()) / examples.len() as f32)
+            * masks
+            / examples.len() as f32;
+        let settings = Hyperparameters {
+            penalty: between(settings.last_penalty, settings.penalty),
+            unlabelled: between(wary.min(settings.unlabelled), settings.unlabelled),
+            ..settings
+        };
         for (number, (example, design)) in examples.iter().zip(designs).enumerate() {
-            groups[example.scene].push(Image::new(number, example, design, knowledge, settings));
+            groups[example.scene].push(Image::new(
+                number,
+                example,
+                design,
+                (knowledge, &shares),
+                settings,
+            ));
         }
-        let total: f64 = groups
-            .iter()
-            .flatten()
-            .flat_map(|image| &image.batch.weights)
-            .map(|&weight| f64::from(weight))
-            .sum();
-        groups
-            .iter_mut()
-            .flatten()
-            .flat_map(|image| &mut image.batch.weights)
-            .for_each(|weight| *weight /= total as f32);
+        normalise(groups.iter_mut().flatten());
         let seen: BTreeSet<_> =
             groups.iter().flatten().flat_map(|image| &image.known).flatten().collect();
         let allowed: BTreeSet<_> =
@@ -62,24 +83,41 @@ impl<'a> SelfTraining<'a> {
             .map(|(scene, images)| Scene::new(knowledge.allowed(scene), images, settings))
             .collect();
         let regression = Regression::new(&batches(&scenes, |_| true), settings.penalty)?;
-        Ok(Self { scenes, regression, settings, seen_share })
+        Ok(Self { scenes, regression, settings, seen_share, trust })
     }
 
     pub(super) fn round(&mut self) {
         self.regression.step(&batches(&self.scenes, |_| true));
-        let weights = self.weights();
+        let weights =
+            &self.regression.weights * (WARY_GAIN * (self.gain() / WARY_GAIN).powf(self.trust));
         self.scenes
             .par_iter_mut()
-            .for_each(|scene| scene.relabel(&weights, self.settings.balancing));
+            .for_each(|scene| scene.relabel(&weights, self.settings.balancing, self.trust));
     }
 
     /// Fits the last labels more closely, as far as masks vouch for them: a close fit to labels from
     /// tags alone would learn their mistakes.
     pub(super) fn finish(&mut self) -> Result<(), Error> {
         let Hyperparameters { penalty, last_penalty, .. } = self.settings;
-        let penalty = penalty * (last_penalty / penalty).powf(self.seen_share);
-        self.regression = self.regression.continued(penalty, WITHIN * self.seen_share)?;
+        let images = || self.scenes.iter().flat_map(|scene| &scene.images);
+        let masks =
+            images().filter(|image| image.known.iter().any(Option::is_some)).count().max(1) as f32;
+        let each = (masks / self.scenes.len() as f32).max(1.0);
+        let penalty = penalty
+            * (last_penalty / each.sqrt() / penalty).powf(self.seen_share.max(1.0 - self.trust));
+        // Under the penalty a rare label would learn little, so it weighs more. Its offset makes up for that.
+        let boosts = priors(&batches(&self.scenes, |_| true))
+            .map(|share| (share + 0.002).powf(-BOOST * self.seen_share));
+        for image in self.scenes.iter_mut().flat_map(|scene| &mut scene.images) {
+            let Batch { weights, targets, shares, .. } = &mut image.batch;
+            for (weight, target) in weights.iter_mut().zip(targets.column_iter()) {
+                *weight *= target.dot(&boosts);
+            }
+            *shares += boosts.map(f32::ln);
+        }
+        normalise(self.scenes.iter_mut().flat_map(|scene| &mut scene.images));
         let batches = batches(&self.scenes, |_| true);
+        self.regression = self.regression.continued(&batches, penalty, WITHIN * self.seen_share)?;
         (0..STEPS).for_each(|_| self.regression.step(&batches));
         Ok(())
     }
@@ -108,7 +146,7 @@ impl<'a> SelfTraining<'a> {
             let others = batches(&self.scenes, |place| place % FOLDS != fold);
             let mut regression = self.regression.restarted();
             if !others.is_empty() {
-                (0..STEPS).for_each(|_| regression.step(&others));
+                (0..FOLD_STEPS).for_each(|_| regression.step(&others));
             }
             let weights = regression.weights * gain;
             let held =
@@ -118,6 +156,13 @@ impl<'a> SelfTraining<'a> {
         scores.sort_by_key(|scores| scores.0);
         scores.into_iter().map(|scores| scores.1).collect()
     }
+}
+
+/// Makes the regions' weights sum to one.
+fn normalise<'a, 'b: 'a>(images: impl Iterator<Item = &'a mut Image<'b>>) {
+    let weights = Vec::from_iter(images.flat_map(|image| &mut image.batch.weights));
+    let total: f64 = weights.iter().map(|weight| f64::from(**weight)).sum();
+    weights.into_iter().for_each(|weight| *weight /= total as f32);
 }
 
 /// Those of the images whose place in their scene is wanted.

@@ -5,14 +5,16 @@ use std::ops::ControlFlow;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
+use super::expansion::Expansion;
+use super::field::{Field, JUDGES, Unaries};
 use super::hyperparameters::Hyperparameters;
 use super::scene_classifier::{MIDDLE_WIDTH, SceneClassifier};
 use super::self_training::SelfTraining;
 use super::span::Span;
 use super::stacking::Stacking;
-use super::{Auto, Field, log_likelihoods, summary};
+use super::{Auto, log_likelihoods, summary};
 use crate::scaler::{Scaler, columns};
-use crate::{Error, Example, Knowledge};
+use crate::{Error, Example, Knowledge, Source};
 
 const ROUNDS: usize = 20;
 
@@ -24,9 +26,30 @@ pub(crate) fn fit(
 ) -> Result<Auto, Error> {
     let mut report =
         |done| observer("training", done, ROUNDS + 3).continue_value().ok_or(Error::Cancelled);
-    let mut settings = Hyperparameters::of(examples[0].description.source);
-    let designs: Vec<_> =
+    let source = examples[0].description.source;
+    let mut settings = Hyperparameters::of(source);
+    let mut designs: Vec<_> =
         examples.par_iter().map(|example| scaler.design(&example.description.features)).collect();
+    let summarise =
+        |(example, design): (&Example, _)| summary::of(example.description, design, MIDDLE_WIDTH);
+    // With one scene there is nothing to name.
+    let named = if knowledge.scenes().len() > 1 { examples } else { &examples[..1] };
+    let summaries: Vec<_> = named.par_iter().zip(&designs).map(summarise).collect();
+    let descriptions = Vec::from_iter(examples.iter().map(|example| example.description));
+    // Without a mask, a more supple score would only confirm its own first guesses.
+    let has_masks = examples.iter().any(|example| example.labels.iter().any(Option::is_some));
+    let expansion = (source == Source::Photo && has_masks)
+        .then(|| Expansion::fit(&descriptions, &designs))
+        .flatten();
+    if let Some((expansion, whitening)) = &expansion {
+        // The penalty is stated for each plain feature.
+        let growth = (scaler.dimension() + expansion.len()) as f32 / scaler.dimension() as f32;
+        (settings.penalty, settings.last_penalty) =
+            (settings.penalty / growth, settings.last_penalty / growth);
+        designs.par_iter_mut().zip(descriptions).for_each(|(design, description)| {
+            *design = expansion.expanded(description, design, Some(whitening))
+        });
+    }
     let span = Span::of(&designs);
     let projected = span.as_ref().map(|span| {
         settings.penalty *= span.compression();
@@ -44,10 +67,7 @@ pub(crate) fn fit(
     let shares = training.log_shares();
 
     report(ROUNDS + 1)?;
-    let summarise =
-        |(example, design): (&Example, _)| summary::of(example.description, design, MIDDLE_WIDTH);
-    let summaries: Vec<_> = examples.iter().zip(&designs).map(summarise).collect();
-    let scenes: Vec<_> = examples.iter().map(|example| example.scene).collect();
+    let scenes: Vec<_> = named.iter().map(|example| example.scene).collect();
     let (classifier, held_out) =
         SceneClassifier::fit(&summaries, &scenes, knowledge.scenes().len())?;
 
@@ -55,14 +75,49 @@ pub(crate) fn fit(
     let of_regions = |(scores, example): (&DMatrix<f32>, &Example)| {
         log_likelihoods(knowledge, &shares, scores, &example.description.areas)
     };
-    let likelihoods: Vec<_> =
-        training.held_out_scores().par_iter().zip(examples).map(of_regions).collect();
+    let scores = training.held_out_scores();
+    let likelihoods: Vec<_> = scores.par_iter().zip(named).map(of_regions).collect();
     let stacking = Stacking::fit(&scenes, &held_out, &likelihoods);
+    let known = Vec::from_iter(examples.iter().map(|example| example.allowed_labels(knowledge)));
+    let judge = |index: usize| {
+        let Example { description, scene, .. } = examples[index];
+        let can_judge = known[index].iter().any(Option::is_some) && !description.edges.is_empty();
+        can_judge.then(|| {
+            (
+                Unaries {
+                    description,
+                    scores: &scores[index],
+                    allowed: knowledge.allowed(scene),
+                    log_shares: &shares[scene],
+                },
+                &known[index][..],
+            )
+        })
+    };
+    let judges = Vec::from_iter((0..examples.len()).filter_map(judge));
+    let step = judges.len().div_ceil(JUDGES).max(1);
+    let judges = Vec::from_iter(judges.into_iter().step_by(step));
+    let field = Field::new(settings.share_weight, settings.edge_weight).chosen(
+        &judges,
+        knowledge.labels().len(),
+        if source == Source::Patches { 2.0 } else { 1.0 },
+    )?;
     report(ROUNDS + 3)?;
 
-    let weights = span.iter().fold(training.weights(), |weights, span| span.restore(weights));
+    let mut weights = span.iter().fold(training.weights(), |weights, span| span.restore(weights));
+    let expansion = expansion.map(|(expansion, whitening)| {
+        let plain = weights.columns(0, expansion.len()) * whitening;
+        weights.columns_mut(0, expansion.len()).copy_from(&plain);
+        expansion
+    });
     let appearance = columns(&weights.transpose()).into_iter().map(<[f32]>::to_vec).collect();
-    let Hyperparameters { share_weight, edge_weight, .. } = settings;
-    let field = Field { share_weight, edge_weight, sweeps: 100, tolerance: 1e-6 };
-    Ok(Auto { knowledge: knowledge.clone(), appearance, shares, field, classifier, stacking })
+    Ok(Auto {
+        knowledge: knowledge.clone(),
+        expansion,
+        appearance,
+        shares,
+        field,
+        classifier,
+        stacking,
+    })
 }

@@ -1,11 +1,13 @@
 //! The claims about scenes. A part whose data was not given has no findings.
 
-mod msrc;
 mod photos;
+mod road;
 mod synthetic;
+mod trials;
 mod verdicts;
 
 pub(super) use photos::{backbone, paper, photos};
+pub(super) use road::road;
 pub(super) use synthetic::synthetic;
 
 use crate::table::Spread;

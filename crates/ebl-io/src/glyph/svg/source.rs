@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use quick_xml::events::Event;
 use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
-use crate::{Error, limits};
+use crate::Error;
+use crate::xml::check_depth;
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Tree, Error> {
-    check_depth(path, text)?;
+    check_depth(path, text, "SVG")?;
     // KanjiVG declares its prefix only in its DTD, where the parser does not look.
     let text = text.trim_start().replace("xmlns:kvg", "xmlns-kvg").replace("kvg:", "kvg-");
     // The parser drops a whole property that holds one of these, as draw.io's all do.
@@ -43,23 +43,4 @@ fn evaluated(text: &str, call: &str, pick: for<'a> fn(&'a str, &'a str) -> &'a s
         rest = &after[end + 1..];
     }
     done + rest
-}
-
-/// The SVG parser recurses, so the depth is measured first by one that does not.
-fn check_depth(path: &Path, text: &str) -> Result<(), Error> {
-    let (mut reader, mut depth) = (quick_xml::Reader::from_str(text), 0_usize);
-    while depth <= limits::SVG_DEPTH {
-        match reader.read_event() {
-            Ok(Event::Start(_)) => depth += 1,
-            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
-            // An entity may hold elements.
-            Ok(Event::DocType(declarations)) => {
-                depth += declarations.bytes().filter(|&byte| byte == b'<').count()
-            }
-            Ok(Event::Eof) => return Ok(()),
-            Ok(_) => {}
-            Err(error) => return Err(Error::invalid(path, format!("this is not SVG: {error}"))),
-        }
-    }
-    Err(Error::too_large(path, "the nesting of elements", format!("{} levels", limits::SVG_DEPTH)))
 }

@@ -1,0 +1,127 @@
+//! CSV that lists the labels of each photo.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::TaggedPhoto;
+use super::annotations::{label_named, stem_of};
+use super::photos::stem;
+use crate::names::{composed, did_you_mean};
+use crate::sheet::Sheet;
+use crate::text::read_text;
+use crate::{Error, Warning, limits};
+
+struct Entry {
+    line: usize,
+    photo: String,
+    labels: Vec<String>,
+}
+
+pub(super) struct Tags {
+    path: PathBuf,
+    entries: Vec<Entry>,
+}
+
+impl Tags {
+    /// Reads the columns `photo` and `tags`, in which `;` separates labels.
+    pub(super) fn read(path: &Path) -> Result<Self, Error> {
+        let text = read_text(path, limits::DOCUMENT_BYTES)?;
+        // Semicolons within the cells may outnumber the separators, so only the header can tell.
+        let table = |separator: u8| {
+            let mut rows = Sheet::separated(path, &text, separator).records().map_while(Result::ok);
+            let columns = rows.find_map(|row| {
+                let place =
+                    |name: &str| row.cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+                place("photo")
+                    .zip(place("tags"))
+                    .map(|(photo, tags)| (photo, tags, tags + 1 == row.cells.len()))
+            })?;
+            Some((columns, rows))
+        };
+        let ((photo, tags, is_last), rows) =
+            b",;\t|".iter().copied().find_map(table).ok_or_else(|| {
+                Error::invalid(path, "there is no header with the columns photo and tags")
+                    .with_hint("a row is like: a.jpg,sky;road;car".to_owned())
+            })?;
+        let entries = rows.map(|row| {
+            let labels = row
+                .cells
+                .iter()
+                .skip(tags)
+                .take(if is_last { usize::MAX } else { 1 })
+                .flat_map(|cell| cell.split(';'));
+            let labels = labels
+                .map(|label| composed(label.trim()))
+                .filter(|label| !label.is_empty())
+                .collect();
+            Entry {
+                line: row.line,
+                photo: composed(row.cells.get(photo).unwrap_or_default()),
+                labels,
+            }
+        });
+        Ok(Self {
+            path: path.to_owned(),
+            entries: entries.filter(|entry| !entry.labels.is_empty()).collect(),
+        })
+    }
+
+    pub(super) fn labels(&self) -> BTreeSet<String> {
+        self.entries.iter().flat_map(|entry| entry.labels.clone()).collect()
+    }
+
+    /// Each photo's labels, if it has a row. A row names it by its stem, its file, or the end of its path.
+    pub(super) fn of(
+        &self,
+        photos: &[TaggedPhoto],
+        labels: &[String],
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Vec<Option<Vec<usize>>>, Error> {
+        let (mut owners, mut found, mut unknown) =
+            (HashMap::<_, Vec<_>>::new(), vec![None::<Vec<_>>; photos.len()], Vec::new());
+        photos
+            .iter()
+            .enumerate()
+            .for_each(|(index, photo)| owners.entry(stem(&photo.path)).or_default().push(index));
+        for Entry { line, photo, labels: names } in &self.entries {
+            let fault = |cause: String| Error::invalid(&self.path, cause).at_line(*line);
+            let mut meant = owners
+                .get(photo)
+                .or_else(|| owners.get(&stem_of(photo)))
+                .cloned()
+                .unwrap_or_default();
+            if meant.len() > 1 {
+                meant.retain(|&index| {
+                    Path::new(&composed(&photos[index].path)).ends_with(photo.replace('\\', "/"))
+                });
+                (meant.len() == 1).then_some(()).ok_or_else(|| {
+                    fault(format!("several photos are named {photo:?}; add its folder"))
+                })?;
+            }
+            let Some(&index) = meant.first() else {
+                unknown.push(photo.clone());
+                continue;
+            };
+            for name in names {
+                let lacks = || {
+                    fault(format!("{name:?} is not one of the labels"))
+                        .with_hint(did_you_mean(name, labels.iter().map(String::as_str)))
+                };
+                found[index]
+                    .get_or_insert_default()
+                    .push(label_named(labels, name).ok_or_else(lacks)?);
+            }
+        }
+        if found.iter().all(Option::is_none) {
+            return Err(Error::invalid(
+                &self.path,
+                format!(
+                    "no row has tags for one of the photos, such as {}",
+                    photos[0].path.display()
+                ),
+            ));
+        }
+        warnings.extend(Warning::about(unknown, Warning::UnknownPhotos));
+        Ok(found)
+    }
+}

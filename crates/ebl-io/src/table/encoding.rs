@@ -1,0 +1,48 @@
+//! How a table's cells become features.
+
+use serde::{Deserialize, Serialize};
+
+use super::numbers::{feature, is_missing, truth};
+use crate::names::composed;
+
+/// What one column is read as.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Encoding {
+    /// One feature. A missing cell takes the median.
+    Number {
+        median: f64,
+    },
+    /// A feature for each value, in their order. The empty one stands for a missing cell.
+    Text(Vec<String>),
+    Ignored,
+}
+
+/// A text cell as it is compared.
+pub(super) fn category(cell: &str) -> String {
+    if is_missing(cell) { String::new() } else { composed(cell) }
+}
+
+impl Encoding {
+    pub(super) fn width(&self) -> usize {
+        match self {
+            Self::Number { .. } => 1,
+            Self::Text(values) => values.len(),
+            Self::Ignored => 0,
+        }
+    }
+
+    /// Which of its features a cell sets, and to what. A value that training never saw sets none.
+    pub(super) fn read(&self, cell: &str) -> Result<Option<(usize, f64)>, String> {
+        Ok(match self {
+            Self::Number { median } if is_missing(cell) => Some((0, *median)),
+            Self::Number { .. } => Some((0, truth(cell).map_or_else(|| feature(cell), Ok)?)),
+            Self::Text(values) => {
+                let value = category(cell);
+                let alike = || values.iter().position(|known| known.eq_ignore_ascii_case(&value));
+                values.binary_search(&value).ok().or_else(alike).map(|at| (at, 1.0))
+            }
+            Self::Ignored => None,
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! What the columns of a training table hold, and what a user should hear of that.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::encoding::{Encoding, category};
+use super::numbers::{feature, is_missing, number, truth};
+
+/// Words among numbers are slips unless there are this many, and a tenth of the cells.
+const MANY_WORDS: usize = 5;
+/// So few different numbers may be the names of categories.
+const FEW_NUMBERS: usize = 10;
+/// The most values that a label's column is expected to have.
+const FEW_LABELS: usize = 20;
+
+/// The cells of one column.
+pub(super) struct Survey<'a> {
+    pub name: String,
+    pub missing: usize,
+    numbers: Vec<f64>,
+    words: Vec<&'a str>,
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn of(name: String, cells: impl Iterator<Item = &'a str>) -> Self {
+        let mut survey = Self { name, missing: 0, numbers: Vec::new(), words: Vec::new() };
+        for cell in cells {
+            match number(cell).filter(|value| !value.is_nan()).or_else(|| truth(cell)) {
+                Some(value) => survey.numbers.push(value),
+                None if is_missing(cell) => survey.missing += 1,
+                None => survey.words.push(cell),
+            }
+        }
+        survey
+    }
+
+    fn present(&self) -> usize {
+        self.numbers.len() + self.words.len()
+    }
+
+    /// The numbers of different numbers, and of different words.
+    fn distinct(&self) -> [usize; 2] {
+        [
+            HashSet::<_>::from_iter(self.numbers.iter().map(|value| value.to_bits())).len(),
+            HashSet::<_>::from_iter(&self.words).len(),
+        ]
+    }
+
+    /// One word that stands among many different numbers, such as "unknown", makes no categories.
+    pub(super) fn is_text(&self) -> bool {
+        let (words, is_mixed) =
+            (self.words.len(), !self.words.is_empty() && !self.numbers.is_empty());
+        if !is_mixed {
+            return words > 0;
+        }
+        let [numbers, kinds] = self.distinct();
+        let is_common =
+            words > self.numbers.len() || (words >= MANY_WORDS && 10 * words >= self.present());
+        is_common && (kinds >= MANY_WORDS || numbers <= FEW_NUMBERS)
+    }
+
+    pub(super) fn nearly_all_differ(&self) -> bool {
+        self.present() >= 4 && 10 * self.distinct().iter().sum::<usize>() > 9 * self.present()
+    }
+
+    pub(super) fn numbers_the_rows(&self) -> bool {
+        let (count, steps) =
+            (self.numbers.len(), || self.numbers.array_windows().map(|[a, b]| b - a));
+        let are_whole = count >= 4
+            && self.words.is_empty()
+            && self.numbers.iter().all(|value| value.fract() == 0.0);
+        let name = self.name.trim_matches('"');
+        let is_named = name.eq_ignore_ascii_case("id")
+            || ["Id", "ID", "_id", " id"].iter().any(|ending| name.ends_with(ending));
+        let counts_up = || {
+            steps().all(|step| step == 1.0)
+                || (count >= 20
+                    && steps().all(|step| step > 0.0)
+                    && steps().sum::<f64>() < 3.0 * count as f64)
+        };
+        are_whole && (counts_up() || (is_named && self.nearly_all_differ()))
+    }
+
+    /// Whether it is more like a measurement or a name than like a label.
+    pub(super) fn is_unlike_a_label(&self) -> bool {
+        let distinct: usize = self.distinct().iter().sum();
+        let has_fractions = self.numbers.iter().any(|value| value.fract() != 0.0);
+        (has_fractions && distinct > 2)
+            || self.nearly_all_differ()
+            || (distinct > FEW_LABELS && self.words.is_empty())
+    }
+
+    /// How like a label it is, if at all: by its name, and then by having few values.
+    pub(super) fn likeness_to_a_label(&self) -> Option<(bool, bool)> {
+        let distinct: usize = self.distinct().iter().sum();
+        let is_named = ["class", "label", "target", "y", "species", "outcome", "category"]
+            .iter()
+            .any(|name| self.name.trim_matches('"').eq_ignore_ascii_case(name));
+        let is_coarse = (2..=FEW_LABELS.min(self.present() / 2)).contains(&distinct)
+            && self.numbers.iter().all(|value| value.fract() == 0.0);
+        (is_coarse && self.missing == 0).then_some((is_named, distinct <= 3))
+    }
+
+    pub(super) fn as_number(&self) -> Encoding {
+        let mut values =
+            Vec::from_iter(self.numbers.iter().copied().filter(|value| value.abs() < 3e38));
+        if values.is_empty() {
+            return Encoding::Number { median: 0.0 };
+        }
+        let count = values.len();
+        let mut nth = |rank: usize| *values.select_nth_unstable_by(rank, f64::total_cmp).1;
+        let median = nth((count - 1) / 2).midpoint(nth(count / 2));
+        // Rounded as a cell with that value would be.
+        Encoding::Number { median: feature(&median.to_string()).unwrap_or(median) }
+    }
+}
+
+pub(super) fn as_text<'a>(cells: impl Iterator<Item = &'a str>) -> Encoding {
+    Encoding::Text(
+        BTreeSet::from_iter(HashSet::<_>::from_iter(cells).into_iter().map(category))
+            .into_iter()
+            .collect(),
+    )
+}
