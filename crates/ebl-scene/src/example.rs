@@ -44,6 +44,10 @@ impl<'a> Example<'a> {
         Self { tags: None, ..self }
     }
 
+    pub(crate) fn has_labels(&self) -> bool {
+        self.labels.iter().any(Option::is_some)
+    }
+
     pub(crate) fn allowed_tags(&self, knowledge: &Knowledge) -> Option<Vec<usize>> {
         let tags = self.tags.as_ref()?;
         let allowed =
@@ -60,8 +64,7 @@ impl<'a> Example<'a> {
 
     /// A training set has one kind of features, an example of each scene, and something that tells labels apart.
     pub(crate) fn check_all(examples: &[Self], knowledge: &Knowledge) -> Result<(), Error> {
-        let is_telling =
-            |example: &Self| example.tags.is_some() || example.labels.iter().any(Option::is_some);
+        let is_telling = |example: &Self| example.tags.is_some() || example.has_labels();
         if let [only] = knowledge.scenes()
             && !examples.iter().any(is_telling)
         {

@@ -104,6 +104,7 @@ impl Model {
                         .zip(&found.marginals)
                         .map(|(&label, all)| all[label] as f32)
                         .collect(),
+                    marginals: found.marginals,
                     labels: found.labels,
                     converged: found.converged,
                     knowledge: crf.knowledge().clone(),

@@ -9,6 +9,7 @@ pub struct Prediction {
     pub(crate) probabilities: Vec<f64>,
     pub(crate) labels: Vec<usize>,
     pub(crate) confidences: Vec<f32>,
+    pub(crate) marginals: Vec<Vec<f64>>,
     pub(crate) converged: bool,
     pub(crate) knowledge: Knowledge,
 }
@@ -47,6 +48,11 @@ impl Prediction {
     /// For each region, the probability that its label is right, given the scene.
     pub fn confidences(&self) -> &[f32] {
         &self.confidences
+    }
+
+    /// For each region, the field's probability of each label, given the scene.
+    pub fn marginals(&self) -> &[Vec<f64>] {
+        &self.marginals
     }
 
     /// Whether belief propagation settled within its sweeps. If not, a few labels may still have

@@ -1,21 +1,22 @@
 //! Which photos to paint next: those whose things stand for most others that no mask covers yet.
 //!
-//! This is greedy facility location. Every label counts alike, however rare, and doubt counts more.
-
-use std::collections::BTreeMap;
+//! This is greedy facility location. Every thing counts alike, however small, and doubt counts more.
 
 use nalgebra::{DMatrix, DVector};
 
 use crate::{Description, Error, Model};
 
-/// A label with less of a photo's area is no thing in it.
-const SMALLEST: f32 = 0.002;
+/// A photo's regions are sorted into this many things.
+const THINGS: usize = 20;
 /// A thing of this share of the area teaches half as much as a large one.
-const SMALL: f32 = 0.01;
+const SMALL: f32 = 0.003;
+/// A thing is covered by a painted one of this likeness. A liker one would teach nothing new.
+const ALIKE: f32 = 0.6;
 /// At most this many things are to be covered.
 const CLIENTS: usize = 2000;
 
-/// The regions of one photo that got one label.
+/// Regions of one photo that look alike, and the label of the most typical. What the model has
+/// never seen is a thing of its own, whatever label it got.
 #[derive(Debug, Clone)]
 struct Thing {
     label: usize,
@@ -25,7 +26,7 @@ struct Thing {
     look: DVector<f32>,
 }
 
-/// What [`suggest`] needs to know of a photo, in a few kilobytes.
+/// What [`suggest`] needs to know of a photo, in some tens of kilobytes.
 #[derive(Debug, Clone)]
 pub struct Digest(Vec<Thing>);
 
@@ -37,7 +38,7 @@ pub struct Suggestion {
     pub photo: usize,
     /// The label that would gain most.
     pub label: usize,
-    /// In how many of the photos that label would then have a liker painted example than before.
+    /// How many things of that label, in all the photos, are more like this one's than like any that is painted.
     pub alike: usize,
     /// The model's confidence in that label in this photo.
     pub confidence: f64,
@@ -48,24 +49,37 @@ impl Model {
     pub fn digest(&self, description: &Description) -> Result<Digest, Error> {
         let (found, design) =
             (self.predict(description)?, self.scaler.design(&description.features));
-        let (mut things, dimension) = (BTreeMap::new(), self.scaler.dimension());
-        for (region, (&label, &area)) in found.labels.iter().zip(&description.areas).enumerate() {
-            let thing = things.entry(label).or_insert_with(|| Thing {
-                label,
-                area: 0.0,
-                doubt: 0.0,
-                look: DVector::zeros(dimension),
-            });
-            thing.area += area;
-            thing.doubt += area * (1.0 - found.confidences[region]);
-            thing.look.axpy(area, &design.column(region).rows(0, dimension), 1.0);
+        let mut looks = design.rows(0, self.scaler.dimension()).into_owned();
+        looks.column_iter_mut().for_each(|mut look| _ = look.try_normalize_mut(0.0));
+        let likeness = |look: &DVector<f32>| looks.tr_mul(look);
+        // Each next centre is the region least like all before it (Gonzalez 1985).
+        let (mut nearest, mut owners) =
+            (DVector::from_element(looks.ncols(), f32::MIN), vec![0; looks.ncols()]);
+        for thing in 0..THINGS {
+            for (region, &value) in
+                likeness(&looks.column(nearest.imin()).into()).iter().enumerate()
+            {
+                if value > nearest[region] {
+                    (nearest[region], owners[region]) = (value, thing);
+                }
+            }
         }
-        let whole = |thing: Thing| Thing {
-            doubt: thing.doubt / thing.area,
-            look: &thing.look / thing.look.norm().max(1e-9),
-            ..thing
+        let thing = |thing: usize| {
+            let members = || (0..owners.len()).filter(|&region| owners[region] == thing);
+            let look = members()
+                .fold(DVector::zeros(looks.nrows()), |sum, region| sum + looks.column(region))
+                .try_normalize(0.0)?;
+            let typical = members().max_by(|&a, &b| {
+                looks.column(a).dot(&look).total_cmp(&looks.column(b).dot(&look))
+            })?;
+            let area: f32 = members().map(|region| description.areas[region]).sum();
+            let doubt = members()
+                .map(|region| description.areas[region] * (1.0 - found.confidences[region]))
+                .sum::<f32>()
+                / area;
+            Some(Thing { label: found.labels[typical], area, doubt, look })
         };
-        Ok(Digest(things.into_values().filter(|thing| thing.area >= SMALLEST).map(whole).collect()))
+        Ok(Digest((0..THINGS).filter_map(thing).collect()))
     }
 }
 
@@ -82,14 +96,10 @@ pub fn suggest(
         crate::error::check_length("features", first.look.len(), thing.look.len())?;
     }
     let clients = Vec::from_iter(things.iter().step_by(things.len().div_ceil(CLIENTS)));
-    let mut sizes = BTreeMap::<usize, f32>::new();
-    clients.iter().for_each(|thing| *sizes.entry(thing.label).or_default() += 1.0);
-    let weights = Vec::from_iter(
-        clients.iter().map(|thing| (0.25 + thing.doubt) / (sizes[&thing.label] + 2.0)),
-    );
     let looks = DMatrix::from_fn(clients.len(), first.look.len(), |client, feature| {
         clients[client].look[feature]
     });
+    let weights = Vec::from_iter(clients.iter().map(|thing| 0.25 + thing.doubt));
     let cover = |digest: &Digest| {
         let likeness = |thing: &Thing| &looks * &thing.look * (thing.area / (thing.area + SMALL));
         digest
@@ -104,10 +114,9 @@ pub fn suggest(
         (Vec::from_iter(candidates.iter().map(cover).enumerate()), Vec::new());
     while chosen.len() < count {
         let gains = |offer: &DVector<f32>| {
-            Vec::from_iter(
-                (0..clients.len())
-                    .map(|client| weights[client] * (offer[client] - covered[client]).max(0.0)),
-            )
+            Vec::from_iter((0..clients.len()).map(|client| {
+                weights[client] * (ALIKE.min(offer[client]) - covered[client]).max(0.0)
+            }))
         };
         let totals = Vec::from_iter(
             offers.iter().map(|offer| f64::from(gains(&offer.1).iter().sum::<f32>())),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use ebl::io::scene::{Options, read_annotated, read_dataset};
+use ebl::io::scene::{Dataset, KnowledgeFile, Options};
 use ebl::scene::{Constraints, Method, Status, Trainer};
 
 use super::cache::Cache;
@@ -82,10 +82,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let options = arguments.backbone.iter().fold(options, Options::backbone);
     let options = arguments.cache.added_to(options);
     let options = arguments.tags.iter().fold(options, Options::tags);
-    let data = match &arguments.knowledge {
-        Some(knowledge) => read_dataset(&arguments.data, knowledge, &options)?,
-        None => read_annotated(&arguments.data, &options)?,
-    };
+    let knowledge = arguments.knowledge.as_deref().map(KnowledgeFile::read).transpose()?;
+    let data = Dataset::read(&arguments.data, knowledge, &options)?;
     console.warn(data.warnings(method));
     let constraints = match arguments.constraints {
         Some(ConstraintsName::Everywhere) => Constraints::Everywhere,

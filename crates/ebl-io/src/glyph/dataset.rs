@@ -28,11 +28,16 @@ pub fn read_dataset<'a>(
 ) -> Result<Dataset<'a>, Error> {
     let images =
         Images::labelled(data.as_ref(), options.labels.as_deref())?.transposed(options.transpose);
-    let in_data = || images.classes().iter().map(|class| class.0.clone()).collect();
-    Dataset::read(&images, Some(options.classes.clone().unwrap_or_else(in_data)), options)
+    Dataset::of_images(&images, options)
 }
 
 impl<'a> Dataset<'a> {
+    /// Takes images that have their classes, and reads what the options name.
+    pub fn of_images(images: &Images, options: &Options<'a>) -> Result<Self, Error> {
+        let in_data = || images.classes().iter().map(|class| class.0.clone()).collect();
+        Self::read(images, Some(options.classes.clone().unwrap_or_else(in_data)), options)
+    }
+
     /// Reads the prototypes alone.
     pub fn without_samples(options: &Options<'a>) -> Result<Self, Error> {
         Self::read(&Images::default(), options.classes.clone(), options)
@@ -43,8 +48,11 @@ impl<'a> Dataset<'a> {
         names: Option<Vec<String>>,
         options: &Options<'a>,
     ) -> Result<Self, Error> {
-        let Drawings { prototypes, unused, passed_over } =
+        let Drawings { mut prototypes, unused, passed_over } =
             Drawings::read(&options.prototypes, names.as_deref())?;
+        options.drawn.iter().for_each(|(class, drawing)| {
+            prototypes.entry(class.clone()).or_default().push(drawing.clone())
+        });
         let mut warnings = images.warnings();
         warnings.extend(images.is_flat.then(|| Warning::OneImageEach(images.classes().len())));
         warnings.extend(Warning::about(passed_over, Warning::PassedOver));

@@ -25,7 +25,7 @@ pub struct Images {
 enum Source {
     File(PathBuf),
     Page { name: PathBuf, file: PathBuf, start: u64 },
-    Idx { name: PathBuf, image: GrayImage },
+    Held { name: PathBuf, image: DynamicImage },
 }
 
 impl Images {
@@ -100,6 +100,28 @@ impl Images {
         images
     }
 
+    /// Adds an image that is in memory, under a name for messages.
+    pub fn push(&mut self, name: impl Into<PathBuf>, image: DynamicImage) {
+        self.sources.push(Source::Held { name: name.into(), image });
+    }
+
+    /// Gives each image its class.
+    pub fn with_labels(self, labels: &[String]) -> Result<Self, Error> {
+        if labels.len() != self.len() {
+            return Err(Error::misuse(format!(
+                "there are {} labels for {} images",
+                labels.len(),
+                self.len()
+            )));
+        }
+        let mut classes = BTreeMap::<_, Vec<_>>::new();
+        labels
+            .iter()
+            .enumerate()
+            .for_each(|(image, label)| classes.entry(composed(label)).or_default().push(image));
+        Ok(Self { classes: classes.into_iter().collect(), ..self })
+    }
+
     /// Whether to swap each image's rows and columns, as EMNIST's files need.
     pub fn transposed(self, is_transposed: bool) -> Self {
         Self { is_transposed, ..self }
@@ -127,10 +149,11 @@ impl Images {
         let ([_, height, width], bytes) = idx::read(path, "images")?;
         crate::picture::check_pixels(path, width, height)?;
         for (index, pixels) in bytes.chunks(width as usize * height as usize).enumerate() {
-            let image =
-                GrayImage::from_raw(width, height, pixels.to_vec()).expect("the size was checked");
+            let image = GrayImage::from_raw(width, height, pixels.to_vec())
+                .expect("the size was checked")
+                .into();
             self.sources
-                .push(Source::Idx { name: format!("{}#{index}", path.display()).into(), image });
+                .push(Source::Held { name: format!("{}#{index}", path.display()).into(), image });
         }
         Ok(())
     }
@@ -164,7 +187,7 @@ impl Images {
     /// Like the methods below, it panics past [`len`](Self::len).
     pub fn name(&self, index: usize) -> &Path {
         match &self.sources[index] {
-            Source::File(name) | Source::Page { name, .. } | Source::Idx { name, .. } => name,
+            Source::File(name) | Source::Page { name, .. } | Source::Held { name, .. } => name,
         }
     }
 
@@ -173,7 +196,7 @@ impl Images {
         let image = match &self.sources[index] {
             Source::File(path) => read_image(path)?,
             Source::Page { file, start, .. } => read_page(file, *start)?,
-            Source::Idx { image, .. } => image.clone().into(),
+            Source::Held { image, .. } => image.clone(),
         };
         Ok(if self.is_transposed { image.rotate90().fliph() } else { image })
     }

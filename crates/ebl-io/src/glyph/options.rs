@@ -1,7 +1,10 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use ebl_glyph::Prototype;
 use ebl_progress::{Observer, UNOBSERVED};
 
+use super::Images;
 use crate::names::composed;
 
 /// What goes with a folder of glyphs, in training or in evaluation.
@@ -9,7 +12,9 @@ use crate::names::composed;
 pub struct Options<'a> {
     pub(super) labels: Option<PathBuf>,
     pub(super) prototypes: Vec<PathBuf>,
+    pub(super) drawn: Vec<(String, Prototype)>,
     pub(super) unlabelled: Vec<PathBuf>,
+    pub(super) pile: Option<Arc<Images>>,
     pub(super) classes: Option<Vec<String>>,
     pub(super) per_class: Option<usize>,
     pub(super) transpose: bool,
@@ -43,6 +48,17 @@ impl<'a> Options<'a> {
     /// Images, folders of them or IDX files to learn from, though they have no labels.
     pub fn unlabelled(self, paths: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
         Self { unlabelled: paths.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// The same for images that are listed already, or are in memory.
+    pub fn unlabelled_images(self, images: Images) -> Self {
+        Self { pile: Some(images.into()), ..self }
+    }
+
+    /// One more way to write a class, from memory.
+    pub fn drawing(mut self, class: &str, prototype: Prototype) -> Self {
+        self.drawn.push((composed(class), prototype));
+        self
     }
 
     /// The classes to learn, in place of the data's, or of every prototype's.

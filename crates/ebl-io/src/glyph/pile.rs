@@ -1,5 +1,7 @@
 //! Unlabelled images, and what training made of them.
 
+use std::sync::Arc;
+
 use ebl_glyph::{Class, Glyph, Recogniser, SelfTrained, Trainer};
 use ebl_progress::{Observer, Stage};
 use ebl_report::Page;
@@ -12,7 +14,7 @@ use crate::{Error, Warning};
 /// The glyphs of an even choice of the images, and the image of each.
 #[derive(Debug, Default)]
 pub(super) struct Pile {
-    images: Images,
+    images: Arc<Images>,
     glyphs: Vec<Glyph>,
     sources: Vec<usize>,
 }
@@ -24,6 +26,7 @@ impl Pile {
             Images::unlabelled(&options.unlabelled, |error| _ = failure.get_or_insert(error))
                 .transposed(options.transpose);
         failure.map_or(Ok(()), Err)?;
+        let images = options.pile.clone().unwrap_or(images.into());
         warnings.extend(images.warnings());
         let count = images.len().min(Trainer::MAX_UNLABELLED);
         let chosen = Vec::from_iter((0..count).map(|rank| rank * images.len() / count));

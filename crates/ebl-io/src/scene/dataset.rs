@@ -1,188 +1,51 @@
-use std::collections::{BTreeSet, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use ebl_progress::Observer;
-use ebl_scene::{
-    Description, Detail, Example, Knowledge, Method, Model, Review, Trainer, is_blank,
-};
+use ebl_scene::{Description, Example, Knowledge, Method, Model, Review, Trainer};
 
-use super::annotations::{Annotation, Annotations, label_named, unknown_labels};
-use super::tags::Tags;
 use super::{BackboneId, KnowledgeFile, Options, Palette, SceneModel};
-use super::{is_region_file, photos, read_labelled_mask, read_regions};
-use crate::batches::in_parallel;
-use crate::folders::Unread;
 use crate::{Error, Warning};
 
-struct Image {
-    scene: String,
-    description: Description,
-    labels: Vec<Option<usize>>,
-    tags: Option<Vec<usize>>,
+pub(super) struct Image {
+    pub(super) scene: String,
+    pub(super) description: Description,
+    pub(super) labels: Vec<Option<usize>>,
+    pub(super) tags: Option<Vec<usize>>,
 }
-
-/// Training holds about this many regions. Of more, each photo keeps a sample of at least the next number.
-const REGIONS: usize = 180_000;
-const FEWEST_REGIONS: usize = 16;
-/// So many photos with a mask keep all their regions even then.
-const WHOLE_MASKS: usize = 40;
 
 /// Described images with their scenes and any region labels, ready to be learnt.
 pub struct Dataset<'a> {
     path: PathBuf,
-    images: Vec<Image>,
+    pub(super) images: Vec<Image>,
     knowledge: Knowledge,
     palette: Palette,
-    backbone: Option<BackboneId>,
-    warnings: Vec<Warning>,
+    pub(super) backbone: Option<BackboneId>,
+    pub(super) warnings: Vec<Warning>,
     observer: Observer<'a>,
 }
 
-/// Reads a folder of photos, one with a folder of them for each scene, or JSON Lines of regions;
-/// with its knowledge file, and any masks and tags.
-pub fn read_dataset<'a>(
-    data: impl AsRef<Path>,
-    knowledge: impl AsRef<Path>,
-    options: &Options<'a>,
-) -> Result<Dataset<'a>, Error> {
-    read(data.as_ref(), Some(KnowledgeFile::read(knowledge.as_ref())?), options)
-}
-
-/// The same without a knowledge file: the labels are those that the outlines, the label map or the tags name.
-pub fn read_annotated<'a>(
-    data: impl AsRef<Path>,
-    options: &Options<'a>,
-) -> Result<Dataset<'a>, Error> {
-    read(data.as_ref(), None, options)
-}
-
-fn read<'a>(
-    path: &Path,
-    file: Option<KnowledgeFile>,
-    options: &Options<'a>,
-) -> Result<Dataset<'a>, Error> {
-    is_region_file(path).then(|| options.check_for_regions()).transpose()?;
-    let (masks, tags) =
-        (options.annotations()?, options.tags.as_deref().map(Tags::read).transpose()?);
-    let file = match file {
-        Some(file) => file,
-        None => {
-            if let Some(Annotation::Picture(mask, _)) = masks
-                .iter()
-                .filter(|masks| masks.legend.is_empty())
-                .flat_map(|masks| masks.found.values())
-                .flatten()
-                .min_by_key(|found| found.path())
-            {
-                return Err(Error::invalid(mask, "nothing says which label each of its values is")
-                    .with_hint("give --knowledge, or put a labelmap.txt beside it".to_owned()));
-            }
-            let mut legend = masks.as_ref().map(|masks| masks.legend.clone()).unwrap_or_default();
-            let drawn = Vec::from_iter(legend.keys().cloned());
-            legend.extend(
-                tags.iter()
-                    .flat_map(Tags::labels)
-                    .filter(|tag| label_named(&drawn, tag).is_none())
-                    .map(|tag| (tag, None)),
-            );
-            KnowledgeFile::of_legend(path, legend)?
+impl<'a> Dataset<'a> {
+    pub(super) fn empty(path: PathBuf, file: &KnowledgeFile, options: &Options<'a>) -> Self {
+        let (knowledge, palette) = (file.knowledge().clone(), file.palette().clone());
+        Self {
+            path,
+            images: Vec::new(),
+            knowledge,
+            palette,
+            backbone: None,
+            warnings: Vec::new(),
+            observer: options.watcher(),
         }
-    };
-    let mut dataset = Dataset {
-        path: path.to_owned(),
-        images: Vec::new(),
-        knowledge: file.knowledge().clone(),
-        palette: file.palette().clone(),
-        backbone: None,
-        warnings: Vec::new(),
-        observer: options.watcher(),
-    };
-    if is_region_file(path) {
-        for record in read_regions(path, file.knowledge().labels(), true)? {
-            let scene = record.scene.unwrap_or_default();
-            dataset.images.push(Image {
-                scene,
-                description: record.description,
-                labels: record.labels,
-                tags: None,
-            });
-        }
-    } else {
-        dataset.add_photos(&file, masks.as_ref(), tags.as_ref(), options)?;
     }
-    dataset.knowledge = file.for_scenes(dataset.images.iter().map(|image| image.scene.as_str()))?;
-    if !file.lists_scenes() && dataset.knowledge.scenes().len() > 1 {
-        dataset.knowledge = dataset.narrowed_by_tags()?;
-    }
-    dataset.review()?;
-    Ok(dataset)
-}
 
-impl Dataset<'_> {
-    fn add_photos(
-        &mut self,
-        file: &KnowledgeFile,
-        masks: Option<&Annotations>,
-        tags: Option<&Tags>,
-        options: &Options,
-    ) -> Result<(), Error> {
-        let (mut unread, names) = (Unread::default(), file.knowledge().labels());
-        let (mut tagged, is_flat) = photos::list(&self.path, masks, &mut unread)?;
-        if let ([only], true) = (file.knowledge().scenes(), is_flat && file.lists_scenes()) {
-            tagged.iter_mut().for_each(|photo| photo.scene.clone_from(only));
+    /// With the knowledge of the scenes that its images have, if they can be learnt.
+    pub(super) fn finished(mut self, file: &KnowledgeFile) -> Result<Self, Error> {
+        self.knowledge = file.for_scenes(self.images.iter().map(|image| image.scene.as_str()))?;
+        if !file.lists_scenes() && self.knowledge.scenes().len() > 1 {
+            self.knowledge = self.narrowed_by_tags()?;
         }
-        self.warnings.extend(unread.warnings());
-        self.warnings.extend(unknown_labels(&tagged, names)?);
-        // A misspelt scene or tag is reported before the slow part.
-        let flat = "the photos are in no folders, so they are one scene: leave out [scenes], or sort them into a folder for each";
-        file.for_scenes(tagged.iter().map(|photo| photo.scene.as_str()))
-            .map_err(|error| if is_flat { error.with_hint(flat.to_owned()) } else { error })?;
-        let tags = tags.map(|tags| tags.of(&tagged, names, &mut self.warnings)).transpose()?;
-        let (describer, most) =
-            (options.describer(None)?, (REGIONS / tagged.len()).max(FEWEST_REGIONS));
-        let masked =
-            Vec::from_iter((0..tagged.len()).filter(|&index| tagged[index].mask.is_some()));
-        let whole =
-            Vec::from_iter(masked.iter().step_by(masked.len().div_ceil(WHOLE_MASKS).max(1)));
-        let read = |index: usize| {
-            let (tagged, tags) =
-                (&tagged[index], tags.as_ref().and_then(|tags| tags[index].clone()));
-            let (fault, (photo, mut description)) = (
-                |error| Error::task(&tagged.path, error),
-                describer.read(&tagged.path, Detail::Coarse)?,
-            );
-            let mut labels =
-                match read_labelled_mask(tagged, photo.dimensions(), file.palette(), names)? {
-                    Some(mask) => description.labels(&mask).map_err(fault)?,
-                    None => vec![None; description.count()],
-                };
-            if description.count() > most && !whole.contains(&&index) {
-                (description, labels) = description.thinned(&labels, most).map_err(fault)?;
-            }
-            let mut hasher = DefaultHasher::new();
-            photo.hash(&mut hasher);
-            let content = (!is_blank(&photo)).then(|| hasher.finish());
-            Ok((Image { scene: tagged.scene.clone(), description, labels, tags }, content))
-        };
-        let contents: Vec<_>;
-        (self.images, contents) = in_parallel(self.observer, "reading photos", tagged.len(), read)
-            .collect::<Result<_, _>>()?;
-        let (mut firsts, mut blanks, mut shared) = (HashMap::new(), Vec::new(), Vec::new());
-        for (photo, content) in tagged.iter().zip(contents) {
-            match content.map(|content| *firsts.entry(content).or_insert(photo)) {
-                Some(first) if first.scene != photo.scene => {
-                    shared.push([first.path.clone(), photo.path.clone()])
-                }
-                Some(_) => {}
-                None => blanks.push(photo.path.clone()),
-            }
-        }
-        self.warnings.extend(Warning::about(blanks, Warning::BlankPhotos));
-        self.warnings.extend(Warning::about(shared, Warning::SharedImages));
-        self.warnings.extend(describer.warning());
-        self.backbone = describer.backbone().cloned();
-        Ok(())
+        self.review().map(|_| self)
     }
 
     /// Without lists of their own, scenes allow what their photos' tags and masks show; or, if a photo has no tags, anything.

@@ -81,10 +81,21 @@ impl Describer {
 
     /// The upright photo and its regions. The detail matters only with a backbone.
     pub fn read(&self, path: &Path, detail: Detail) -> Result<(RgbImage, Description), Error> {
-        self.read_as(path, |photo, patches| match patches {
-            Some(patches) => Description::of_patches(photo, patches, detail),
+        let photo = read_photo(path)?;
+        self.describe(path, &photo, detail).map(|description| (photo, description))
+    }
+
+    pub(super) fn describe(
+        &self,
+        name: &Path,
+        photo: &RgbImage,
+        detail: Detail,
+    ) -> Result<Description, Error> {
+        match self.patches(photo).map_err(|error| Error::invalid(name, error))? {
+            Some(patches) => Description::of_patches(photo, &patches, detail),
             None => Description::of_photo(photo),
-        })
+        }
+        .map_err(|error| Error::invalid(name, error))
     }
 
     /// The upright photo, and what `work` makes of it and its patches.

@@ -96,9 +96,35 @@ impl KnowledgeFile {
         Ok(Self { path: path.to_owned(), knowledge, palette, lines, heading_line })
     }
 
+    /// Knowledge from memory, whose labels have their places as indices. Without `scenes`, any scene allows every label.
+    pub fn new(
+        labels: Vec<String>,
+        scenes: Option<Vec<(String, Vec<String>)>>,
+    ) -> Result<Self, Error> {
+        let (path, palette) =
+            (Path::new(""), Palette::numbering(&labels[..labels.len().min(limits::SCENE_NAMES)]));
+        if labels.len() > limits::SCENE_NAMES {
+            return Err(Error::too_large(
+                path,
+                format!("a list of {} labels", labels.len()),
+                limits::SCENE_NAMES,
+            ));
+        }
+        let Some(mut scenes) = scenes else { return Self::without_scenes(path, labels, palette) };
+        scenes.sort();
+        let lines = vec![1; scenes.len()];
+        let knowledge = Knowledge::with_labels(labels, scenes).map_err(Error::misuse)?;
+        Ok(Self { path: path.to_owned(), knowledge, palette, lines, heading_line: Some(1) })
+    }
+
     fn without_scenes(path: &Path, labels: Vec<String>, palette: Palette) -> Result<Self, Error> {
-        let knowledge = Knowledge::with_labels(&labels, [(ANY, &labels)])
-            .map_err(|_| Error::invalid(path, "there is no label"))?;
+        let knowledge = Knowledge::with_labels(&labels, [(ANY, &labels)]).map_err(|error| {
+            if labels.is_empty() {
+                Error::invalid(path, "there is no label")
+            } else {
+                Error::invalid(path, error)
+            }
+        })?;
         Ok(Self {
             path: path.to_owned(),
             knowledge,

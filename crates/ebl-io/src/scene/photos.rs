@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use image::{Rgb, RgbImage, Rgba};
+use image::{DynamicImage, Rgb, RgbImage, Rgba};
 use imageproc::map::map_pixels;
 
 use super::annotations::{Annotation, Annotations};
@@ -26,15 +26,19 @@ pub struct TaggedPhoto {
 
 /// Reads a photo upright, in 8-bit RGB, and on white where it is transparent.
 pub fn read_photo(path: &Path) -> Result<RgbImage, Error> {
-    let image = read_image(path)?;
+    read_image(path).map(on_white)
+}
+
+/// An image as a photo is read.
+pub fn on_white(image: DynamicImage) -> RgbImage {
     if !image.color().has_alpha() {
-        return Ok(image.into_rgb8());
+        return image.into_rgb8();
     }
     let on_white = |Rgba([red, green, blue, opacity]): Rgba<u8>| {
         Rgb([red, green, blue]
             .map(|level| 255 - (u16::from(255 - level) * u16::from(opacity) / 255) as u8))
     };
-    Ok(map_pixels(&image.into_rgba8(), on_white))
+    map_pixels(&image.into_rgba8(), on_white)
 }
 
 /// Drops the masks that we wrote from some images, and notes those that have more than one picture.

@@ -75,7 +75,7 @@ pub fn suggest(
         (
             names[photo].clone(),
             format!(
-                "its {name} is a better example than any mask for {alike} of the photos; the model is {:.0} % sure of it",
+                "what the model takes for {name} here ({:.0} % sure) is like {alike} places in the photos that no mask covers",
                 100.0 * confidence
             ),
         )

@@ -14,6 +14,7 @@ mod libsvm;
 mod numbers;
 mod options;
 mod rows;
+mod schema;
 mod survey;
 
 pub use classifier::{Classifier, Prediction};
@@ -21,4 +22,5 @@ pub use dataset::{Dataset, read_dataset};
 pub use evaluation::{Evaluation, evaluate};
 pub use exchange::{export, import};
 pub use options::Options;
-pub use rows::{Schema, Table};
+pub use rows::Table;
+pub use schema::Schema;

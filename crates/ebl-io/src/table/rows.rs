@@ -1,12 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use ebl_svm::{Samples, Vectors};
-use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
 use super::layout::{Content, Layout, Role};
 use super::numbers::Label;
-use super::{Options, arff, csv, grid, libsvm};
+use super::{Options, Schema, arff, csv, grid, libsvm};
 use crate::names::composed;
 use crate::text::read_text;
 use crate::{Error, Warning, limits};
@@ -36,13 +35,16 @@ impl Table {
     }
 
     pub(super) fn read_as(path: &Path, role: Role) -> Result<Self, Error> {
-        let text = read_text(path, limits::DATA_BYTES)?;
-        let Content { layout, records, carried, notes, warnings } = if arff::is_arff(&text) {
-            grid::read(path, &arff::read(path, &text)?, role)
-        } else if libsvm::is_libsvm(&text) {
-            libsvm::read(path, &text, role)
+        Self::parse(path, &read_text(path, limits::DATA_BYTES)?, role)
+    }
+
+    pub(super) fn parse(path: &Path, text: &str, role: Role) -> Result<Self, Error> {
+        let Content { layout, records, carried, notes, warnings } = if arff::is_arff(text) {
+            grid::read(path, &arff::read(path, text)?, role)
+        } else if libsvm::is_libsvm(text) {
+            libsvm::read(path, text, role)
         } else {
-            grid::read(path, &csv::read(path, &text, role)?, role)
+            grid::read(path, &csv::read(path, text, role)?, role)
         }?;
         if records.is_empty() {
             return Err(Error::invalid(path, "the file holds no rows of numbers"));
@@ -119,60 +121,5 @@ impl Table {
                 .map_err(|error| Error::invalid(path, error).with_hint(hint.to_owned()))?;
         }
         Ok((samples, Schema { classes, layout: self.layout }))
-    }
-}
-
-/// The classes and the columns of a training file.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Schema {
-    pub(super) classes: Vec<String>,
-    pub(super) layout: Layout,
-}
-
-impl Schema {
-    /// The labels, as the file first wrote them.
-    pub fn classes(&self) -> &[String] {
-        &self.classes
-    }
-
-    /// The class of a label, where `+1`, `1` and `1.0` are the same. Letter case, and how
-    /// another number is spelt, count only where they tell classes apart.
-    pub fn class(&self, label: &str) -> Option<usize> {
-        let (exact, loose) = (Label::of(label), Label::loosely(label));
-        let mut alike =
-            (0..self.classes.len()).filter(|&class| Label::loosely(&self.classes[class]) == loose);
-        let same = self.classes.iter().position(|known| Label::of(known) == exact);
-        same.or_else(|| alike.next().filter(|_| alike.next().is_none()))
-    }
-
-    /// A feature's column, or its index.
-    pub(super) fn feature_name(&self, feature: u32) -> String {
-        let Layout { first, names, encodings, .. } = &self.layout;
-        match (names.is_empty(), encodings.is_empty()) {
-            (true, true) => feature.to_string(),
-            (_, true) => self.layout.name(feature.saturating_sub(*first) as usize),
-            _ => self.layout.name(
-                self.layout
-                    .starts()
-                    .take_while(|&start| start <= feature)
-                    .count()
-                    .saturating_sub(1),
-            ),
-        }
-    }
-
-    /// The number of features.
-    pub fn features(&self) -> u64 {
-        self.layout.width
-    }
-
-    /// Reads another file, with or without labels, and matches its columns to these.
-    pub fn read(&self, path: &Path) -> Result<Table, Error> {
-        Table::read_as(path, Role::Cases(&self.layout, None))
-    }
-
-    /// The same, and keeps the cells of one column, such as an identifier, by its name or its number from 1.
-    pub fn read_carrying(&self, path: &Path, column: &str) -> Result<Table, Error> {
-        Table::read_as(path, Role::Cases(&self.layout, Some(column)))
     }
 }

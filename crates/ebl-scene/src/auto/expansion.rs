@@ -2,7 +2,7 @@
 //! likeness to some landmarks, in itself and in its surroundings (Williams and Seeger 2001).
 
 use ebl_model::{Reader, Writer};
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 
 use super::weights::{are_moderate, read_rows, write_rows};
 use crate::Description;
@@ -16,11 +16,14 @@ const EMPHASIS: f32 = 2.5;
 const GAMMA: f32 = 0.7;
 /// The squared length of the further features, in that of the plain ones.
 const WEIGHT: f32 = 6.0;
+const RELATIVE: f32 = 0.6;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Expansion {
     /// The weight in a distance of each of a region's features, and then of its neighbours' mean.
     scales: Vec<f32>,
+    /// How much of its photo's mean is taken from a region's features.
+    relative: f32,
     /// A row for each, with those weights.
     landmarks: DMatrix<f32>,
 }
@@ -37,6 +40,7 @@ impl Expansion {
         let unit = (GAMMA / scales.iter().map(|scale| scale * scale).sum::<f32>()).sqrt();
         let mut expansion = Self {
             scales: scales.iter().map(|scale| unit * scale).collect(),
+            relative: RELATIVE,
             landmarks: DMatrix::zeros(0, 0),
         };
         let count = LANDMARKS.min(designs.iter().map(DMatrix::ncols).sum::<usize>() / 4 + 1);
@@ -57,8 +61,11 @@ impl Expansion {
 
     /// Each region's weighted features, and below them the mean of those that it touches.
     fn points(&self, description: &Description, design: &DMatrix<f32>) -> DMatrix<f32> {
-        let own = design.rows(0, design.nrows() - 1);
-        let (mut around, mut counts) = (own.into_owned(), vec![1.0; own.ncols()]);
+        // Light and weather shift all regions of a photo alike.
+        let mut own = design.rows(0, design.nrows() - 1).into_owned();
+        let shift = &own * DVector::from_column_slice(&description.areas) * self.relative;
+        own.column_iter_mut().for_each(|mut region| region -= &shift);
+        let (mut around, mut counts) = (own.clone(), vec![1.0; own.ncols()]);
         for (region, other) in description.edges.iter().flat_map(|&(j, k, _)| [(j, k), (k, j)]) {
             around.column_mut(region).axpy(1.0, &own.column(other), 1.0);
             counts[region] += 1.0;
@@ -107,11 +114,13 @@ impl Expansion {
         let is_small =
             |values: &[f32]| are_moderate(values) && values.iter().all(|value| value.abs() < 1e6);
         [self.scales.len(), self.landmarks.ncols()] == [2 * dimension; 2]
+            && (0.0..=1.0).contains(&self.relative)
             && is_small(&self.scales)
             && is_small(self.landmarks.as_slice())
     }
 
     pub(super) fn write(&self, writer: &mut Writer) {
+        writer.value("relative", &self.relative);
         writer.array("scales", &[self.scales.len()], &self.scales);
         write_rows(
             writer,
@@ -124,6 +133,7 @@ impl Expansion {
         let ([count, length], rows) = (reader.shape("landmarks")?, read_rows(reader, "landmarks")?);
         reader.check("landmarks", count > 0 && length > 0)?;
         Ok(Self {
+            relative: reader.value("relative")?,
             scales: reader.array("scales", &[length])?,
             landmarks: DMatrix::from_row_slice(count, length, &rows.concat()),
         })

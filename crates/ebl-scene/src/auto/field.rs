@@ -13,8 +13,6 @@ use crate::{Description, Error};
 /// At most this many masks choose the weights, and at least this many.
 pub(super) const JUDGES: usize = 40;
 const FEWEST_JUDGES: usize = 3;
-/// In that choice, the worth of the mean recall beside the accuracy.
-const RECALL_WEIGHT: f64 = 0.6;
 
 /// The field's weights, and when its propagation stops.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -76,12 +74,12 @@ impl Field {
         logits[arg_max(&logits)] as f32
     }
 
-    /// The weights near these that give held-out masks the best sum of accuracy and mean recall.
+    /// The weights near these that give held-out masks the best accuracy and mean recall.
     /// `coarseness` is the side of their regions in sides of those that the model will label.
     pub(super) fn chosen(
         self,
         images: &[(Unaries, &[Option<usize>])],
-        labels: usize,
+        recall_weight: f64,
         coarseness: f32,
     ) -> Result<Self, Error> {
         if images.len() < FEWEST_JUDGES {
@@ -110,23 +108,24 @@ impl Field {
                 .map(|all| all.concat())
         };
         let mut best = (f64::MIN, self, Vec::new());
-        for (shift, factor) in [0.0, -0.3, 0.3]
+        for (shift, factor) in [0.0, -0.5, -1.0, 0.5_f32]
             .into_iter()
             .flat_map(|shift| [1.0, 0.4_f32, 2.0].map(|factor| (shift, factor)))
         {
             let field = Self {
-                share_weight: (self.share_weight + shift).max(0.0),
+                share_weight: self.share_weight * (1.0 + shift),
                 edge_weight: self.edge_weight * factor,
                 ..self
             };
-            let (regions, mut confusion) = (answers(field)?, Confusion::new(vec![""; labels]));
+            let (regions, mut confusion) =
+                (answers(field)?, Confusion::new(vec![""; images[0].0.scores.nrows()]));
             regions
                 .iter()
                 .for_each(|&(area, truth, answer, _)| confusion.add(truth, Some(answer), area));
             // Few masks must speak clearly to move the weights.
-            let oddness = f64::from(shift.abs() / 0.3 + factor.ln().abs()) * 0.02
+            let oddness = f64::from(2.0 * shift.abs() + factor.ln().abs()) * 0.02
                 / (images.len() as f64).sqrt();
-            let score = RECALL_WEIGHT * confusion.mean_recall().unwrap_or(0.0)
+            let score = recall_weight * confusion.mean_recall().unwrap_or(0.0)
                 - confusion.error()
                 - oddness;
             if score > best.0 {

@@ -134,11 +134,17 @@ impl Auto {
             allowed,
             log_shares: &self.shares[scene],
         })?;
+        let spread = |shares: &Vec<f64>| {
+            let mut row = vec![0.0; self.appearance.len()];
+            allowed.iter().zip(shares).for_each(|(&label, &share)| row[label] = share);
+            row
+        };
         Ok(Prediction {
             scene,
             probabilities,
             labels: marginals.iter().map(|row| allowed[arg_max(row)]).collect(),
             confidences: marginals.iter().map(|row| self.field.confidence(row)).collect(),
+            marginals: marginals.iter().map(spread).collect(),
             converged,
             knowledge: self.knowledge.clone(),
         })

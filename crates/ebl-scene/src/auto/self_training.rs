@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use super::hyperparameters::Hyperparameters;
+use super::hyperparameters::{Hyperparameters, Masks};
 use super::regression::{Batch, Regression, priors};
 use super::shares::Shares;
 use super::soft_labels::{Image, Scene, normalised};
@@ -18,8 +18,6 @@ use crate::{Error, Example, Knowledge};
 const MIN_SHARE: f32 = 0.02;
 /// The part of the last fit's loss that looks within the scene, if the masks show every label.
 const WITHIN: f32 = 0.7;
-/// In the last fit, a label's regions weigh its share to the power of minus this.
-const BOOST: f32 = 0.25;
 /// Without trust, all tagged images together weigh this much of the masks, and scores are sharpened only so far.
 const TAGGED: f32 = 0.5;
 const WARY_GAIN: f32 = 1.6;
@@ -52,7 +50,7 @@ impl<'a> SelfTraining<'a> {
         let count = |has: fn(&Example) -> bool| {
             examples.iter().filter(|example| has(example)).count() as f32
         };
-        let masks = count(|example| example.labels.iter().any(Option::is_some)).max(1.0);
+        let masks = count(|example| example.has_labels()).max(1.0);
         let wary = (1e-4
             + TAGGED * count(|example| example.tags.is_some()) / examples.len() as f32)
             * masks
@@ -97,17 +95,14 @@ impl<'a> SelfTraining<'a> {
 
     /// Fits the last labels more closely, as far as masks vouch for them: a close fit to labels from
     /// tags alone would learn their mistakes.
-    pub(super) fn finish(&mut self) -> Result<(), Error> {
-        let Hyperparameters { penalty, last_penalty, .. } = self.settings;
-        let images = || self.scenes.iter().flat_map(|scene| &scene.images);
-        let masks =
-            images().filter(|image| image.known.iter().any(Option::is_some)).count().max(1) as f32;
-        let each = (masks / self.scenes.len() as f32).max(1.0);
+    pub(super) fn finish(&mut self, masks: Masks) -> Result<(), Error> {
+        let penalty = self.settings.penalty;
         let penalty = penalty
-            * (last_penalty / each.sqrt() / penalty).powf(self.seen_share.max(1.0 - self.trust));
+            * (masks.last_penalty(self.settings) / penalty)
+                .powf(self.seen_share.max(1.0 - self.trust));
         // Under the penalty a rare label would learn little, so it weighs more. Its offset makes up for that.
         let boosts = priors(&batches(&self.scenes, |_| true))
-            .map(|share| (share + 0.002).powf(-BOOST * self.seen_share));
+            .map(|share| (share + 0.002).powf(-masks.boost() * self.seen_share));
         for image in self.scenes.iter_mut().flat_map(|scene| &mut scene.images) {
             let Batch { weights, targets, shares, .. } = &mut image.batch;
             for (weight, target) in weights.iter_mut().zip(targets.column_iter()) {

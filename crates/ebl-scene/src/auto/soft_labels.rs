@@ -10,8 +10,6 @@ use crate::{Example, Knowledge};
 
 /// A Sinkhorn step goes this far toward the target, on a logarithmic scale.
 const STEP_SIZE: f32 = 0.7;
-/// Without trust, the target is no more than a prior, of this power.
-const PRIOR_POWER: f32 = 0.9;
 /// A tagged label covers at least this much of its expected share.
 const LEAST: f32 = 0.4;
 /// The regions under an image's scribbles weigh as much as a whole mask, up to this factor.
@@ -125,8 +123,8 @@ impl<'a> Scene<'a> {
         let weights = weights.select_rows(self.allowed);
         let scores: Vec<_> =
             self.images.iter().map(|image| &weights * image.batch.design).collect();
-        let offset =
-            |(odds, share): (&f32, &f32)| (odds * share.powf((1.0 - trust) * PRIOR_POWER)).ln();
+        // Without trust, the target is no more than a prior.
+        let offset = |(odds, share): (&f32, &f32)| (odds * share.powf(1.0 - trust)).ln();
         let offsets = Vec::from_iter(
             self.odds.iter().map(|odds| Vec::from_iter(odds.iter().zip(&self.target).map(offset))),
         );

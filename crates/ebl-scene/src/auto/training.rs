@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::expansion::Expansion;
 use super::field::{Field, JUDGES, Unaries};
-use super::hyperparameters::Hyperparameters;
+use super::hyperparameters::{Hyperparameters, Masks};
 use super::scene_classifier::{MIDDLE_WIDTH, SceneClassifier};
 use super::self_training::SelfTraining;
 use super::span::Span;
@@ -37,7 +37,7 @@ pub(crate) fn fit(
     let summaries: Vec<_> = named.par_iter().zip(&designs).map(summarise).collect();
     let descriptions = Vec::from_iter(examples.iter().map(|example| example.description));
     // Without a mask, a more supple score would only confirm its own first guesses.
-    let has_masks = examples.iter().any(|example| example.labels.iter().any(Option::is_some));
+    let has_masks = examples.iter().any(Example::has_labels);
     let expansion = (source == Source::Photo && has_masks)
         .then(|| Expansion::fit(&descriptions, &designs))
         .flatten();
@@ -63,7 +63,8 @@ pub(crate) fn fit(
         training.round();
     }
     report(ROUNDS)?;
-    training.finish()?;
+    let masks = Masks::of(knowledge, examples);
+    training.finish(masks)?;
     let shares = training.log_shares();
 
     report(ROUNDS + 1)?;
@@ -97,9 +98,9 @@ pub(crate) fn fit(
     let judges = Vec::from_iter((0..examples.len()).filter_map(judge));
     let step = judges.len().div_ceil(JUDGES).max(1);
     let judges = Vec::from_iter(judges.into_iter().step_by(step));
-    let field = Field::new(settings.share_weight, settings.edge_weight).chosen(
+    let field = Field::new(masks.share_weight(settings), settings.edge_weight).chosen(
         &judges,
-        knowledge.labels().len(),
+        masks.recall_weight(settings),
         if source == Source::Patches { 2.0 } else { 1.0 },
     )?;
     report(ROUNDS + 3)?;

@@ -1,0 +1,34 @@
+"""Image understanding from few labels plus what people already know."""
+
+from . import _native
+from ._crf import HiddenCRF
+from ._glyph import Entry, Explanation, GlyphRecogniser, Reading
+from ._scene import Labelling, SceneLabeller
+from ._svc import SVC
+from ._work import EblWarning, Path
+
+__all__ = ["SVC", "EblWarning", "Entry", "Explanation", "GlyphRecogniser", "HiddenCRF", "Labelling", "Reading", "SceneLabeller", "load", "save"]
+__version__ = _native.__version__
+
+Model = SVC | GlyphRecogniser | SceneLabeller | HiddenCRF
+
+
+def load(path: Path) -> Model:
+    """Opens a model that `save` or the `ebl` command wrote.
+
+    >>> ebl.load("fixtures/models/svm.ebl").classes_.tolist()
+    ['apple', 'pear']
+    """
+    kind = _native.kind(path)
+    if kind == "svm":
+        return SVC._around(_native.Classifier.load(path))
+    if kind == "glyph":
+        return GlyphRecogniser._around(_native.Recogniser.load(path))
+    labeller = _native.Labeller.load(path)
+    takes_regions = labeller.describe()[3]
+    return HiddenCRF._around(labeller) if takes_regions else SceneLabeller._around(labeller)
+
+
+def save(model: Model, path: Path) -> None:
+    """The same as `model.save(path)`."""
+    model.save(path)

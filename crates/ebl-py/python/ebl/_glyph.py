@@ -1,0 +1,181 @@
+"""Handwritten characters and symbols."""
+
+import html
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from . import _native
+from ._images import picture, pictures
+from ._work import Estimator, is_path, seed_of, values_of
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A glyph on a page, or a cell of a grid. `box` is x, y, width and height; an empty cell has no label."""
+
+    box: tuple[int, ...]
+    label: Any = None
+    probability: float | None = None
+    known: float | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The entries of each line of a page. As text, it is the command's transcript."""
+
+    lines: list[list[Entry]]
+
+    def __str__(self) -> str:
+        labels = [["_" if entry.label is None else str(entry.label) for entry in line] for line in self.lines]
+        return "\n".join(" ".join(line) for line in labels)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A page that shows why an image got its label. It draws itself in a notebook."""
+
+    html: str = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        # In a frame of its own, its style leaves the notebook's alone.
+        return f'<iframe srcdoc="{html.escape(self.html)}" style="width:100%;height:560px;border:0"></iframe>'
+
+
+class GlyphRecogniser(ClassifierMixin, Estimator):
+    """Reads handwriting, given a few samples, a drawing of each class, or both.
+
+    `prototypes` is a folder of drawings, a font, a list of those, or a dict from each class to its
+    strokes, each a list of (x, y) with y downward. `classes` names what to learn; a font needs it.
+    `method` is `"auto"`, or the paper's `"svm"`, `"feature-kernel"` or `"ea-svm"`.
+
+    An image is an array of rows, a PIL image or a path, with any ink on any paper. In place of a list
+    of them, a method takes the path of a folder or an IDX file.
+
+    >>> strokes = {"L": [[(0, 0), (0, 9), (6, 9)]], "T": [[(0, 0), (8, 0)], [(4, 0), (4, 9)]]}
+    >>> image = np.zeros((40, 40))
+    >>> image[5:8, 5:35] = image[5:35, 19:22] = 1
+    >>> ebl.GlyphRecogniser(prototypes=strokes).fit().predict([image]).tolist()
+    ['T']
+    """
+
+    _model: _native.Recogniser
+
+    def __init__(
+        self, prototypes: Any = None, *, classes: Sequence[Any] | None = None, method: str = "auto", random_state: Any = None, n_jobs: int | None = None
+    ) -> None:
+        self.prototypes = prototypes
+        self.classes = classes
+        self.method = method
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, images: Any = None, labels: Any = None, *, prototypes: Any = None, unlabelled: Any = None) -> "GlyphRecogniser":
+        """Learns images with their labels, a folder of class folders, or the prototypes alone.
+
+        It also learns the `unlabelled` images of which it grows sure; `taken_` counts them for each class.
+        """
+        prototypes = self.prototypes if prototypes is None else prototypes
+        with self._watched() as watcher:
+            sources, given = _sources(images, labels, prototypes, self.classes, unlabelled)
+            model, taken = _native.Recogniser.fit(sources, self.method, seed_of(self.random_state), watcher)
+        self._adopt(model, given)
+        self.taken_ = np.array(taken or [0] * len(self.classes_))[self._order]
+        return self
+
+    def partial_fit(self, images: Any = None, labels: Any = None, classes: Any = None, *, prototypes: Any = None) -> "GlyphRecogniser":
+        """Learns more samples, prototypes or classes, and refits only what they touch.
+
+        `classes` is only needed to pick among new `prototypes`, since a class may be added at any time.
+        """
+        if not self.__sklearn_is_fitted__():
+            return self.fit(images, labels, prototypes=prototypes)
+        with self._watched() as watcher:
+            sources, given = _sources(images, labels, prototypes, None if prototypes is None else classes, None)
+            model = self._model.update(sources, seed_of(self.random_state), watcher)
+        return self._adopt(model, [*self.classes_.tolist(), *given])
+
+    def _adopt(self, model: _native.Recogniser, given: list[Any]) -> "GlyphRecogniser":
+        names, spelt = model.classes(), {_name(label): label for label in given}
+        is_text = any(isinstance(label, str) for label in given)
+        classes = np.array([spelt[name] for name in names]) if set(names) <= set(spelt) else np.array(names) if is_text else values_of(names)
+        self._model, self._order = model, np.argsort(classes, kind="stable")
+        self.classes_ = classes[self._order]
+        return self
+
+    @classmethod
+    def _around(cls, model: _native.Recogniser) -> "GlyphRecogniser":
+        return cls(method=model.method())._adopt(model, [])
+
+    def _answers(self, images: Any) -> list[Any]:
+        check_is_fitted(self)
+        with self._watched() as watcher:
+            return self._model.predict(pictures(images), watcher)
+
+    def predict_proba(self, images: Any) -> NDArray[np.float64]:
+        """The probability of each of `classes_`; NaN for a blank image."""
+        answers, blank = self._answers(images), [np.nan] * len(self.classes_)
+        return np.array([answer[0] if answer else blank for answer in answers]).reshape(-1, len(blank))[:, self._order]
+
+    def predict(self, images: Any) -> NDArray[Any]:
+        """The most probable class; `None` for a blank image."""
+        probabilities = self.predict_proba(images)
+        labels, is_blank = self.classes_[probabilities.argmax(axis=1)], np.isnan(probabilities[:, 0])
+        return np.where(is_blank, np.array(None), labels) if is_blank.any() else labels
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the images that get their label. A blank one counts as wrong."""
+        right = [_name(found) == _name(label) for found, label in zip(self.predict(X), y, strict=True)]
+        return float(np.average(right, weights=sample_weight))
+
+    def known(self, images: Any) -> NDArray[np.float64]:
+        """From 0 to 1, how much each image is like any of the classes. Below 0.5 it is a stranger."""
+        return np.array([answer[1] if answer else 0.0 for answer in self._answers(images)], float)
+
+    def read(self, page: Any, *, grid: bool = False, order: str = "left-to-right", adapt: bool = False) -> Reading:
+        """Reads a photographed page; with `grid`, the cells of a form. `adapt` first learns from its surest glyphs."""
+        check_is_fitted(self)
+        with self._watched() as watcher:
+            lines = self._model.read([picture(page)], grid, order, adapt, watcher)
+
+        def entry(box: list[int], answer: Any) -> Entry:
+            if answer is None:
+                return Entry(tuple(box))
+            probabilities = np.array(answer[0])[self._order]
+            return Entry(tuple(box), self.classes_[probabilities.argmax()].item(), float(probabilities.max()), answer[1])
+
+        return Reading([[entry(*found) for found in line] for line in lines])
+
+    def explain(self, image: Any) -> Explanation:
+        """The strokes behind the answer for one image, and the places that decided it."""
+        check_is_fitted(self)
+        with self._watched() as watcher:
+            return Explanation(self._model.explain([picture(image)], watcher))
+
+
+def _name(label: Any) -> str:
+    return unicodedata.normalize("NFC", str(label))
+
+
+def _sources(images: Any, labels: Any, prototypes: Any, classes: Any, unlabelled: Any) -> tuple[dict[str, Any], list[Any]]:
+    """What the native code takes, and the labels as the caller spelt them."""
+    drawn = prototypes if isinstance(prototypes, Mapping) else {}
+    paths = [prototypes] if is_path(prototypes) else [] if prototypes is None or drawn else list(prototypes)
+    if images is None and not (paths or drawn):
+        raise ValueError("there is nothing to learn: give images or prototypes")
+    labels, classes = (None if names is None else np.asarray(list(names)).tolist() for names in (labels, classes))
+    sources = {
+        "images": pictures(images),
+        "labels": None if labels is None else [_name(label) for label in labels],
+        "prototypes": paths,
+        "drawings": [(_name(name), [np.asarray(stroke, float).tolist() for stroke in strokes]) for name, strokes in drawn.items()],
+        "classes": None if classes is None else [_name(name) for name in classes],
+        "unlabelled": pictures(unlabelled),
+    }
+    return sources, [*drawn, *(classes or []), *(labels or [])]

@@ -1,0 +1,44 @@
+"""Arrays, PIL images and paths, as the native code takes them."""
+
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from ._work import is_path
+
+
+def picture(image: Any) -> Any:
+    """A path, or bytes by row, column and channel."""
+    if is_path(image):
+        return image
+    if isinstance(image, Image.Image):
+        image = ImageOps.exif_transpose(image)
+        if image.mode not in ("L", "I", "I;16", "F", "RGB", "RGBA"):
+            image = image.convert("RGBA")
+    array = np.asarray(image)
+    if array.ndim not in (2, 3) or array.size == 0 or array.dtype.kind not in "biuf":
+        raise ValueError(
+            f"an image is numbers by row and column, and perhaps channel; this has the shape {array.shape} and the type {array.dtype}. "
+            "Put a single image in a list, and reshape flattened ones"
+        )
+    if array.dtype != np.uint8:
+        levels = array.astype(np.float64)
+        if not np.isfinite(levels).all():
+            raise ValueError("an image holds NaN or infinity")
+        low, high = min(levels.min(), 0.0), levels.max()
+        if low < 0 or high > 255:
+            levels = 255 * (levels - low) / max(high - low, 1e-30)
+        elif high <= 1:
+            levels = 255 * levels
+        array = levels.round().astype(np.uint8)
+    return np.ascontiguousarray(np.atleast_3d(array))
+
+
+def pictures(images: Any) -> Any:
+    """The path of a folder or a file, or a list."""
+    if images is None or is_path(images):
+        return images
+    if isinstance(images, Image.Image):
+        return [picture(images)]
+    return [picture(image) for image in images]

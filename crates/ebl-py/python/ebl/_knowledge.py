@@ -1,0 +1,87 @@
+"""What the two estimators of scenes share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._work import Estimator, Path, each, is_path
+
+Knowledge = Mapping[Any, Sequence[str]] | Sequence[str] | Path
+
+
+class SceneEstimator(Estimator):
+    knowledge: Knowledge | None
+    labels: Sequence[str] | None
+    method: str
+    constraints: str
+    _model: _native.Labeller
+
+    def _knowledge(self, tags: list[Any]) -> Any:
+        """A path, or the labels and each scene's list. Without knowledge, the tags name the labels."""
+        if is_path(self.knowledge):
+            return self.knowledge
+        scenes, named = None, [self.knowledge] if self.knowledge is not None else [own for own in tags if own is not None]
+        if isinstance(self.knowledge, Mapping):
+            scenes = [(str(scene), _names(allowed)) for scene, allowed in self.knowledge.items()]
+            named = [allowed for _, allowed in scenes]
+        labels = _names(self.labels) if self.labels is not None else list(dict.fromkeys(name for own in named for name in _names(own)))
+        return (labels, scenes) if labels else None
+
+    def _settings(self, knowledge: Any, backbone: Any = None, cache: Any = None) -> dict[str, Any]:
+        return {"knowledge": knowledge, "method": self.method, "constraints": self.constraints, "backbone": backbone and str(backbone), "cache": cache}
+
+    def _scenes(self, scenes: Any, count: int) -> list[Any]:
+        if scenes is not None:
+            return each(scenes, count, "scenes")
+        known = list(self.knowledge) if isinstance(self.knowledge, Mapping) else ["all"]
+        if len(known) > 1:
+            raise ValueError("the knowledge has several scenes, so each image needs its own")
+        return known * count
+
+    def _adopt(self, model: _native.Labeller, scenes: Iterable[Any] = ()) -> None:
+        (labels, lists), spelt = model.describe()[0], {str(scene): scene for scene in scenes}
+        self._model, self.labels_ = model, np.array(labels)
+        self.classes_ = np.array([spelt.get(scene, scene) for scene, _ in lists])
+
+    @classmethod
+    def _parameters(cls, model: _native.Labeller) -> dict[str, Any]:
+        (labels, lists), method, _, _ = model.describe()
+        return {"knowledge": dict(lists), "labels": labels, "method": method}
+
+
+def _names(names: Any) -> list[str]:
+    return [name.strip() for name in names.split(";")] if isinstance(names, str) else [str(name) for name in names]
+
+
+def names_in(knowledge: Any) -> list[str]:
+    if knowledge is None:
+        raise ValueError("nothing names the labels: give knowledge, labels or tags")
+    return _native.Labeller.labels_in(knowledge)
+
+
+def index(label: Any, names: list[str]) -> int | None:
+    """The place of a label that is given by its name or its place. `None` and -1 stand for no label."""
+    if isinstance(label, str) and label in names:
+        return names.index(label)
+    if label is None or (isinstance(label, (int, np.integer)) and -1 <= label < len(names)):
+        return None if label is None or label < 0 else int(label)
+    raise ValueError(f"{label!r} is not one of the labels {names}")
+
+
+def tagged(tags: Any, names: list[str]) -> list[int | None] | None:
+    return None if tags is None else [index(tag, names) for tag in (_names(tags) if isinstance(tags, str) else tags)]
+
+
+def mask_of(mask: Any, names: list[str]) -> NDArray[np.int32] | None:
+    if mask is None:
+        return None
+    array = np.asarray(mask)
+    if array.ndim != 2 or array.dtype.kind not in "biu":
+        raise ValueError(f"a mask is whole numbers by row and column; this has the shape {array.shape} and the type {array.dtype}")
+    is_labelled = (array >= 0) & (array < len(names))
+    if not is_labelled.any():
+        raise ValueError(f"a mask has none of the labels 0 to {len(names) - 1}; it holds {np.unique(array)[:6].tolist()}")
+    return np.where(is_labelled, array.astype(np.int32), np.int32(-1))

@@ -1,0 +1,128 @@
+"""Scenes and their pixels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_is_fitted
+
+from . import _native
+from ._images import picture
+from ._knowledge import Knowledge, SceneEstimator, mask_of, names_in, tagged
+from ._work import Path, each, is_path
+
+
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    """One photo's answer, which draws itself in a notebook.
+
+    `mask` holds places in the labeller's `labels_`, `confidence` is from 0 to 1, and `areas` gives
+    each label that was found its share of the photo. `svg` is the mask over the photo.
+    """
+
+    scene: Any
+    probability: float
+    areas: dict[str, float]
+    mask: NDArray[np.int32] = field(repr=False)
+    confidence: NDArray[np.float32] = field(repr=False)
+    svg: str = field(repr=False)
+
+    def _repr_svg_(self) -> str:
+        return self.svg.replace("<svg ", '<svg width="640" ', 1)
+
+
+class SceneLabeller(SceneEstimator):
+    """Labels every pixel of a photo and names its scene, from few masks or none.
+
+    `knowledge` is a dict from each scene to the labels that it may hold, a list of labels if there
+    is one scene, or a knowledge file. In a mask, a label is its place in `labels`, which by default
+    lists them as they first appear; any other number, such as -1 or 255, is not labelled.
+    `backbone`, such as `"facebook/dinov2-small"`, is far better on real photos, and `cache` is a folder
+    for its features. `method` is `"auto"`, or the paper's `"ml"`, `"mul"` or `"mulsc"`.
+
+    A photo is an array of rows, a PIL image or a path.
+
+    >>> def photo(ground):
+    ...     return np.array([[(120, 170, 250)] * 64] * 20 + [[ground] * 64] * 28, np.uint8)
+    >>> field, desert = photo((40, 150, 50)), photo((220, 190, 120))
+    >>> model = ebl.SceneLabeller({"field": ["sky", "grass"], "desert": ["sky", "sand"]})
+    >>> found = model.fit([field, desert], ["field", "desert"]).label(desert)
+    >>> str(found.scene), model.labels_[found.mask[[5, 40], 30]].tolist()
+    ('desert', ['sky', 'sand'])
+    """
+
+    def __init__(
+        self,
+        knowledge: Knowledge | None = None,
+        *,
+        labels: Sequence[str] | None = None,
+        method: str = "auto",
+        constraints: str = "numerator",
+        backbone: Path | None = None,
+        cache: Path | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.knowledge = knowledge
+        self.labels = labels
+        self.method = method
+        self.constraints = constraints
+        self.backbone = backbone
+        self.cache = cache
+        self.n_jobs = n_jobs
+
+    def fit(self, photos: Any, scenes: Any = None, *, masks: Any = None, tags: Any = None) -> "SceneLabeller":
+        """`masks` and `tags` have an entry or `None` for each photo, or are dicts by a photo's position.
+
+        With the path of a folder for `photos`, they are paths too, as for the command.
+        """
+        with self._watched() as watcher:
+            if is_path(photos):
+                if scenes is not None:
+                    raise ValueError("the scenes of a folder are its folders' names")
+                settings = self._settings(self._knowledge([]), self.backbone, self.cache)
+                self._adopt(_native.Labeller.fit_folder(photos, masks, tags, settings, watcher))
+                return self
+            photos = [picture(photo) for photo in photos]
+            scenes, masks, tags = self._scenes(scenes, len(photos)), each(masks, len(photos), "masks"), each(tags, len(photos), "tags")
+            knowledge = self._knowledge(tags)
+            names = names_in(knowledge)
+            entries = [(photo, str(scene), mask_of(mask, names), tagged(own, names)) for photo, scene, mask, own in zip(photos, scenes, masks, tags, strict=True)]
+            self._adopt(_native.Labeller.fit(entries, self._settings(knowledge, self.backbone, self.cache), watcher), scenes)
+        return self
+
+    @classmethod
+    def _around(cls, model: _native.Labeller) -> "SceneLabeller":
+        # A file names no backbone to download: its own is looked for where it was, and in the cache.
+        self = cls(**cls._parameters(model))
+        self._adopt(model)
+        return self
+
+    def _answers(self, photos: Any, draws: bool = False) -> list[Any]:
+        check_is_fitted(self)
+        with self._watched() as watcher:
+            if is_path(photos) or (isinstance(photos, np.ndarray) and photos.ndim == 3 and photos.shape[2] in (3, 4)):
+                raise ValueError("put the photo in a list, or use label()")
+            answers = self._model.label([picture(photo) for photo in photos], str(self.backbone) if self.backbone else None, draws, watcher)
+            for place in (place for place, answer in enumerate(answers) if answer is None):
+                watcher.warn(f"photo {place} is blank, and gets no scene and no labels")
+        return answers
+
+    def predict(self, photos: Any) -> list[NDArray[np.int32] | None]:
+        """For each photo, its pixels' places in `labels_`; `None` if it is blank."""
+        return [answer and answer[1] for answer in self._answers(photos)]
+
+    def predict_proba(self, photos: Any) -> NDArray[np.float64]:
+        """The probability of each scene in `classes_`; NaN for a blank photo."""
+        return np.array([answer[0] if answer else [np.nan] * len(self.classes_) for answer in self._answers(photos)])
+
+    def label(self, photo: Any) -> Labelling | None:
+        """All that is said of one photo; `None` if it is blank."""
+        (answer,) = self._answers([photo], draws=True)
+        if answer is None:
+            return None
+        scenes, mask, confidence, svg = answer
+        shares = np.bincount(mask.ravel(), minlength=len(self.labels_)) / mask.size
+        areas = {str(name): float(share) for name, share in zip(self.labels_, shares, strict=True) if share > 0}
+        return Labelling(self.classes_[np.argmax(scenes)].item(), max(scenes), areas, mask, confidence, svg)

@@ -1,0 +1,185 @@
+//! Glyphs.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use ebl::glyph::{self, Entry, Method, Point, Prototype, Trainer};
+use ebl::io::glyph::{Dataset, Images, Options, adapt_to_pages, explain, read_pages};
+use ebl::page::{Cutter, Order};
+use pyo3::prelude::*;
+
+use crate::pictures::Pictures;
+use crate::work::{quickly, warn, watched};
+
+/// All that there is to learn from.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Sources {
+    images: Option<Pictures>,
+    labels: Option<Vec<String>>,
+    prototypes: Vec<PathBuf>,
+    drawings: Vec<(String, Vec<Vec<Point>>)>,
+    classes: Option<Vec<String>>,
+    unlabelled: Option<Pictures>,
+}
+
+impl Sources {
+    fn dataset(self, options: Options) -> Result<Dataset> {
+        let mut options = self.prototypes.into_iter().fold(
+            self.classes.into_iter().fold(options, Options::classes),
+            Options::more_prototypes,
+        );
+        for (class, strokes) in self.drawings {
+            options = options.drawing(&class, Prototype::new(strokes)?);
+        }
+        let options = self
+            .unlabelled
+            .map(Pictures::images)
+            .transpose()?
+            .into_iter()
+            .fold(options, Options::unlabelled_images);
+        Ok(match self.images {
+            Some(images) => {
+                Dataset::of_images(&images.labelled(self.labels.as_deref())?, &options)?
+            }
+            None => Dataset::without_samples(&options)?,
+        })
+    }
+}
+
+/// The probabilities, and how well the glyph is known; `None` for a blank.
+type Answer = Option<(Vec<f64>, Option<f64>)>;
+
+fn answer(prediction: Option<glyph::Prediction>) -> Answer {
+    prediction.map(|prediction| (prediction.probabilities, prediction.known))
+}
+
+#[pyclass(frozen, module = "ebl._native")]
+pub(crate) struct Recogniser(glyph::Recogniser);
+
+#[pymethods]
+impl Recogniser {
+    #[new]
+    fn from_bytes(bytes: &[u8]) -> PyResult<Self> {
+        quickly(|| Ok(Self(glyph::Recogniser::from_bytes(bytes)?)))
+    }
+
+    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
+        quickly(|| Ok((self.0.to_bytes()?,)))
+    }
+
+    #[staticmethod]
+    fn load(path: PathBuf) -> PyResult<Self> {
+        quickly(|| Ok(Self(ebl::io::load_model(&path)?)))
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        quickly(|| Ok(ebl::io::save_model(&path, &self.0)?))
+    }
+
+    /// Also gives the number of unlabelled images that each class took.
+    #[staticmethod]
+    fn fit(
+        sources: Sources,
+        method: &str,
+        seed: u64,
+        watcher: &Bound<PyAny>,
+    ) -> PyResult<(Self, Vec<usize>)> {
+        let (recogniser, taken, warnings) = watched(watcher, |observer| {
+            let known = [Method::Auto, Method::Svm, Method::FeatureKernel, Method::EaSvm]
+                .into_iter()
+                .find(|known| known.to_string() == method);
+            let method = known.with_context(|| {
+                format!(
+                    "the method must be 'auto', 'svm', 'feature-kernel' or 'ea-svm', not {method:?}"
+                )
+            })?;
+            let data = sources.dataset(Options::new().observer(observer))?;
+            let training = data.train(&Trainer::new().method(method).seed(seed))?;
+            let taken = training.taken().map(|class| class.1).collect();
+            Ok((training.recogniser, taken, data.warnings(method)))
+        })?;
+        warn(watcher, warnings).map(|()| (Self(recogniser), taken))
+    }
+
+    fn update(&self, sources: Sources, seed: u64, watcher: &Bound<PyAny>) -> PyResult<Self> {
+        let (recogniser, warnings) = watched(watcher, |observer| {
+            let data = sources.dataset(Options::new().observer(observer))?;
+            Ok((
+                data.update(&Trainer::new().seed(seed), &self.0, &[])?,
+                data.update_warnings(&self.0),
+            ))
+        })?;
+        warn(watcher, warnings).map(|()| Self(recogniser))
+    }
+
+    fn predict(&self, images: Pictures, watcher: &Bound<PyAny>) -> PyResult<Vec<Answer>> {
+        let (answers, warnings) = watched(watcher, |observer| {
+            let (images, mut answers) = (images.images()?, Vec::new());
+            let mut warnings = images.warnings();
+            for (index, found) in images.predict(&self.0, observer).enumerate() {
+                let prediction = found?.1;
+                warnings.extend(images.page_warning(index, prediction.as_ref()));
+                answers.push(answer(prediction));
+            }
+            Ok((answers, warnings))
+        })?;
+        warn(watcher, warnings).map(|()| answers)
+    }
+
+    /// For each line of one page, each entry's box and answer.
+    fn read(
+        &self,
+        page: Pictures,
+        grid: bool,
+        order: &str,
+        adapt: bool,
+        watcher: &Bound<PyAny>,
+    ) -> PyResult<Vec<Vec<([u32; 4], Answer)>>> {
+        let (lines, warning) = watched(watcher, |observer| {
+            let orders = [
+                ("left-to-right", Order::LeftToRight),
+                ("right-to-left", Order::RightToLeft),
+                ("top-to-bottom", Order::TopToBottom),
+            ];
+            let order = orders
+                .iter()
+                .find(|known| known.0 == order)
+                .with_context(|| {
+                    format!("the order must be one of {:?}", orders.map(|known| known.0))
+                })?
+                .1;
+            let (images, cutter): (Images, _) =
+                (page.images()?, Cutter::new().grid(grid).order(order));
+            let adapted = adapt
+                .then(|| adapt_to_pages(&Trainer::new(), &self.0, &images, cutter, observer))
+                .transpose()?;
+            let recogniser = adapted.as_ref().map_or(&self.0, |adapted| &adapted.recogniser);
+            let page = read_pages(recogniser, &images, cutter, observer)
+                .next()
+                .context("there is no page")??;
+            let warning = page.warning();
+            Ok((page.lines, warning))
+        })?;
+        let entry = |Entry { mark, prediction, .. }| {
+            (
+                [mark.bounds.x, mark.bounds.y, mark.bounds.width, mark.bounds.height],
+                answer(prediction),
+            )
+        };
+        warn(watcher, warning)
+            .map(|()| lines.into_iter().map(|line| line.into_iter().map(entry).collect()).collect())
+    }
+
+    fn explain(&self, images: Pictures, watcher: &Bound<PyAny>) -> PyResult<String> {
+        watched(watcher, |observer| Ok(explain(&self.0, &images.images()?, observer)?.to_html()))
+    }
+
+    fn classes(&self) -> Vec<String> {
+        self.0.classes().to_vec()
+    }
+
+    fn method(&self) -> String {
+        self.0.method().to_string()
+    }
+}

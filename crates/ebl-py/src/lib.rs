@@ -1,0 +1,28 @@
+//! `ebl._native`: arrays in, arrays out. `python/ebl` gives it scikit-learn's manners.
+
+mod glyph;
+mod pictures;
+mod regions;
+mod scene;
+mod svm;
+mod work;
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+/// The command that made a model file.
+#[pyfunction]
+fn kind(path: PathBuf) -> PyResult<String> {
+    work::quickly(|| Ok(ebl::io::ModelFile::open(&path)?.kind().to_owned()))
+}
+
+#[pymodule]
+#[pyo3(name = "_native")]
+fn native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(kind, module)?)?;
+    module.add_class::<svm::Classifier>()?;
+    module.add_class::<glyph::Recogniser>()?;
+    module.add_class::<scene::Labeller>()
+}

@@ -1,0 +1,290 @@
+//! Scenes.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+use ebl::io::scene::{Dataset, Describer, Entry, KnowledgeFile, Options, SceneModel};
+use ebl::progress::{Observer, Stage};
+use ebl::report::scene::Overlay;
+use ebl::scene::{Constraints, Mask, Method, Source, Trainer};
+use numpy::ndarray::Array2;
+use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
+use pyo3::prelude::*;
+
+use crate::pictures::Picture;
+use crate::regions::{self, Regions};
+use crate::work::{quickly, warn, watched};
+
+const OVERLAY_SIDE: u32 = 640;
+
+/// The labels, and each scene's or nothing.
+type Lists = (Vec<String>, Option<Vec<(String, Vec<String>)>>);
+
+#[derive(FromPyObject)]
+enum Knowledge {
+    File(PathBuf),
+    Lists(Lists),
+}
+
+impl Knowledge {
+    fn read(self) -> Result<KnowledgeFile, ebl::io::Error> {
+        match self {
+            Self::File(path) => KnowledgeFile::read(&path),
+            Self::Lists((labels, scenes)) => KnowledgeFile::new(labels, scenes),
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Settings {
+    knowledge: Option<Knowledge>,
+    method: String,
+    constraints: String,
+    backbone: Option<String>,
+    cache: Option<PathBuf>,
+}
+
+impl Settings {
+    fn trainer(&self) -> Result<(Method, Trainer)> {
+        let method = [Method::Auto, Method::Ml, Method::Mul, Method::Mulsc]
+            .into_iter()
+            .find(|known| known.to_string() == self.method);
+        let method = method.with_context(|| {
+            format!("the method must be 'auto', 'ml', 'mul' or 'mulsc', not {:?}", self.method)
+        })?;
+        let constraints = match self.constraints.as_str() {
+            "numerator" => Constraints::Numerator,
+            "everywhere" => Constraints::Everywhere,
+            other => {
+                anyhow::bail!("the constraints must be 'numerator' or 'everywhere', not {other:?}")
+            }
+        };
+        Ok((method, Trainer::new().method(method).constraints(constraints)))
+    }
+
+    fn fit(
+        self,
+        watcher: &Bound<PyAny>,
+        read: impl for<'a> FnOnce(Option<KnowledgeFile>, Options<'a>) -> Result<Dataset<'a>> + Send,
+    ) -> PyResult<Labeller> {
+        let (saved, warnings) = watched(watcher, |observer| {
+            let ((method, trainer), options) = (
+                self.trainer()?,
+                self.cache.iter().fold(Options::new().observer(observer), Options::cache),
+            );
+            let data = read(
+                self.knowledge.map(Knowledge::read).transpose()?,
+                self.backbone.iter().fold(options, Options::backbone),
+            )?;
+            Ok((data.fit(&trainer)?, data.warnings(method)))
+        })?;
+        warn(watcher, warnings).map(|()| Labeller::of(saved))
+    }
+}
+
+/// A photo, its scene, and any mask and tags. In a mask, what is below 0 is not labelled.
+type Photo<'py> = (Picture, String, Option<PyReadonlyArray2<'py, i32>>, Option<Vec<usize>>);
+/// The scenes' probabilities, the pixels' labels and confidences, and any overlay as SVG; `None` for a blank.
+type Answer<'py> =
+    Option<(Vec<f64>, Bound<'py, PyArray2<i32>>, Bound<'py, PyArray2<f32>>, Option<String>)>;
+
+/// A model, and its backbone once that is loaded.
+#[pyclass(frozen, module = "ebl._native")]
+pub(crate) struct Labeller(SceneModel, OnceLock<Describer>);
+
+impl Labeller {
+    fn of(saved: SceneModel) -> Self {
+        Self(saved, OnceLock::new())
+    }
+
+    fn describer(&self, backbone: Option<&str>, observer: Observer) -> Result<&Describer> {
+        if let Some(describer) = self.1.get() {
+            return Ok(describer);
+        }
+        let opened = self
+            .0
+            .backbone
+            .as_ref()
+            .map(|id| Describer::reopen(id, backbone, observer))
+            .transpose()?;
+        Ok(self.1.get_or_init(|| opened.unwrap_or_default()))
+    }
+}
+
+#[pymethods]
+impl Labeller {
+    #[new]
+    fn from_bytes(bytes: &[u8]) -> PyResult<Self> {
+        quickly(|| Ok(Self::of(SceneModel::from_bytes(bytes)?)))
+    }
+
+    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
+        quickly(|| Ok((self.0.to_bytes()?,)))
+    }
+
+    #[staticmethod]
+    fn load(path: PathBuf) -> PyResult<Self> {
+        quickly(|| Ok(Self::of(ebl::io::load_model(&path)?)))
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        quickly(|| Ok(ebl::io::save_model(&path, &self.0)?))
+    }
+
+    #[staticmethod]
+    fn labels_in(knowledge: Knowledge) -> PyResult<Vec<String>> {
+        quickly(|| Ok(knowledge.read()?.knowledge().labels().to_vec()))
+    }
+
+    #[staticmethod]
+    fn fit_folder(
+        folder: PathBuf,
+        masks: Option<PathBuf>,
+        tags: Option<PathBuf>,
+        settings: Settings,
+        watcher: &Bound<PyAny>,
+    ) -> PyResult<Self> {
+        settings.fit(watcher, |knowledge, options| {
+            Ok(Dataset::read(
+                &folder,
+                knowledge,
+                &tags.iter().fold(masks.iter().fold(options, Options::masks), Options::tags),
+            )?)
+        })
+    }
+
+    #[staticmethod]
+    fn fit(photos: Vec<Photo>, settings: Settings, watcher: &Bound<PyAny>) -> PyResult<Self> {
+        let entry = |(index, (photo, scene, mask, tags)): (usize, &Photo)| {
+            Entry::new(photo.name(index), scene, mask.is_some(), tags.clone())
+        };
+        let entries = Vec::from_iter(photos.iter().enumerate().map(entry));
+        let pixels = Vec::from_iter(
+            photos.iter().map(|photo| (&photo.0, photo.2.as_ref().map(PyReadonlyArray2::as_array))),
+        );
+        let read = |index: usize| {
+            let mask = pixels[index].1.map(|mask| {
+                Mask::from_fn(mask.ncols() as u32, mask.nrows() as u32, |x, y| {
+                    mask[[y as usize, x as usize]].try_into().ok()
+                })
+            });
+            Ok((pixels[index].0.photo()?, mask))
+        };
+        settings.fit(watcher, |knowledge, options| {
+            Ok(Dataset::of_photos(
+                &entries,
+                read,
+                &knowledge.context("a list of photos needs knowledge")?,
+                &options,
+            )?)
+        })
+    }
+
+    #[staticmethod]
+    fn fit_regions(
+        images: Vec<Regions>,
+        settings: Settings,
+        watcher: &Bound<PyAny>,
+    ) -> PyResult<Self> {
+        watched(watcher, |observer| {
+            let trainer = settings.trainer()?.1;
+            regions::fit(
+                &images,
+                &settings.knowledge.context("regions need knowledge")?.read()?,
+                &trainer,
+                observer,
+            )
+            .map(Self::of)
+        })
+    }
+
+    fn label_regions(
+        &self,
+        images: Vec<Regions>,
+        watcher: &Bound<PyAny>,
+    ) -> PyResult<Vec<regions::Answer>> {
+        watched(watcher, |observer| regions::predict(&self.0, &images, observer))
+    }
+
+    fn label<'py>(
+        &self,
+        photos: Vec<Picture>,
+        backbone: Option<&str>,
+        draws: bool,
+        watcher: &Bound<'py, PyAny>,
+    ) -> PyResult<Vec<Answer<'py>>> {
+        let answers = watched(watcher, |observer| {
+            let describer = self.describer(backbone, observer)?;
+            Stage::new(observer, "labelling", photos.len()).map(0..photos.len(), |index| {
+                let photo = photos[index].photo()?;
+                let Some(found) =
+                    self.0.model.label(&photo, describer.patches(&photo)?.as_ref())?
+                else {
+                    return Ok(None);
+                };
+                let shape = (photo.height() as usize, photo.width() as usize);
+                let labels = Array2::from_shape_vec(
+                    shape,
+                    found
+                        .mask
+                        .labels()
+                        .map(|label| label.map_or(-1, |label| label as i32))
+                        .collect(),
+                )?;
+                let confidence = Array2::from_shape_vec(
+                    shape,
+                    found
+                        .confidence(&photo)?
+                        .iter()
+                        .map(|&level| f32::from(level) / 255.0)
+                        .collect(),
+                )?;
+                let overlay = draws
+                    .then(|| Overlay::new(&photo, &found.mask, &self.0.legend(), OVERLAY_SIDE))
+                    .transpose()?;
+                Ok(Some((
+                    found.prediction.probabilities().to_vec(),
+                    labels,
+                    confidence,
+                    overlay.as_ref().map(Overlay::to_svg),
+                )))
+            })
+        })?;
+        let python = watcher.py();
+        Ok(answers
+            .into_iter()
+            .map(|answer| {
+                answer.map(|(scenes, labels, confidence, svg)| {
+                    (scenes, labels.into_pyarray(python), confidence.into_pyarray(python), svg)
+                })
+            })
+            .collect())
+    }
+
+    /// The labels, each scene's, the method, any backbone, and whether it takes ready-made regions.
+    fn describe(&self) -> (Lists, String, Option<String>, bool) {
+        let (model, knowledge) = (&self.0.model, self.0.model.knowledge());
+        let list = |(scene, name): (usize, &String)| {
+            (
+                name.clone(),
+                knowledge
+                    .allowed(scene)
+                    .iter()
+                    .map(|&label| knowledge.labels()[label].clone())
+                    .collect(),
+            )
+        };
+        let lists = (
+            knowledge.labels().to_vec(),
+            Some(knowledge.scenes().iter().enumerate().map(list).collect()),
+        );
+        (
+            lists,
+            model.method().to_string(),
+            self.0.backbone.as_ref().map(|id| id.name.clone()),
+            model.source() == Source::Regions,
+        )
+    }
+}
