@@ -35,6 +35,6 @@ fn every_command_s_help_ends_with_an_example() {
             .extend(listed.filter(|name| *name != "help").map(|name| format!("{command} {name}")));
         seen += 1;
     }
-    assert_eq!(seen, 20);
+    assert_eq!(seen, 23);
     assert!(sandbox.succeeds("completions bash").stdout.contains("--prototypes"));
 }

@@ -79,3 +79,29 @@ fn the_preprocessor_is_obeyed_and_whole_numbers_may_have_a_point() {
     fs::remove_file(sandbox.path("net/preprocessor_config.json")).unwrap();
     assert_eq!(sandbox.succeeds(EVAL).stdout, before);
 }
+
+#[test]
+fn the_cache_keeps_to_its_limit_and_the_model_is_the_same() {
+    let sandbox = Sandbox::new();
+    let train = format!("{TRAIN} --backbone fixtures/scenes/backbone --out m.ebl --cache");
+    let size = |folder| -> u64 {
+        fs::read_dir(sandbox.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().metadata().unwrap().len())
+            .sum()
+    };
+    sandbox.succeeds(&format!("{train} whole"));
+    let (model, half) = (sandbox.read("m.ebl"), size("whole") / 2);
+    sandbox.write("half/notes.txt", "mine");
+    let limited = format!("{train} half --cache-limit {}K", half / 1000);
+    sandbox.succeeds(&limited);
+    assert!(sandbox.read("m.ebl") == model);
+    assert!((half / 2..=half).contains(&size("half")));
+
+    let before = Vec::from_iter(
+        fs::read_dir(sandbox.path("half")).unwrap().map(|entry| entry.unwrap().path()),
+    );
+    sandbox.succeeds(&limited.replace("scenes/test", "scenes/train"));
+    assert!(size("half") <= half && before.iter().any(|file| !file.exists()));
+    assert_eq!(sandbox.read("half/notes.txt"), b"mine");
+}

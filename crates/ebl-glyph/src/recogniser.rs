@@ -124,7 +124,7 @@ impl Recogniser {
     /// What a class looks like, as a [`Glyph::image`]: one of its samples, or else its drawing.
     pub fn example(&self, class: usize) -> Option<GrayImage> {
         let sample = match &self.classifier {
-            Classifier::Auto(auto) => auto.samples(class).last(),
+            Classifier::Auto(auto) => most_typical(auto.samples(class)),
             Classifier::Paper(_) => None,
         };
         let drawing =
@@ -147,4 +147,12 @@ impl Recogniser {
             Classifier::Paper(paper) => paper.choices(),
         }
     }
+}
+
+/// The glyph whose pixels are nearest to all the others'.
+fn most_typical(glyphs: &[Glyph]) -> Option<&Glyph> {
+    let distance = |a: &Glyph, b: &Glyph| -> u32 {
+        a.image.iter().zip(b.image.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
+    };
+    glyphs.iter().min_by_key(|glyph| glyphs.iter().map(|other| distance(glyph, other)).sum::<u32>())
 }

@@ -49,6 +49,8 @@ impl Sources {
 
 /// The probabilities, and how well the glyph is known; `None` for a blank.
 type Answer = Option<(Vec<f64>, Option<f64>)>;
+/// The box and the answer of each entry.
+type Line = Vec<([u32; 4], Answer)>;
 
 fn answer(prediction: Option<glyph::Prediction>) -> Answer {
     prediction.map(|prediction| (prediction.probabilities, prediction.known))
@@ -135,7 +137,7 @@ impl Recogniser {
         order: &str,
         adapt: bool,
         watcher: &Bound<PyAny>,
-    ) -> PyResult<Vec<Vec<([u32; 4], Answer)>>> {
+    ) -> PyResult<Vec<Line>> {
         let (lines, warning) = watched(watcher, |observer| {
             let orders = [
                 ("left-to-right", Order::LeftToRight),

@@ -127,6 +127,17 @@ proptest! {
     }
 
     #[test]
+    fn coordinate_descent_finds_what_the_matrix_does(data in data(2..120), cost in 0.05..5.0, confidence in 0.0..2.0) {
+        let sparse = |x: &Point| Vec::from_iter((0..).zip(x.map(|x| x as f32)).filter(|entry| entry.1 != 0.0));
+        let vectors = Vec::from_iter(data.vectors().map(sparse));
+        let vectors = Vec::from_iter(vectors.iter().map(Vec::as_slice));
+        let go_on = |_: &str, _, _| std::ops::ControlFlow::Continue(());
+        let fast = Solver::new().tolerance(1e-5).solve_linear(&vectors, &data.problem(cost, confidence).1, go_on).unwrap();
+        prop_assert_eq!(fast.status(), Status::Converged);
+        prop_assert!(close(data.normal(&fast), data.normal(&data.solve(cost, confidence))));
+    }
+
+    #[test]
     fn zero_confidence_or_a_whole_explanation_gives_the_plain_svm(data in data(2..40), cost in 0.05..10.0) {
         let plain = Data { left_out: Vec::new(), ..data.clone() };
         let whole = Data { left_out: vec![[0.0; WIDTH]; data.points.len()], ..data.clone() };

@@ -42,6 +42,9 @@ impl Svm {
         if samples.members.len() > CLASSES || (is_given && total > SAMPLES) {
             return Ok(None);
         }
+        // With more folds than any class has samples, the class of what is held out would always be in the minority.
+        let commonest = samples.members.iter().map(Vec::len).fold(0, usize::max);
+        let folds = commonest.min(FOLDS);
         // Each sample's index, class and fold. The only sample of a class is in none.
         let mut dealt = Vec::new();
         for (class, members) in samples.members.iter().enumerate() {
@@ -52,7 +55,7 @@ impl Svm {
             dealt.extend(
                 (first..)
                     .zip(members)
-                    .map(|(rank, sample)| (sample, class, (!is_alone).then_some(rank % FOLDS))),
+                    .map(|(rank, sample)| (sample, class, (!is_alone).then_some(rank % folds))),
             );
         }
         let fixed = Self {
@@ -65,8 +68,8 @@ impl Svm {
         let rows = |all: &Vectors, part: &[(usize, usize, _)]| {
             Vectors::from_iter(part.iter().map(|dealt| all.rows()[dealt.0].clone()))
         };
-        let stage = Stage::new(observer, "measuring the error", FOLDS);
-        let mistakes = stage.map(0..FOLDS, |fold| {
+        let stage = Stage::new(observer, "measuring the error", folds);
+        let mistakes = stage.map(0..folds, |fold| {
             let (held, rest): (Vec<_>, Vec<_>) =
                 dealt.iter().copied().partition(|dealt| dealt.2 == Some(fold));
             let mut part = Samples::new(
@@ -84,10 +87,7 @@ impl Svm {
                 answers.iter().zip(&held).filter(|(answer, dealt)| answer.class != dealt.1).count(),
             )
         })?;
-        let (held, commonest) = (
-            dealt.iter().filter(|dealt| dealt.2.is_some()).count(),
-            samples.members.iter().map(Vec::len).fold(0, usize::max),
-        );
+        let held = dealt.iter().filter(|dealt| dealt.2.is_some()).count();
         let error = mistakes.iter().sum::<usize>() as f64 / held as f64;
         Ok((held > 0).then_some(HeldOut {
             samples: held,

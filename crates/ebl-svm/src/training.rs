@@ -130,6 +130,9 @@ impl Training<'_> {
         let term =
             |(key, factor): &(_, f64)| (used.partition_point(|other| other < key) as u32, *factor);
         let margins: Vec<_> = trained.iter().flat_map(|pair| &pair.4).copied().collect();
+        // LIBSVM's coupling lets an exported model keep its labels. It iterates, which is too slow for hundreds of classes.
+        let slope = self.svm.probabilities.then(|| fit_slope(&margins));
+        let is_as_libsvm = (3..=pairs(100).count()).contains(&trained.len());
         let parts = Parts {
             kernel: kernel.clone(),
             classes: groups.len(),
@@ -141,8 +144,10 @@ impl Training<'_> {
                 .par_iter()
                 .map(|pair| Machine { terms: pair.0.iter().map(term).collect(), bias: pair.1 })
                 .collect(),
-            slope: self.svm.probabilities.then(|| fit_slope(&margins)),
-            sigmoids: Vec::new(),
+            slope: slope.filter(|_| !is_as_libsvm),
+            sigmoids: slope
+                .filter(|_| is_as_libsvm)
+                .map_or(Vec::new(), |slope| vec![[-slope, 0.0]; trained.len()]),
             status: trained.iter().map(|pair| pair.2).fold(Status::Converged, Status::max),
             gap: trained.iter().map(|pair| pair.3).fold(0.0, f64::max),
         };

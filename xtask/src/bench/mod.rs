@@ -32,7 +32,7 @@ pub(crate) struct Options {
     /// Run only the parts whose name starts with this
     #[arg(long, value_name = "PART")]
     only: Option<String>,
-    /// A Python that has scikit-learn, and for --backbone torch, transformers and pillow
+    /// A Python that has scikit-learn, scikit-learn-intelex and ebl, and for --backbone torch, transformers and pillow
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: String,
 }
@@ -46,6 +46,7 @@ const PARTS: &[(&str, Part)] = &[
     ("svm-words-tenfold", svm::words_tenfold),
     ("svm-words-rbf", svm::words_rbf),
     ("svm-explained", svm::explained),
+    ("svm-python", svm::python),
     ("svm-full", svm::full),
     ("glyph", glyph::run),
     ("page", page::run),

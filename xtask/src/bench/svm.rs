@@ -6,6 +6,7 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use xshell::cmd;
 
 use super::Bench;
 use super::peers::{Job, Program};
@@ -81,6 +82,33 @@ fn compare(bench: &Bench, job: &Job, peers: &[Program]) -> Result<Table> {
 pub(super) fn mnist(bench: &Bench) -> Result<Table> {
     write_mnist(bench, 10_000, 10_000)?;
     compare(bench, &MNIST, &[Program::Libsvm, Program::Scikit, Program::Intel])
+}
+
+/// The Python package, on arrays in memory.
+pub(super) fn python(bench: &Bench) -> Result<Table> {
+    let mut table =
+        Table::new(["one thread", "fit, s", "ratio", "predict, s", "ratio", "same labels, %"]);
+    let (python, script) = (&bench.options.python, crate::in_project("xtask/peers/in_memory.py"));
+    if cmd!(bench.shell, "{python} -c 'import ebl'").ignore_stderr().read().is_err() {
+        eprintln!(
+            "the Python package is missing: pip install crates/ebl-py, or name another --python"
+        );
+        return Ok(table);
+    }
+    write_mnist(bench, 10_000, 10_000)?;
+    let settings = [MNIST.cost, MNIST.gamma].map(|value| value.to_string());
+    let printed = cmd!(bench.shell, "{python} {script} {settings...}").read()?;
+    let figures: Vec<f64> = printed.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
+    for (name, [fit, predict, same]) in
+        ["ebl.SVC", "scikit-learn"].into_iter().zip(figures.as_chunks().0)
+    {
+        table.row(
+            name,
+            [*fit, fit / figures[0], *predict, predict / figures[1], *same]
+                .map(|figure| format!("{figure:.2}")),
+        );
+    }
+    Ok(table)
 }
 
 pub(super) fn full(bench: &Bench) -> Result<Table> {

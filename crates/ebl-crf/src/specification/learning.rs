@@ -33,6 +33,19 @@ proptest! {
         assert_abs_diff_eq!(value, log_sum(&denominator) - log_sum(&numerator), epsilon = 1e-9);
     }
 
+    #[test]
+    fn an_example_s_own_list_narrows_the_numerator(seed: u64, (constraints, share) in kinds()) {
+        let mut case = Case::new(seed, 2.0, true, share);
+        let own = Vec::from_iter(case.model.knowledge().allowed(case.scene).choose_multiple(&mut case.rng, 2).copied());
+        let mut numerator = case.enumerate(Some(case.scene), &case.known, constraints != Constraints::Ignored);
+        let is_allowed = |label: &usize| constraints == Constraints::Ignored || own.contains(label) || case.known.contains(&Some(*label));
+        numerator.retain(|outcome| outcome.labels.iter().all(is_allowed));
+        let denominator = case.enumerate(None, &[], constraints == Constraints::Everywhere);
+        let example = Example::new(case.regions.clone(), case.scene).with_labels(case.known.clone()).unwrap().with_allowed(own.clone());
+        let likelihood = Likelihood::new(case.model.knowledge(), case.model.layout(), constraints);
+        assert_abs_diff_eq!(likelihood.evaluate(&case.model.0.weights, &[example]).0, log_sum(&denominator) - log_sum(&numerator), epsilon = 1e-9);
+    }
+
     /// An affinity too small to matter sends an example the slow way, scene by scene.
     #[test]
     fn batched_scenes_match_single_ones(

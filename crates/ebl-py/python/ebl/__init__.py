@@ -7,7 +7,19 @@ from ._scene import Labelling, SceneLabeller
 from ._svc import SVC
 from ._work import EblWarning, Path
 
-__all__ = ["SVC", "EblWarning", "Entry", "Explanation", "GlyphRecogniser", "HiddenCRF", "Labelling", "Reading", "SceneLabeller", "load", "save"]
+__all__ = [
+    "SVC",
+    "EblWarning",
+    "Entry",
+    "Explanation",
+    "GlyphRecogniser",
+    "HiddenCRF",
+    "Labelling",
+    "Reading",
+    "SceneLabeller",
+    "load",
+    "save",
+]
 __version__ = _native.__version__
 
 Model = SVC | GlyphRecogniser | SceneLabeller | HiddenCRF

@@ -31,7 +31,13 @@ class HiddenCRF(ClassifierMixin, SceneEstimator):
     """
 
     def __init__(
-        self, knowledge: Knowledge | None = None, *, labels: Sequence[str] | None = None, method: str = "mulsc", constraints: str = "numerator", n_jobs: int | None = None
+        self,
+        knowledge: Knowledge | None = None,
+        *,
+        labels: Sequence[str] | None = None,
+        method: str = "mulsc",
+        constraints: str = "numerator",
+        n_jobs: int | None = None,
     ) -> None:
         self.knowledge = knowledge
         self.labels = labels
@@ -39,7 +45,9 @@ class HiddenCRF(ClassifierMixin, SceneEstimator):
         self.constraints = constraints
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, scenes: Any = None, *, positions: Any = None, labels: Any = None, allowed: Any = None) -> "HiddenCRF":
+    def fit(
+        self, X: Any, scenes: Any = None, *, positions: Any = None, labels: Any = None, allowed: Any = None
+    ) -> "HiddenCRF":
         """`labels` gives an image a label or `None` for each region, and `allowed` the only labels that it may have.
 
         Each has an entry or `None` for each image, or is a dict by an image's position.
@@ -90,7 +98,17 @@ def _images(X: Any, positions: Any, scenes: list[Any]) -> list[dict[str, Any]]:
         chain = [(place, 0.0) for place in np.linspace(0, 1, len(np.atleast_1d(features)))]
         places = np.asarray(chain if places is None else places, float)
         if features.ndim != 2 or places.shape != (len(features), 2):
-            raise ValueError(f"an image needs a row of features and an (x, y) for each region, not the shapes {features.shape} and {places.shape}")
+            raise ValueError(
+                f"an image needs a row of features and an (x, y) for each region, not the shapes {features.shape} and {places.shape}"
+            )
         name = None if scene is None else str(scene)
-        images.append({"features": features.tolist(), "positions": places.tolist(), "scene": name, "labels": None, "allowed": None})
+        images.append(
+            {
+                "features": features.tolist(),
+                "positions": places.tolist(),
+                "scene": name,
+                "labels": None,
+                "allowed": None,
+            }
+        )
     return images

@@ -68,7 +68,13 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
     _model: _native.Recogniser
 
     def __init__(
-        self, prototypes: Any = None, *, classes: Sequence[Any] | None = None, method: str = "auto", random_state: Any = None, n_jobs: int | None = None
+        self,
+        prototypes: Any = None,
+        *,
+        classes: Sequence[Any] | None = None,
+        method: str = "auto",
+        random_state: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.prototypes = prototypes
         self.classes = classes
@@ -76,7 +82,9 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, images: Any = None, labels: Any = None, *, prototypes: Any = None, unlabelled: Any = None) -> "GlyphRecogniser":
+    def fit(
+        self, images: Any = None, labels: Any = None, *, prototypes: Any = None, unlabelled: Any = None
+    ) -> "GlyphRecogniser":
         """Learns images with their labels, a folder of class folders, or the prototypes alone.
 
         It also learns the `unlabelled` images of which it grows sure; `taken_` counts them for each class.
@@ -89,7 +97,9 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
         self.taken_ = np.array(taken or [0] * len(self.classes_))[self._order]
         return self
 
-    def partial_fit(self, images: Any = None, labels: Any = None, classes: Any = None, *, prototypes: Any = None) -> "GlyphRecogniser":
+    def partial_fit(
+        self, images: Any = None, labels: Any = None, classes: Any = None, *, prototypes: Any = None
+    ) -> "GlyphRecogniser":
         """Learns more samples, prototypes or classes, and refits only what they touch.
 
         `classes` is only needed to pick among new `prototypes`, since a class may be added at any time.
@@ -104,7 +114,13 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
     def _adopt(self, model: _native.Recogniser, given: list[Any]) -> "GlyphRecogniser":
         names, spelt = model.classes(), {_name(label): label for label in given}
         is_text = any(isinstance(label, str) for label in given)
-        classes = np.array([spelt[name] for name in names]) if set(names) <= set(spelt) else np.array(names) if is_text else values_of(names)
+        classes = (
+            np.array([spelt[name] for name in names])
+            if set(names) <= set(spelt)
+            else np.array(names)
+            if is_text
+            else values_of(names)
+        )
         self._model, self._order = model, np.argsort(classes, kind="stable")
         self.classes_ = classes[self._order]
         return self
@@ -148,7 +164,9 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
             if answer is None:
                 return Entry(tuple(box))
             probabilities = np.array(answer[0])[self._order]
-            return Entry(tuple(box), self.classes_[probabilities.argmax()].item(), float(probabilities.max()), answer[1])
+            return Entry(
+                tuple(box), self.classes_[probabilities.argmax()].item(), float(probabilities.max()), answer[1]
+            )
 
         return Reading([[entry(*found) for found in line] for line in lines])
 
@@ -163,7 +181,9 @@ def _name(label: Any) -> str:
     return unicodedata.normalize("NFC", str(label))
 
 
-def _sources(images: Any, labels: Any, prototypes: Any, classes: Any, unlabelled: Any) -> tuple[dict[str, Any], list[Any]]:
+def _sources(
+    images: Any, labels: Any, prototypes: Any, classes: Any, unlabelled: Any
+) -> tuple[dict[str, Any], list[Any]]:
     """What the native code takes, and the labels as the caller spelt them."""
     drawn = prototypes if isinstance(prototypes, Mapping) else {}
     paths = [prototypes] if is_path(prototypes) else [] if prototypes is None or drawn else list(prototypes)
@@ -174,7 +194,9 @@ def _sources(images: Any, labels: Any, prototypes: Any, classes: Any, unlabelled
         "images": pictures(images),
         "labels": None if labels is None else [_name(label) for label in labels],
         "prototypes": paths,
-        "drawings": [(_name(name), [np.asarray(stroke, float).tolist() for stroke in strokes]) for name, strokes in drawn.items()],
+        "drawings": [
+            (_name(name), [np.asarray(stroke, float).tolist() for stroke in strokes]) for name, strokes in drawn.items()
+        ],
         "classes": None if classes is None else [_name(name) for name in classes],
         "unlabelled": pictures(unlabelled),
     }

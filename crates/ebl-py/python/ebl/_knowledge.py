@@ -23,15 +23,28 @@ class SceneEstimator(Estimator):
         """A path, or the labels and each scene's list. Without knowledge, the tags name the labels."""
         if is_path(self.knowledge):
             return self.knowledge
-        scenes, named = None, [self.knowledge] if self.knowledge is not None else [own for own in tags if own is not None]
+        scenes, named = (
+            None,
+            [self.knowledge] if self.knowledge is not None else [own for own in tags if own is not None],
+        )
         if isinstance(self.knowledge, Mapping):
             scenes = [(str(scene), _names(allowed)) for scene, allowed in self.knowledge.items()]
             named = [allowed for _, allowed in scenes]
-        labels = _names(self.labels) if self.labels is not None else list(dict.fromkeys(name for own in named for name in _names(own)))
+        labels = (
+            _names(self.labels)
+            if self.labels is not None
+            else list(dict.fromkeys(name for own in named for name in _names(own)))
+        )
         return (labels, scenes) if labels else None
 
     def _settings(self, knowledge: Any, backbone: Any = None, cache: Any = None) -> dict[str, Any]:
-        return {"knowledge": knowledge, "method": self.method, "constraints": self.constraints, "backbone": backbone and str(backbone), "cache": cache}
+        return {
+            "knowledge": knowledge,
+            "method": self.method,
+            "constraints": self.constraints,
+            "backbone": backbone and str(backbone),
+            "cache": cache,
+        }
 
     def _scenes(self, scenes: Any, count: int) -> list[Any]:
         if scenes is not None:
@@ -80,8 +93,12 @@ def mask_of(mask: Any, names: list[str]) -> NDArray[np.int32] | None:
         return None
     array = np.asarray(mask)
     if array.ndim != 2 or array.dtype.kind not in "biu":
-        raise ValueError(f"a mask is whole numbers by row and column; this has the shape {array.shape} and the type {array.dtype}")
+        raise ValueError(
+            f"a mask is whole numbers by row and column; this has the shape {array.shape} and the type {array.dtype}"
+        )
     is_labelled = (array >= 0) & (array < len(names))
     if not is_labelled.any():
-        raise ValueError(f"a mask has none of the labels 0 to {len(names) - 1}; it holds {np.unique(array)[:6].tolist()}")
+        raise ValueError(
+            f"a mask has none of the labels 0 to {len(names) - 1}; it holds {np.unique(array)[:6].tolist()}"
+        )
     return np.where(is_labelled, array.astype(np.int32), np.int32(-1))

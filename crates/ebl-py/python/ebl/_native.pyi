@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,10 +8,10 @@ from ._work import Path, Watcher
 
 __version__: str
 
-_Glyph = tuple[list[float], float | None] | None
-_Photo = tuple[list[float], NDArray[np.int32], NDArray[np.float32], str | None] | None
-_Regions = tuple[list[float], list[int], list[list[float]]]
-_Lists = tuple[list[str], list[tuple[str, list[str]]]]
+_Glyph: TypeAlias = tuple[list[float], float | None] | None
+_Photo: TypeAlias = tuple[list[float], NDArray[np.int32], NDArray[np.float32], str | None] | None
+_Regions: TypeAlias = tuple[list[float], list[int], list[list[float]]]
+_Lists: TypeAlias = tuple[list[str], list[tuple[str, list[str]]]]
 
 def kind(path: Path) -> str: ...
 
@@ -23,7 +23,14 @@ class _Saved:
 
 class Classifier(_Saved):
     @staticmethod
-    def fit(rows: Any, labels: list[int], masks: Any, header: tuple[list[str], int, list[str]], settings: dict[str, Any], watcher: Watcher) -> Classifier: ...
+    def fit(
+        rows: Any,
+        labels: list[int],
+        masks: Any,
+        header: tuple[list[str], int, list[str]],
+        settings: dict[str, Any],
+        watcher: Watcher,
+    ) -> Classifier: ...
     def predict(self, rows: Any, watcher: Watcher) -> NDArray[np.float64]: ...
     def decisions(self, rows: Any, watcher: Watcher) -> NDArray[np.float64]: ...
     def describe(self) -> dict[str, Any]: ...
@@ -33,7 +40,9 @@ class Recogniser(_Saved):
     def fit(sources: dict[str, Any], method: str, seed: int, watcher: Watcher) -> tuple[Recogniser, list[int]]: ...
     def update(self, sources: dict[str, Any], seed: int, watcher: Watcher) -> Recogniser: ...
     def predict(self, images: Any, watcher: Watcher) -> list[_Glyph]: ...
-    def read(self, page: Any, grid: bool, order: str, adapt: bool, watcher: Watcher) -> list[list[tuple[list[int], _Glyph]]]: ...
+    def read(
+        self, page: Any, grid: bool, order: str, adapt: bool, watcher: Watcher
+    ) -> list[list[tuple[list[int], _Glyph]]]: ...
     def explain(self, images: Any, watcher: Watcher) -> str: ...
     def classes(self) -> list[str]: ...
     def method(self) -> str: ...

@@ -85,11 +85,20 @@ class SceneLabeller(SceneEstimator):
                 self._adopt(_native.Labeller.fit_folder(photos, masks, tags, settings, watcher))
                 return self
             photos = [picture(photo) for photo in photos]
-            scenes, masks, tags = self._scenes(scenes, len(photos)), each(masks, len(photos), "masks"), each(tags, len(photos), "tags")
+            scenes, masks, tags = (
+                self._scenes(scenes, len(photos)),
+                each(masks, len(photos), "masks"),
+                each(tags, len(photos), "tags"),
+            )
             knowledge = self._knowledge(tags)
             names = names_in(knowledge)
-            entries = [(photo, str(scene), mask_of(mask, names), tagged(own, names)) for photo, scene, mask, own in zip(photos, scenes, masks, tags, strict=True)]
-            self._adopt(_native.Labeller.fit(entries, self._settings(knowledge, self.backbone, self.cache), watcher), scenes)
+            entries = [
+                (photo, str(scene), mask_of(mask, names), tagged(own, names))
+                for photo, scene, mask, own in zip(photos, scenes, masks, tags, strict=True)
+            ]
+            self._adopt(
+                _native.Labeller.fit(entries, self._settings(knowledge, self.backbone, self.cache), watcher), scenes
+            )
         return self
 
     @classmethod
@@ -104,7 +113,9 @@ class SceneLabeller(SceneEstimator):
         with self._watched() as watcher:
             if is_path(photos) or (isinstance(photos, np.ndarray) and photos.ndim == 3 and photos.shape[2] in (3, 4)):
                 raise ValueError("put the photo in a list, or use label()")
-            answers = self._model.label([picture(photo) for photo in photos], str(self.backbone) if self.backbone else None, draws, watcher)
+            answers = self._model.label(
+                [picture(photo) for photo in photos], str(self.backbone) if self.backbone else None, draws, watcher
+            )
             for place in (place for place, answer in enumerate(answers) if answer is None):
                 watcher.warn(f"photo {place} is blank, and gets no scene and no labels")
         return answers

@@ -33,7 +33,9 @@ class Watcher:
         if self.bar is None:
             is_watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
             layout = "{desc} {bar} {n_fmt}/{total_fmt}"
-            self.bar = tqdm(leave=False, delay=0.5, miniters=0, bar_format=layout, **({} if is_watched else {"disable": True}))
+            self.bar = tqdm(
+                leave=False, delay=0.5, miniters=0, bar_format=layout, **({} if is_watched else {"disable": True})
+            )
         self.bar.desc, self.bar.total = stage, total
         self.bar.update(done - self.bar.n)
 

@@ -161,7 +161,7 @@ impl<'a> ReviewPage<'a> {
                 "The most doubtful glyphs come first. " kbd { "Enter" } " accepts, " kbd { "2" } " takes the second class, "
                 kbd { "n" } " names another or a new one, " kbd { "x" } " marks what is not a glyph, " kbd { "u" }
                 " undoes, and the arrow keys move. " kbd { "s" } " saves what you decided, for "
-                code { "ebl glyph update MODEL --corrections corrections.json --out NEW" } "."
+                code style="display:inline-block" { "ebl glyph update MODEL --corrections corrections.json --out NEW" } "."
                 @if self.seen > self.cards.len() { " The " (self.seen - self.cards.len()) " surest glyphs are left out." }
             }
             @if !self.taken.is_empty() {

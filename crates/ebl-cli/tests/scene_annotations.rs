@@ -1,0 +1,170 @@
+//! One folder of photos, with outlines and tags as tools save them.
+
+mod common;
+
+use common::Sandbox;
+use image::{Rgb, RgbImage};
+use serde_json::json;
+
+const TRAIN: &str = "scene train photos --out m.ebl";
+
+/// Four photos of 96 × 64 pixels. In each, the sky ends at row 24 and the road begins.
+fn survey() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (number, name) in (0..).zip(["a", "b", "c", "d"]) {
+        let pixel = |x: u32, y: u32| {
+            let noise = ((7 * x + 13 * y + number) % 11) as u8;
+            Rgb(if y < 24 { [110, 160, 240] } else { [90, 85, 80] }.map(|level: u8| level + noise))
+        };
+        RgbImage::from_fn(96, 64, pixel).save(sandbox.path(format!("photos/{name}.png"))).unwrap();
+    }
+    sandbox
+}
+
+fn labelme() -> String {
+    json!({ "imageWidth": 96, "imageHeight": 64, "shapes": [
+        { "label": "road", "shape_type": "rectangle", "points": [[0, 0], [95, 63]] },
+        { "label": "sky", "shape_type": "polygon", "points": [[0, 0], [95, 0], [95, 23], [0, 23]] },
+    ]})
+    .to_string()
+}
+
+fn text(sandbox: &Sandbox, name: &str) -> String {
+    String::from_utf8(sandbox.read(name)).unwrap()
+}
+
+#[test]
+fn every_tool_s_file_gives_the_same_pixels() {
+    let sandbox = survey();
+    sandbox.write("labelme/a.json", labelme());
+    let runs = [24, 40].repeat(96);
+    let coco = json!({
+        "images": [{ "id": 7, "file_name": "C:\\survey\\a.png", "width": 96, "height": 64 }],
+        "categories": [{ "id": 1, "name": "sky" }, { "id": 2, "name": "road" }],
+        "annotations": [
+            { "image_id": 7, "category_id": 1, "segmentation": [[0, 0, 95, 0, 95, 23, 0, 23]] },
+            { "image_id": 7, "category_id": 2, "segmentation": { "size": [64, 96], "counts": runs } },
+        ],
+    });
+    sandbox.write("coco.json", coco.to_string());
+    sandbox.write(
+        "cvat.xml",
+        r#"<annotations><image id="0" name="a.png" width="96" height="64">
+        <mask label="sky" z_order="1" left="0" top="0" width="96" height="24" rle="0, 2304"/>
+        <box label="road" z_order="0" xtl="0" ytl="0" xbr="95" ybr="63"/></image></annotations>"#,
+    );
+    sandbox.write(
+        "voc/labelmap.txt",
+        "# label:color_rgb:parts:actions\nbackground:0,0,0::\nroad:9,9,9::\nsky:0,0,255::\n",
+    );
+    let painted = RgbImage::from_fn(96, 64, |_, y| Rgb(if y < 24 { [0, 0, 255] } else { [9; 3] }));
+    painted.save(sandbox.path("voc/SegmentationClass/a.png")).unwrap();
+    painted.save(sandbox.path("voc/SegmentationObject/a.png")).unwrap();
+
+    let scores = ["labelme", "coco.json", "cvat.xml", "voc"].map(|masks| {
+        let said = sandbox.succeeds(&format!("{TRAIN} --masks {masks}")).stderr;
+        let eval = format!("scene eval m.ebl photos --masks {masks}");
+        let printed = sandbox.succeeds(&eval).stdout;
+        assert!(!said.contains("scene") && !printed.contains("scene"), "{said}{printed}");
+        sandbox.json(&format!("{eval} --json"))
+    });
+    assert!(scores[0]["pixel_accuracy"].as_f64().unwrap() > 0.99, "{}", scores[0]);
+    assert!(scores.iter().all(|other| other["labels"] == scores[0]["labels"]), "{scores:#?}");
+}
+
+#[test]
+fn answers_go_out_as_areas_and_as_polygons_that_come_back_in() {
+    let sandbox = survey();
+    sandbox.write("labelme/a.json", labelme());
+    sandbox.succeeds(&format!("{TRAIN} --masks labelme"));
+    for (format, masks) in [("labelme", "labelme-out"), ("coco", "coco-out/annotations.json")] {
+        let printed = sandbox.succeeds(&format!(
+            "scene predict m.ebl photos --out {format}-out --polygons {format} --areas areas.csv --confidence --overlay=png"
+        ));
+        assert!(printed.stdout.starts_with("file,mask\n"));
+        let scores = sandbox.json(&format!("scene eval m.ebl photos --masks {masks} --json"));
+        assert!(scores["pixel_accuracy"].as_f64().unwrap() > 0.98, "{scores}");
+    }
+    let areas = text(&sandbox, "areas.csv");
+    let sky = areas.lines().find_map(|line| line.strip_prefix("photos/c.png,sky,")).unwrap();
+    assert!((sky.parse::<f64>().unwrap() - 24.0 / 64.0).abs() < 0.01, "{areas}");
+    assert!(
+        image::open(sandbox.path("coco-out/c.confidence.png")).unwrap().into_luma8()[(48, 60)][0]
+            > 200
+    );
+
+    // A correction is the user's own work.
+    let corrected = text(&sandbox, "labelme-out/b.json").replace("sky", "cloud");
+    sandbox.write("labelme-out/b.json", &corrected);
+    sandbox.fails(
+        "scene predict m.ebl photos --out labelme-out --polygons labelme",
+        0,
+        &["your own work"],
+    );
+    assert_eq!(text(&sandbox, "labelme-out/b.before-ebl.json"), corrected);
+}
+
+#[test]
+fn faults_in_annotations_are_named() {
+    let sandbox = survey();
+    for (name, content, words) in [
+        ("a.json", labelme().replace("96", "48"), &["48", "96"][..]),
+        ("a.json", labelme()[..60].to_owned(), &["LabelMe"]),
+        ("video.xml", "<annotations><track/></annotations>".to_owned(), &["CVAT for images"]),
+        ("boxes.json", r#"{"images":[{"id":1,"file_name":"a.png"}],"categories":[{"id":1,"name":"sky"}],"annotations":[{"image_id":1,"category_id":1}]}"#.to_owned(), &["boxes alone"]),
+    ] {
+        sandbox.write(name, content);
+        sandbox.fails(&format!("{TRAIN} --masks {name}"), 1, words);
+    }
+}
+
+#[test]
+fn tags_alone_teach_the_labels_of_a_flat_folder() {
+    let (sandbox, mut tags) = (Sandbox::new(), "photo,tags\n".to_owned());
+    for (scene, labels) in [
+        ("beach", "sky;water;sand"),
+        ("harbour", "sky;building;water;boat"),
+        ("meadow", "sky;grass;tree"),
+        ("street", "sky;building;road;tree"),
+    ] {
+        for name in (0..8).map(|number| format!("{scene}-0{number}.jpg")) {
+            std::fs::copy(
+                common::fixture(&format!("scenes/train/{scene}/{name}")),
+                sandbox.path(format!("photos/{name}")),
+            )
+            .unwrap();
+            tags += &format!("{name},{labels}\n");
+        }
+    }
+    sandbox.write("tags.csv", &tags);
+    let knowledge = std::fs::read_to_string(common::fixture("scenes/knowledge.toml")).unwrap();
+    sandbox.write("labels.toml", knowledge.split("[scenes]").next().unwrap());
+    for (method, floor) in [("auto", 0.8), ("mulsc", 0.5)] {
+        sandbox.succeeds(&format!(
+            "{TRAIN} --knowledge labels.toml --tags tags.csv --method {method}"
+        ));
+        let scores = sandbox.json("scene eval m.ebl photos --masks fixtures/scenes/masks --json");
+        assert!(scores["pixel_accuracy"].as_f64().unwrap() > floor, "{method}: {scores}");
+    }
+    sandbox.write("tags.csv", tags + "beach-00.jpg,watre\n");
+    sandbox.fails(
+        &format!("{TRAIN} --knowledge labels.toml --tags tags.csv"),
+        1,
+        &["line 34", "water"],
+    );
+}
+
+#[test]
+fn the_photo_with_something_new_is_suggested_first() {
+    let sandbox = survey();
+    let mut photo = image::open(sandbox.path("photos/c.png")).unwrap().into_rgb8();
+    (0..1500).for_each(|at| photo.put_pixel(20 + at % 50, 30 + at / 50, Rgb([230, 30, 30])));
+    photo.save(sandbox.path("photos/c.png")).unwrap();
+    sandbox.write("labelme/a.json", labelme());
+    sandbox.succeeds(&format!("{TRAIN} --masks labelme"));
+    let printed = sandbox.succeeds("scene suggest m.ebl photos --masks labelme").stdout;
+    assert!(
+        printed.starts_with("file,reason\nphotos/c.png,") && !printed.contains("a.png"),
+        "{printed}"
+    );
+}

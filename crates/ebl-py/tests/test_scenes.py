@@ -1,0 +1,46 @@
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import ebl
+
+SCENES = "fixtures/scenes"
+
+
+def test_the_command_and_python_make_the_same_model(command):
+    command(f"scene train {SCENES}/train --knowledge {SCENES}/knowledge.toml --masks {SCENES}/masks --out theirs.ebl")
+    ebl.SceneLabeller(f"{SCENES}/knowledge.toml").fit(f"{SCENES}/train", masks=f"{SCENES}/masks").save("ours.ebl")
+    assert Path("ours.ebl").read_bytes() == Path("theirs.ebl").read_bytes()
+    found = ebl.load("theirs.ebl").label(Image.open(f"{SCENES}/test/beach/beach-08.jpg"))
+    assert found.scene == "beach" and set(found.areas) == {"sky", "water", "sand"}
+    assert found.mask.shape == found.confidence.shape == (120, 160) and found._repr_svg_().startswith("<svg")
+
+
+def test_one_scene_is_learnt_from_a_scribble_in_an_array():
+    photo = np.array([[(120, 170, 250)] * 64] * 20 + [[(90, 85, 80)] * 64] * 28, np.uint8)
+    scribble = np.full((48, 64), 255, np.uint8)
+    scribble[5, 5:60], scribble[40, 5:60] = 0, 1
+    model = ebl.SceneLabeller(["sky", "road"]).fit([photo, photo], masks={0: scribble})
+    (mask,) = pickle.loads(pickle.dumps(model)).predict([photo])
+    assert (mask[:19] == 0).all() and (mask[21:] == 1).all()
+    for masks, words in [([scribble[1:], None], "48"), ([scribble], "one entry"), ({0: scribble / 2}, "whole numbers")]:
+        with pytest.raises(ValueError, match=words):
+            model.fit([photo, photo], masks=masks)
+
+
+def test_the_crf_learns_from_allowed_sets_and_gives_marginals():
+    random, names = np.random.default_rng(0), ["a", "b", "c"]
+    truths = [random.choice(pair, 8) for pair in [(0, 1), (1, 2), (0, 2)] * 10]
+    images = [np.eye(3)[truth] + random.normal(0, 0.1, (8, 3)) for truth in truths]
+    ebl.HiddenCRF(names).fit(images, allowed=[[names[label] for label in set(truth)] for truth in truths]).save("m.ebl")
+    crf = ebl.load("m.ebl")
+    assert (np.array(crf.predict_labels(images)) == np.array(names)[truths]).mean() > 0.95
+    marginals = np.array(crf.predict_marginals(images))
+    np.testing.assert_allclose(marginals.sum(axis=2), 1, atol=1e-5)
+    assert (marginals.argmax(axis=2) == truths).mean() > 0.95
+    for wrong in ([np.zeros((8, 2))], [np.full((8, 3), np.nan)], [np.zeros((0, 3))]):
+        with pytest.raises(ValueError):
+            crf.predict(wrong)
