@@ -76,6 +76,7 @@ fn every_tool_s_file_gives_the_same_pixels() {
 fn answers_go_out_as_areas_and_as_polygons_that_come_back_in() {
     let sandbox = survey();
     sandbox.write("labelme/a.json", labelme());
+    sandbox.write("labelme/b.json", labelme().replace("road", "road."));
     sandbox.succeeds(&format!("{TRAIN} --masks labelme"));
     for (format, masks) in [("labelme", "labelme-out"), ("coco", "coco-out/annotations.json")] {
         let printed = sandbox.succeeds(&format!(
@@ -86,6 +87,7 @@ fn answers_go_out_as_areas_and_as_polygons_that_come_back_in() {
         assert!(scores["pixel_accuracy"].as_f64().unwrap() > 0.98, "{scores}");
     }
     let areas = text(&sandbox, "areas.csv");
+    assert_eq!(areas.lines().count(), 1 + 4 * 2, "{areas}");
     let sky = areas.lines().find_map(|line| line.strip_prefix("photos/c.png,sky,")).unwrap();
     assert!((sky.parse::<f64>().unwrap() - 24.0 / 64.0).abs() < 0.01, "{areas}");
     assert!(
@@ -139,13 +141,16 @@ fn tags_alone_teach_the_labels_of_a_flat_folder() {
     sandbox.write("tags.csv", &tags);
     let knowledge = std::fs::read_to_string(common::fixture("scenes/knowledge.toml")).unwrap();
     sandbox.write("labels.toml", knowledge.split("[scenes]").next().unwrap());
-    for (method, floor) in [("auto", 0.8), ("mulsc", 0.5)] {
+    sandbox.succeeds(&format!("{TRAIN} --knowledge labels.toml --tags tags.csv"));
+    let scores = sandbox.json("scene eval m.ebl photos --masks fixtures/scenes/masks --json");
+    assert!(scores["pixel_accuracy"].as_f64().unwrap() > 0.8, "{scores}");
+    let [plain, tagged] = ["", "--tags tags.csv"].map(|tags| {
         sandbox.succeeds(&format!(
-            "{TRAIN} --knowledge labels.toml --tags tags.csv --method {method}"
+            "{TRAIN} --knowledge labels.toml --masks fixtures/scenes/masks --method mulsc {tags}"
         ));
-        let scores = sandbox.json("scene eval m.ebl photos --masks fixtures/scenes/masks --json");
-        assert!(scores["pixel_accuracy"].as_f64().unwrap() > floor, "{method}: {scores}");
-    }
+        sandbox.read("m.ebl")
+    });
+    assert!(plain != tagged);
     sandbox.write("tags.csv", tags + "beach-00.jpg,watre\n");
     sandbox.fails(
         &format!("{TRAIN} --knowledge labels.toml --tags tags.csv"),

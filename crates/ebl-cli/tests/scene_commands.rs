@@ -24,11 +24,7 @@ fn masks_scribbles_and_tags_alone_each_train_a_good_model() {
         ("", 0.85),
     ] {
         let warnings = sandbox.succeeds(&format!("{TRAIN} {masks} --out m.ebl")).stderr;
-        assert_eq!(
-            warnings.contains("learnt from the scene tags alone"),
-            masks.is_empty(),
-            "{warnings}"
-        );
+        assert_eq!(warnings.contains("learnt from the tags alone"), masks.is_empty(), "{warnings}");
         let scores = sandbox.json(&format!("scene eval m.ebl {TEST} --json"));
         assert_eq!((&scores["count"], &scores["scene_error"]), (&json!(16), &json!(0.0)));
         assert!(scores["pixel_accuracy"].as_f64().unwrap() > floor, "{masks}: {scores}");

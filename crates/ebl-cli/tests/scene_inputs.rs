@@ -126,7 +126,7 @@ fn a_blank_photo_gets_a_warning_and_no_label() {
 }
 
 #[test]
-fn one_photo_in_a_scene_trains_but_none_or_one_scene_does_not() {
+fn one_photo_in_a_scene_trains_and_one_scene_does_but_an_empty_one_does_not() {
     let sandbox = small();
     fs::remove_file(sandbox.path("data/meadow/meadow-01.jpg")).unwrap();
     sandbox.succeeds(TRAIN);
@@ -134,7 +134,8 @@ fn one_photo_in_a_scene_trains_but_none_or_one_scene_does_not() {
     fs::remove_file(sandbox.path("data/meadow/meadow-00.jpg")).unwrap();
     sandbox.fails(TRAIN, 1, &["meadow", "no images"]);
     fs::remove_dir(sandbox.path("data/meadow")).unwrap();
-    sandbox.fails(TRAIN, 1, &["two scenes", "beach"]);
+    sandbox.succeeds(TRAIN);
+    sandbox.fails(&TRAIN.replace("--masks masks", ""), 1, &["two scenes", "beach"]);
 }
 
 #[test]
@@ -161,7 +162,7 @@ fn forbidden_labels_and_twins_are_each_warned_of_once() {
     assert_eq!(warnings.matches("does not allow").count(), 1);
     assert!(warnings.contains("\"sand\" in \"meadow\" ("), "{warnings}");
     assert!(
-        warnings.contains("\"grass\", \"tree\" are allowed in exactly the same scenes"),
+        warnings.contains("\"grass\", \"tree\" are allowed in exactly the same photos"),
         "{warnings}"
     );
 }

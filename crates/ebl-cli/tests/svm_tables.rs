@@ -84,6 +84,19 @@ fn what_would_be_quiet_nonsense_is_named() {
         ("y,a/u,1/u,2/u,3/v,5/v,6o/v,7", 1, &["line 6", "6o"]),
         ("y,n,a/u,1,1/u,2,0/v,3,6/v,4,5", 0, &["only number the rows", "--ignore"]),
         ("y,pay,a,b/u,91000,1,2/u,20000,2,1/v,55000,6,5/v,33000,5,6", 0, &["pay", "--standardise"]),
+        ("y,pay/u,$5/u,$5/v,$7/v,$7", 1, &["line 2", "$5"]),
+        ("y,mass/u,3 750/u,3 750/v,4 100/v,4 100", 1, &["line 2", "3 750"]),
+        (
+            "y,car,age/u,2 doors,10-19/u,2 doors,10-19/v,4 doors,20-29/v,4 doors,20-29",
+            0,
+            &["\"car\" (2), \"age\" (2)"],
+        ),
+        (
+            "y,sex,code/u,Male,a/u,male,a/v,female,A/v,FEMALE,A/v,female,A",
+            0,
+            &["\"sex\" (2), \"code\" (2)"],
+        ),
+        ("y,a/u,1/,2/v,3", 1, &["line 3", "label"]),
         ("1,2 1:1/3 1:2", 1, &["several labels"]),
         ("1 qid:1 1:1/2 qid:1 1:2", 1, &["qid", "rank"]),
     ] {

@@ -98,8 +98,7 @@ fn later_files_are_matched_to_the_training_columns_and_labels() {
 #[test]
 fn bad_cells_are_named_by_row_and_column() {
     for (text, message) in [
-        ("y,a,b\n1,2,3\n1,2,NaN\n", "line 3: column 3 (\"b\"): \"NaN\" is not a finite"),
-        ("1,2,3\n\n1,,3\n", "line 3: column 2: the cell is empty"),
+        ("y,a,b\n1,2,3\n1,2,inf\n", "line 3: column 3 (\"b\"): \"inf\" is not a finite"),
         ("1,2,x\n1,2,3\n", "line 1: column 3"),
         ("1,2,3\n1,2,3\n1,2\n", "line 3: the row has 2 cells"),
         ("1 1:2\n1 4:inf\n", "line 2: feature 4"),

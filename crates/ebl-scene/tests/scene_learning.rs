@@ -160,7 +160,7 @@ fn training_sets_that_cannot_teach_are_refused() {
     );
     assert_eq!(Trainer::new().fit(&data.knowledge, &[]), Err(Error::NoExample("0".into())));
     assert_eq!(
-        Data::new(&[&[0, 1]], 5).fit(Method::Auto, |_, _| true),
+        Data::new(&[&[0, 1]], 5).fit(Method::Auto, |_, _| false),
         Err(Error::OneScene("0".into()))
     );
     assert_eq!(

@@ -132,7 +132,7 @@ impl Training<'_> {
         let margins: Vec<_> = trained.iter().flat_map(|pair| &pair.4).copied().collect();
         // LIBSVM's coupling lets an exported model keep its labels. It iterates, which is too slow for hundreds of classes.
         let slope = self.svm.probabilities.then(|| fit_slope(&margins));
-        let is_as_libsvm = (3..=pairs(100).count()).contains(&trained.len());
+        let is_as_libsvm = (3..=100).contains(&groups.len());
         let parts = Parts {
             kernel: kernel.clone(),
             classes: groups.len(),

@@ -28,6 +28,9 @@ impl Pile {
         failure.map_or(Ok(()), Err)?;
         let images = options.pile.clone().unwrap_or(images.into());
         warnings.extend(images.warnings());
+        if options.unlabelled.is_empty() && images.is_empty() {
+            return Ok(Self::default());
+        }
         let count = images.len().min(Trainer::MAX_UNLABELLED);
         let chosen = Vec::from_iter((0..count).map(|rank| rank * images.len() / count));
         let read = Stage::new(options.watcher(), "reading unlabelled images", count)

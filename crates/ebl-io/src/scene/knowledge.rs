@@ -136,7 +136,9 @@ impl KnowledgeFile {
 
     /// In place of a file, the labels that annotations and tags name.
     pub(super) fn of_legend(path: &Path, mut legend: Legend) -> Result<Self, Error> {
-        legend.retain(|name, _| !is_void(name));
+        // `Road` and `road` are one label.
+        let mut seen = std::collections::HashSet::new();
+        legend.retain(|name, _| !is_void(name) && seen.insert(crate::names::folded(name)));
         if legend.is_empty() {
             return Err(Error::misuse(
                 "nothing names the labels: give --knowledge, --tags, or --masks with outlines or a label map",

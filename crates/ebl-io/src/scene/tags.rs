@@ -60,10 +60,11 @@ impl Tags {
                 labels,
             }
         });
-        Ok(Self {
-            path: path.to_owned(),
-            entries: entries.filter(|entry| !entry.labels.is_empty()).collect(),
-        })
+        let entries = Vec::from_iter(entries.filter(|entry| !entry.labels.is_empty()));
+        if entries.is_empty() {
+            return Err(Error::invalid(path, "no row has any tags"));
+        }
+        Ok(Self { path: path.to_owned(), entries })
     }
 
     pub(super) fn labels(&self) -> BTreeSet<String> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::numbers::{feature, is_missing, truth};
-use crate::names::composed;
+use crate::names::{composed, folded};
 
 /// What one column is read as.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,11 @@ pub(super) fn category(cell: &str) -> String {
     if is_missing(cell) { String::new() } else { composed(cell) }
 }
 
+/// What all spellings of a value share. In a code of one or two letters, their case may matter.
+pub(super) fn gist(value: &str) -> String {
+    if value.chars().count() > 2 { folded(value) } else { value.to_owned() }
+}
+
 impl Encoding {
     pub(super) fn width(&self) -> usize {
         match self {
@@ -39,7 +44,7 @@ impl Encoding {
             Self::Number { .. } => Some((0, truth(cell).map_or_else(|| feature(cell), Ok)?)),
             Self::Text(values) => {
                 let value = category(cell);
-                let alike = || values.iter().position(|known| known.eq_ignore_ascii_case(&value));
+                let alike = || values.iter().position(|known| gist(known) == gist(&value));
                 values.binary_search(&value).ok().or_else(alike).map(|at| (at, 1.0))
             }
             Self::Ignored => None,

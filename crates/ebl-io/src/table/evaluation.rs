@@ -6,7 +6,7 @@ use ebl_metrics::Confusion;
 
 use super::Classifier;
 use super::numbers::Label;
-use crate::names::listed;
+use crate::names::quoted;
 use crate::{Error, Warning};
 
 /// How a classifier did on labelled rows. It prints as a summary and a table.
@@ -43,8 +43,8 @@ pub fn evaluate(classifier: &Classifier, data: impl AsRef<Path>) -> Result<Evalu
     if scores.count() == 0 {
         let message = format!(
             "it has none of the model's labels, which are {}; its own are {}",
-            listed(schema.classes()),
-            listed(unknown)
+            quoted(schema.classes()),
+            quoted(&Vec::from_iter(unknown.into_iter().cloned()))
         );
         return Err(Error::invalid(data.as_ref(), message));
     }

@@ -220,11 +220,10 @@ pub fn export(classifier: &Classifier, path: &Path) -> Result<(), Error> {
     // A vector goes under the class that its pairs share. If they share none, it is listed again.
     let mut members = vec![Vec::new(); labels.len()];
     for (row, mut uses) in rows.iter().zip(uses) {
-        while let Some(&([a, b], _)) = uses.first() {
-            let (own, mut factors) = (
-                if uses.iter().all(|used| used.0.contains(&a)) { a } else { b },
-                vec![0.0; labels.len() - 1],
-            );
+        while let Some(&([a, b], factor)) = uses.first() {
+            let [likely, other] = if factor > 0.0 { [a, b] } else { [b, a] };
+            let own = if uses.iter().all(|used| used.0.contains(&likely)) { likely } else { other };
+            let mut factors = vec![0.0; labels.len() - 1];
             uses.extract_if(.., |used| used.0.contains(&own))
                 .for_each(|([a, b], factor)| factors[slot(own, a + b - own)] += factor);
             members[own].push(format!(

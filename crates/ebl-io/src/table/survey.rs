@@ -1,8 +1,8 @@
 //! What the columns of a training table hold, and what a user should hear of that.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::encoding::{Encoding, category};
+use super::encoding::{Encoding, category, gist};
 use super::numbers::{feature, is_missing, number, truth};
 
 /// Words among numbers are slips unless there are this many, and a tenth of the cells.
@@ -11,6 +11,20 @@ const MANY_WORDS: usize = 5;
 const FEW_NUMBERS: usize = 10;
 /// The most values that a label's column is expected to have.
 const FEW_LABELS: usize = 20;
+
+/// What may stand beside an amount.
+const SIGNS: &str = "$€£¥₹%";
+
+/// What follows an amount, if the word starts with one.
+fn unit(word: &str) -> Option<&str> {
+    let amount =
+        word.trim_start_matches(|sign: char| SIGNS.contains(sign) || "+-− ".contains(sign));
+    let rest = amount.trim_start_matches(|sign: char| {
+        sign.is_numeric() || sign.is_whitespace() || ".,'’".contains(sign)
+    });
+    (amount.starts_with(char::is_numeric) && !rest.contains(|sign: char| sign.is_ascii_digit()))
+        .then_some(rest)
+}
 
 /// The cells of one column.
 pub(super) struct Survey<'a> {
@@ -47,15 +61,31 @@ impl<'a> Survey<'a> {
 
     /// One word that stands among many different numbers, such as "unknown", makes no categories.
     pub(super) fn is_text(&self) -> bool {
-        let (words, is_mixed) =
-            (self.words.len(), !self.words.is_empty() && !self.numbers.is_empty());
-        if !is_mixed {
-            return words > 0;
+        let words = self.words.len();
+        if words == 0 || self.are_dressed_numbers() {
+            return false;
+        }
+        if self.numbers.is_empty() {
+            return true;
         }
         let [numbers, kinds] = self.distinct();
         let is_common =
             words > self.numbers.len() || (words >= MANY_WORDS && 10 * words >= self.present());
         is_common && (kinds >= MANY_WORDS || numbers <= FEW_NUMBERS)
+    }
+
+    /// Whether the words are amounts such as `3,750.00`, `$5` or `12 kg`. A few with a unit, such as `2 doors`, are categories.
+    fn are_dressed_numbers(&self) -> bool {
+        let mut units = HashMap::<_, usize>::new();
+        self.words
+            .iter()
+            .filter_map(|word| unit(word))
+            .for_each(|unit| *units.entry(unit).or_default() += 1);
+        units.into_iter().any(|(unit, count)| {
+            10 * count >= 9 * self.words.len()
+                && (unit.chars().all(|sign| SIGNS.contains(sign))
+                    || self.distinct().iter().sum::<usize>() > FEW_NUMBERS)
+        })
     }
 
     pub(super) fn nearly_all_differ(&self) -> bool {
@@ -114,10 +144,14 @@ impl<'a> Survey<'a> {
     }
 }
 
+/// Of the spellings of one value, such as `Male` and `male`, the commonest stands for all.
 pub(super) fn as_text<'a>(cells: impl Iterator<Item = &'a str>) -> Encoding {
-    Encoding::Text(
-        BTreeSet::from_iter(HashSet::<_>::from_iter(cells).into_iter().map(category))
-            .into_iter()
-            .collect(),
-    )
+    let (mut counts, mut values) = (HashMap::<_, usize>::new(), HashMap::new());
+    cells.for_each(|cell| *counts.entry(cell).or_default() += 1);
+    for (_, value) in
+        BTreeSet::from_iter(counts.into_iter().map(|(cell, count)| (count, category(cell))))
+    {
+        values.insert(gist(&value), value);
+    }
+    Encoding::Text(BTreeSet::from_iter(values.into_values()).into_iter().collect())
 }

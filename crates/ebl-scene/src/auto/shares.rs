@@ -46,8 +46,10 @@ impl Shares {
         let all = shown.concat();
         let usual =
             (all.iter().map(|share| share.ln()).sum::<f32>() / all.len().max(1) as f32).exp();
+        // Among several scenes, a label that all allow is taught by what they have in common.
+        let is_one_scene = knowledge.scenes().len() == 1;
         let size = |(shares, &places): (&Vec<f32>, &usize)| match shares.is_empty() {
-            true if !all.is_empty() && places == examples.len() => UNTAUGHT,
+            true if is_one_scene && !all.is_empty() && places == examples.len() => UNTAUGHT,
             true => usual,
             false => {
                 (shares.iter().sum::<f32>() + PRIOR_MASKS * usual)
