@@ -30,7 +30,8 @@ def test_paths_arrays_and_pil_images_give_one_answer():
 def test_partial_fit_adds_a_class_and_a_pile_is_counted():
     model = ebl.GlyphRecogniser(DRAWINGS, classes=[0, 1]).fit(unlabelled=digits("train", "01", 5)[0])
     assert model.taken_.min() > 0
-    model.partial_fit(*digits("train", "7", 5), prototypes=DRAWINGS)
+    with pytest.warns(ebl.EblWarning, match="left out: 2, 3"):
+        model.partial_fit(*digits("train", "7", 5), prototypes=DRAWINGS)
     assert model.classes_.tolist() == [0, 1, 7] and model.score(*digits("test", "017", 10)) > 0.9
 
 
@@ -38,8 +39,7 @@ def test_the_command_and_python_make_the_same_model_and_transcript(command):
     command(f"glyph train --prototypes {DRAWINGS} --classes 0,1,7 --out theirs.ebl")
     ebl.GlyphRecogniser(DRAWINGS, classes="017").fit().save("ours.ebl")
     assert Path("ours.ebl").read_bytes() == Path("theirs.ebl").read_bytes()
-    with pytest.warns(ebl.EblWarning, match="like none"):
-        reading = ebl.load("theirs.ebl").read(Image.open("fixtures/pages/digits.jpg"))
+    reading = ebl.load("theirs.ebl").read(Image.open("fixtures/pages/digits.jpg"))
     assert str(reading).split() == command("glyph read ours.ebl fixtures/pages/digits.jpg").split()
 
 

@@ -1,17 +1,20 @@
 //! Which photos to paint next: those whose things stand for most others that no mask covers yet.
 //!
-//! This is greedy facility location. Every thing counts alike, however small, and doubt counts more.
+//! Each thing in the photos gains by the logarithm of the painted area that is like it, and photos are
+//! taken greedily. So every thing counts alike, however small, and the first example of a kind counts most.
 
+use ebl_metrics::arg_max;
 use nalgebra::{DMatrix, DVector};
+use rayon::prelude::*;
 
 use crate::{Description, Error, Model};
 
 /// A photo's regions are sorted into this many things.
-const THINGS: usize = 20;
-/// A thing of this share of the area teaches half as much as a large one.
-const SMALL: f32 = 0.003;
-/// A thing is covered by a painted one of this likeness. A liker one would teach nothing new.
-const ALIKE: f32 = 0.6;
+const THINGS: usize = 40;
+/// Painted area starts to teach at about this share of a photo.
+const SMALL: f32 = 0.005;
+/// Things of less likeness than this teach nothing of each other.
+const UNLIKE: f32 = 0.25;
 /// At most this many things are to be covered.
 const CLIENTS: usize = 2000;
 
@@ -36,11 +39,11 @@ pub struct Digest(Vec<Thing>);
 pub struct Suggestion {
     /// Its index among the candidates.
     pub photo: usize,
-    /// The label that would gain most.
+    /// The label that the model gives its most useful thing.
     pub label: usize,
-    /// How many things of that label, in all the photos, are more like this one's than like any that is painted.
+    /// For how many things, of up to 2,000 in all the photos, its most useful one would add a tenth or more to the painted area that is like them.
     pub alike: usize,
-    /// The model's confidence in that label in this photo.
+    /// The model's confidence in that label.
     pub confidence: f64,
 }
 
@@ -95,53 +98,55 @@ pub fn suggest(
     for thing in candidates.iter().chain(painted).flat_map(|digest| &digest.0) {
         crate::error::check_length("features", first.look.len(), thing.look.len())?;
     }
-    let clients = Vec::from_iter(things.iter().step_by(things.len().div_ceil(CLIENTS)));
+    // A photo's things lie in an order, so a fixed stride could meet only some kinds.
+    let step = things.len().div_ceil(CLIENTS);
+    let clients =
+        Vec::from_iter((0..).zip(things.chunks(step)).map(|(rank, run)| {
+            run[((0.618_034 * rank as f32).fract() * run.len() as f32) as usize]
+        }));
     let looks = DMatrix::from_fn(clients.len(), first.look.len(), |client, feature| {
         clients[client].look[feature]
     });
-    let weights = Vec::from_iter(clients.iter().map(|thing| 0.25 + thing.doubt));
-    let cover = |digest: &Digest| {
-        let likeness = |thing: &Thing| &looks * &thing.look * (thing.area / (thing.area + SMALL));
-        digest
-            .0
-            .iter()
-            .map(likeness)
-            .fold(DVector::zeros(clients.len()), |best, next| best.sup(&next))
+    let offer = |things: &[Thing]| {
+        let alike = |thing: &Thing| {
+            (&looks * &thing.look)
+                .map(|likeness| thing.area * (likeness - UNLIKE).max(0.0) / (1.0 - UNLIKE))
+        };
+        things.iter().map(alike).fold(DVector::zeros(clients.len()), |sum, next| sum + next)
     };
-    let mut covered =
-        painted.iter().map(cover).fold(DVector::zeros(clients.len()), |best, next| best.sup(&next));
-    let (mut offers, mut chosen) =
-        (Vec::from_iter(candidates.iter().map(cover).enumerate()), Vec::new());
-    while chosen.len() < count {
-        let gains = |offer: &DVector<f32>| {
-            Vec::from_iter((0..clients.len()).map(|client| {
-                weights[client] * (ALIKE.min(offer[client]) - covered[client]).max(0.0)
-            }))
-        };
-        let totals = Vec::from_iter(
-            offers.iter().map(|offer| f64::from(gains(&offer.1).iter().sum::<f32>())),
-        );
-        if totals.is_empty() {
-            break;
-        }
-        let (photo, offer) = offers.remove(ebl_metrics::arg_max(&totals));
-        let gains = gains(&offer);
-        let of_label = |label: usize| {
-            gains
+    let mut covered = painted
+        .iter()
+        .fold(DVector::from_element(clients.len(), SMALL), |sum, digest| sum + offer(&digest.0));
+    let mut offers =
+        Vec::from_par_iter(candidates.par_iter().map(|digest| offer(&digest.0)).enumerate());
+    let mut chosen = Vec::new();
+    while chosen.len() < count && !offers.is_empty() {
+        let gain =
+            |offer: &DVector<f32>| f64::from(offer.component_div(&covered).map(f32::ln_1p).sum());
+        let (photo, whole) =
+            offers.remove(arg_max(&Vec::from_iter(offers.iter().map(|offer| gain(&offer.1)))));
+        let parts = Vec::from_iter(candidates[photo].0.chunks(1).map(offer));
+        // For its size, since a large sky always adds much.
+        let worth = Vec::from_iter(
+            parts
                 .iter()
-                .zip(&clients)
-                .filter(move |(gain, thing)| thing.label == label && **gain > 0.0)
-                .map(|pair| *pair.0)
-        };
-        let worth = |thing: &&Thing| of_label(thing.label).sum::<f32>();
-        let best = candidates[photo].0.iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
-        chosen.extend(best.map(|thing| Suggestion {
-            photo,
-            label: thing.label,
-            alike: of_label(thing.label).count(),
-            confidence: f64::from(1.0 - thing.doubt),
+                .zip(&candidates[photo].0)
+                .map(|(part, thing)| gain(part) / f64::from(thing.area + 0.02)),
+        );
+        let best = candidates[photo].0.iter().zip(&parts).nth(arg_max(&worth));
+        chosen.extend(best.map(|(thing, part)| {
+            Suggestion {
+                photo,
+                label: thing.label,
+                alike: part
+                    .iter()
+                    .zip(&covered)
+                    .filter(|(part, covered)| 10.0 * **part >= **covered)
+                    .count(),
+                confidence: f64::from(1.0 - thing.doubt),
+            }
         }));
-        covered = covered.sup(&offer);
+        covered += whole;
     }
     Ok(chosen)
 }

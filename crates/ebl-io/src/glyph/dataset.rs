@@ -149,7 +149,18 @@ impl<'a> Dataset<'a> {
         let is_undrawn =
             |class: &&Class| class.prototypes().is_empty() && model.class(class.name()).is_none();
         let undrawn = self.classes.iter().filter(is_undrawn).map(|class| class.name().to_owned());
-        self.warnings.iter().cloned().chain(Warning::about(undrawn, Warning::NoPrototype)).collect()
+        let still_true = |warning: &Warning| match warning {
+            Warning::UnusedPrototypes(classes) => Warning::about(
+                classes.iter().filter(|class| model.class(class).is_none()).cloned(),
+                Warning::UnusedPrototypes,
+            ),
+            other => Some(other.clone()),
+        };
+        self.warnings
+            .iter()
+            .filter_map(still_true)
+            .chain(Warning::about(undrawn, Warning::NoPrototype))
+            .collect()
     }
 
     /// Trains a recogniser.

@@ -75,7 +75,7 @@ pub fn suggest(
         (
             names[photo].clone(),
             format!(
-                "what the model takes for {name} here ({:.0} % sure) is like {alike} places in the photos that no mask covers",
+                "what the model takes for {name} here ({:.0} % sure) is like {alike} places of which the masks show little",
                 100.0 * confidence
             ),
         )

@@ -29,7 +29,7 @@ def load(path: Path) -> Model:
     """Opens a model that `save` or the `ebl` command wrote.
 
     >>> ebl.load("fixtures/models/svm.ebl").classes_.tolist()
-    ['apple', 'pear']
+    ['apple', 'pear', 'plum']
     """
     kind = _native.kind(path)
     if kind == "svm":
