@@ -42,12 +42,21 @@ pub(crate) fn save_page(path: &Path, page: &Page) -> Result<()> {
     Ok(ebl::io::write_atomically(path, page.to_html().as_bytes())?)
 }
 
-pub(crate) fn save_csv(path: &Path, rows: &[impl AsRef<[String]>]) -> Result<()> {
+pub(crate) fn save_csv(
+    path: &Path,
+    rows: &[impl AsRef<[String]>],
+    console: &Console,
+) -> Result<()> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| {
         writer.write_record(row.as_ref().iter().map(|cell| inert(cell).into_owned()))
     })?;
-    Ok(ebl::io::write_atomically(path, &writer.into_inner()?)?)
+    // A file of another kind is not an earlier table.
+    match path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
+        true => ebl::io::write_atomically(path, &writer.into_inner()?)?,
+        false => console.warn(ebl::io::write_keeping_edits(path, &writer.into_inner()?)?),
+    }
+    Ok(())
 }
 
 /// CSV in which a cell that a spreadsheet would run as a formula stays text.

@@ -173,3 +173,30 @@ fn the_photo_with_something_new_is_suggested_first() {
         "{printed}"
     );
 }
+
+#[test]
+fn no_annotation_is_passed_over_or_replaced_in_silence() {
+    let sandbox = survey();
+    sandbox.write("work/a.json", labelme());
+    sandbox.write("work/renamed.json", labelme());
+    sandbox.fails(&format!("{TRAIN} --masks work"), 0, &["not in the data", "renamed"]);
+    sandbox.write("mine.json", "mine");
+    sandbox.succeeds("scene predict m.ebl photos --out work --areas mine.json");
+    assert_eq!(text(&sandbox, "mine.before-ebl.json"), "mine");
+    assert!(sandbox.succeeds("scene suggest m.ebl photos --masks work").stdout.contains("b.png"));
+
+    sandbox.write("work/labelmap.txt", "road\nsky\n");
+    image::GrayImage::new(96, 64).save(sandbox.path("work/a.png")).unwrap();
+    for command in [TRAIN, "scene eval m.ebl photos"] {
+        sandbox.fails(
+            &format!("{command} --masks work"),
+            0,
+            &["outlines too: work/a.png\n", "for the truth: work/b.png"],
+        );
+    }
+    sandbox.fails(
+        "scene train photos --masks work --out work/labelmap.txt",
+        1,
+        &["replace the input"],
+    );
+}

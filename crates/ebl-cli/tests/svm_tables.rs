@@ -18,7 +18,7 @@ fn gaps_text_blanks_and_arff_train() {
         ("1 2 u/2 1 u/5 6 v/6 5 v", "--target 3"),
         ("ripe,y/True,u/TRUE,u/False,v/false,v", "--target last"),
         (
-            "% fruit/@RELATION r/@attribute 'the colour' {red,'pale blue'}/@attribute a real/@attribute y {u,v}/@data/red,1,u/red,?,u/'pale blue',5,v/'pale blue',6,v",
+            "% fruit/@RELATION r/@attribute 'the colour' {red,'pale blue'}/@attribute a real/@attribute y {u,v}/@data/red,1,u/red,?,u % a guess/'pale blue',5,v/'pale blue',6,v",
             "",
         ),
     ] {
@@ -119,4 +119,20 @@ fn two_rows_a_class_are_held_out_in_balance() {
         0,
         &["error: 0.0 % on 4 rows"],
     );
+}
+
+#[test]
+fn a_first_row_with_a_gap_is_a_row_and_years_can_name_columns() {
+    let sandbox = with(&[
+        ("train", "y,2019,2020/u,0,1/u,1,2/v,5,2/v,4,1"),
+        ("gap", "5,/0,1"),
+        ("named", "2020,2019/2,5/1,0"),
+    ]);
+    sandbox.succeeds("svm train train --target y --out m");
+    for file in ["gap", "named"] {
+        assert_eq!(
+            sandbox.succeeds(&format!("svm predict m {file}")).stdout,
+            "row,label\n1,v\n2,u\n"
+        );
+    }
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use file_id::{FileId, get_file_id};
 
 use crate::folders::{ending, files_under, is_image};
+use crate::scene::is_label_map;
 use crate::text::read_bytes;
 use crate::{Error, Warning, check_writable, limits, write_atomically};
 
@@ -35,12 +36,14 @@ impl Inputs {
     }
 }
 
-/// Fails now if `out` cannot be written, or if it is one of the `inputs`, or an image, a drawing or
-/// weights in a folder among them.
+/// Fails now if `out` cannot be written, or if it is one of the `inputs`, or an image, a drawing,
+/// annotations or weights in a folder among them.
 pub fn check_output(out: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Error> {
     if out.is_file() {
         let is_read = |file: &PathBuf| {
-            is_image(file) || ["svg", "json", "xml", "safetensors"].contains(&ending(file).as_str())
+            is_image(file)
+                || is_label_map(file)
+                || ["svg", "json", "xml", "safetensors"].contains(&ending(file).as_str())
         };
         // A folder that cannot be listed is reported when it is read.
         let files = |input: &Path| match input.is_dir() {
@@ -87,13 +90,22 @@ pub fn write_keeping_edits(path: &Path, bytes: &[u8]) -> Result<Option<Warning>,
 /// Writes a PNG or an SVG with our mark. A file that lacks the mark, or was changed since, is set aside.
 pub(crate) fn write_marked(path: &Path, bytes: &[u8]) -> Result<Option<Warning>, Error> {
     let is_png = ending(path) == "png";
-    let is_ours = |old: &[u8]| {
-        let (end, length) =
-            (old.len().saturating_sub(if is_png { PNG_END } else { 0 }), mark(&[], is_png).len());
-        end.checked_sub(length).is_some_and(|start| old[start..end] == mark(&old[..start], is_png))
-    };
     let (content, end) = bytes.split_at(bytes.len() - if is_png { PNG_END } else { 0 });
-    replace(path, &[content, &mark(content, is_png), end].concat(), is_ours)
+    replace(path, &[content, &mark(content, is_png), end].concat(), |old| {
+        is_as_written(old, is_png)
+    })
+}
+
+fn is_as_written(bytes: &[u8], is_png: bool) -> bool {
+    let (end, length) =
+        (bytes.len().saturating_sub(if is_png { PNG_END } else { 0 }), mark(&[], is_png).len());
+    end.checked_sub(length).is_some_and(|start| bytes[start..end] == mark(&bytes[..start], is_png))
+}
+
+/// Whether a file is a mask that we wrote and nobody has changed.
+pub(crate) fn is_uncorrected(path: &Path) -> bool {
+    is_our_mask(path)
+        && read_bytes(path, limits::DATA_BYTES).is_ok_and(|bytes| is_as_written(&bytes, true))
 }
 
 /// A text chunk or a comment. It holds a checksum, since paint programs keep such things.

@@ -111,7 +111,13 @@ impl<'a> Sheet<'a> {
                 let is_short = row.cells.len() < width
                     || (width > 1 && row.filled() < 2)
                     || 2 * row.filled() < width;
-                is_short && !row.cells.iter().skip(1).any(|cell| cell.parse::<f64>().is_ok())
+                // A number alone is a title, unless the cells beside it are there and empty.
+                is_short
+                    && !row
+                        .cells
+                        .iter()
+                        .skip(usize::from(row.cells.len() < width))
+                        .any(|cell| cell.parse::<f64>().is_ok())
             })
         })
     }

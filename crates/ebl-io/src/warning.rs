@@ -75,7 +75,11 @@ pub enum Warning {
     Unreadable(Vec<String>),
     /// Annotations have these labels, and the knowledge or the model does not.
     UnknownLabels(Vec<String>),
-    /// The tags name these photos, which are not in the data.
+    /// These masks are not read, since their photos have outlines too.
+    MasksBesideOutlines(Vec<PathBuf>),
+    /// These masks are a model's own answers.
+    UncorrectedMasks(Vec<PathBuf>),
+    /// Tags or outlines name these photos, which are not in the data.
     UnknownPhotos(Vec<String>),
     /// Some photos have these tags, which their scenes do not allow.
     ForbiddenTags(Vec<String>),
@@ -160,7 +164,9 @@ impl Display for Warning {
                 "{} of the unlabelled images cannot be read, such as {}", causes.len(), causes.first().map_or("", String::as_str)
             ),
             Self::UnknownLabels(labels) => format!("these labels of the annotations are not known, so their pixels count as unlabelled: {}", quoted(labels)),
-            Self::UnknownPhotos(photos) => format!("the tags of photos that are not in the data are passed over: {}", listed(photos)),
+            Self::MasksBesideOutlines(masks) => format!("these masks are passed over, since their photos have outlines too: {}\n  to use the masks, move the outlines away", paths(masks)),
+            Self::UncorrectedMasks(masks) => format!("these masks are a model's own answers, uncorrected, and are taken for the truth: {}", paths(masks)),
+            Self::UnknownPhotos(photos) => format!("the tags or outlines of photos that are not in the data are passed over: {}", listed(photos)),
             Self::ForbiddenTags(labels) => format!("these tags are passed over where a photo's scene does not allow them: {}", quoted(labels)),
             Self::Untaught(labels) => format!("no mask shows these labels, so they cannot be learnt: {}\n  one scribble on each is enough to start", quoted(labels)),
             Self::IdentifierColumns(columns) => format!("these columns are left out, since nearly all their values differ: {}\n  --categorical keeps one", listed(columns)),

@@ -23,6 +23,8 @@ def test_paths_arrays_and_pil_images_give_one_answer():
     for images in (arrays, arrays / 255, arrays.astype(np.int64)):
         np.testing.assert_array_equal(model.predict_proba(images), model.predict_proba(tests))
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(model)).known(tests), model.known(tests))
+    assert model.score(tests, np.array(truths, float)[:, None]) > 0.9
+    assert model.predict(np.dstack([arrays[0]] * 3)).tolist() == [0]
     assert model.predict([np.zeros((28, 28))]).tolist() == [None]
     assert "<svg" in model.explain(arrays[0]).html
 
@@ -51,6 +53,7 @@ def test_bad_input_is_a_value_error_and_a_warning_is_a_warning():
         (lambda: model.predict(np.zeros((28, 28))), "single image"),
         (lambda: model.predict([np.zeros((28, 28, 7))]), "channels"),
         (lambda: model.predict(["absent.png"]), "absent.png"),
+        (lambda: model.fit(paths, [0, 0, 1, np.nan]), "missing"),
         (lambda: model.fit(paths, labels[1:]), "labels"),
         (lambda: ebl.GlyphRecogniser(method="best").fit(paths, labels), "best"),
         (lambda: ebl.GlyphRecogniser({"a": [[(0, np.nan), (1, 1)]], "b": []}).fit(), "a"),

@@ -26,6 +26,11 @@ def test_one_scene_is_learnt_from_a_scribble_in_an_array():
     model = ebl.SceneLabeller(["sky", "road"]).fit([photo, photo], masks={0: scribble})
     (mask,) = pickle.loads(pickle.dumps(model)).predict([photo])
     assert (mask[:19] == 0).all() and (mask[21:] == 1).all()
+    Path("k.toml").write_text("[labels]\nsky = 5\nroad = 9")
+    with pytest.raises(ValueError, match="`labels` must"):
+        ebl.SceneLabeller("k.toml").fit([photo], masks=[scribble])
+    filed = ebl.SceneLabeller("k.toml", labels=["sky", "road"]).fit([photo / 250], masks=[scribble])
+    assert filed.labels_[filed.predict([photo])[0][0, 0]] == "sky"
     for masks, words in [([scribble[1:], None], "48"), ([scribble], "one entry"), ({0: scribble / 2}, "whole numbers")]:
         with pytest.raises(ValueError, match=words):
             model.fit([photo, photo], masks=masks)
@@ -44,3 +49,9 @@ def test_the_crf_learns_from_allowed_sets_and_gives_marginals():
     for wrong in ([np.zeros((8, 2))], [np.full((8, 3), np.nan)], [np.zeros((0, 3))]):
         with pytest.raises(ValueError):
             crf.predict(wrong)
+
+
+def test_labels_that_are_numbers_stand_for_themselves():
+    a, b, c = np.eye(3)
+    crf = ebl.HiddenCRF([2, 1, 0]).fit([[a, b], [a, c]], labels=[[0, 1], [0, 2]])
+    assert np.array(crf.predict_labels([[a, b], [a, c]])).tolist() == [[0, 1], [0, 2]]

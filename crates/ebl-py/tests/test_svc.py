@@ -88,3 +88,20 @@ def test_long_work_lets_threads_run_and_stops_at_ctrl_c(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         model.fit(random.normal(size=(30_000, 20)), random.integers(2, size=30_000))
     assert not hasattr(model, "classes_")
+
+
+def test_named_explanations_and_columns_are_matched_by_name():
+    train, test = (pd.read_csv(f"fixtures/tables/{name}.csv").assign(ripe=True) for name in ("train", "test"))
+    rows, why = train.drop(columns="fruit"), {"crate": 0, "ripe": 1, "width": 1, "height": 1}
+    for explanations in (why, pd.Series(why), pd.DataFrame([why] * len(rows))):
+        ebl.SVC(kernel="linear", confidence=10).fit(rows, train.fruit, explanations).save("m.ebl")
+        assert ebl.load("m.ebl").score(test[list(why)], test.fruit) > 0.85
+
+
+def test_lost_digits_and_further_columns_get_a_warning():
+    with pytest.warns(ebl.EblWarning, match="fifth digit"):
+        ebl.SVC().fit(X + 1e8, y).save("m.ebl")
+    with pytest.warns(ebl.EblWarning, match="5 features"):
+        ebl.load("m.ebl").predict(np.c_[y, X])
+    model = ebl.SVC(standardise=True).fit(X + 1e8, y)
+    assert model.set_params(standardise=False).score(X + 1e8, y) > 0.95

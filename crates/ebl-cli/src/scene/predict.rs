@@ -99,7 +99,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let printed = Csv::new(console, header)?.rows(answers.map(|answer| answer.map(&mut row)));
     let is_cut_short = printed.as_ref().is_err_and(|error| error.is::<output::Closed>());
     if let Some(file) = arguments.areas.as_ref().filter(|_| areas.len() > 1 && !is_cut_short) {
-        output::save_csv(file, &areas)?;
+        output::save_csv(file, &areas, console)?;
     }
     printed
 }

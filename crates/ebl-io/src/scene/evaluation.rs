@@ -107,8 +107,9 @@ impl Evaluation<'_> {
     fn score_photos(&mut self, path: &Path, options: &Options) -> Result<(), Error> {
         let SceneModel { model, palette, backbone } = self.saved;
         let mut unread = Unread::default();
-        let (mut tagged, is_flat) =
-            photos::list(path, options.annotations()?.as_ref(), &mut unread)?;
+        let masks = options.annotations()?;
+        let (mut tagged, is_flat) = photos::list(path, masks.as_ref(), &mut unread)?;
+        self.warnings.extend(masks.iter().flat_map(|masks| masks.warnings(&tagged)));
         let (scenes, labels) = (model.knowledge().scenes(), model.knowledge().labels());
         self.has_scenes =
             scenes.len() > 1 && !(is_flat && model.knowledge().scene(&tagged[0].scene).is_none());

@@ -21,6 +21,7 @@ mod regions;
 mod suggestion;
 mod tags;
 
+pub(crate) use annotations::is_label_map;
 pub use captions::CaptionKnowledge;
 pub use dataset::Dataset;
 pub use describer::Describer;

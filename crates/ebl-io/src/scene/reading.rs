@@ -92,6 +92,7 @@ impl<'a> Dataset<'a> {
         dataset
             .warnings
             .extend(unread.warnings().into_iter().chain(unknown_labels(&tagged, names)?));
+        dataset.warnings.extend(masks.iter().flat_map(|masks| masks.warnings(&tagged)));
         let mut tags = tags
             .map(|tags| tags.of(&tagged, names, &mut dataset.warnings))
             .transpose()?

@@ -8,6 +8,7 @@ use super::photos::{annotation_of, photos_among};
 use super::{Options, SceneModel};
 use crate::batches::in_parallel;
 use crate::folders::Unread;
+use crate::own_work::is_uncorrected;
 use crate::{Error, Warning};
 
 /// Some photos to paint.
@@ -49,8 +50,12 @@ pub fn suggest(
     let describer = options.describer_for(backbone.as_ref())?;
     let digest = |index: usize| {
         let file = &files[index];
-        let is_painted =
-            masks.as_ref().map(|masks| annotation_of(file, masks)).transpose()?.flatten().is_some();
+        let is_painted = masks
+            .as_ref()
+            .map(|masks| annotation_of(file, masks))
+            .transpose()?
+            .flatten()
+            .is_some_and(|found| !is_uncorrected(found.path()));
         let digest = |description: Description| model.digest(&description);
         let (photo, digest) = describer
             .read_as(file, |photo, patches| model.describe(photo, patches).and_then(digest))?;

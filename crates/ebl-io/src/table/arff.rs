@@ -10,8 +10,23 @@ use crate::sheet::Row;
 
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
+        .zip(text.lines().map(|line| uncommented(line).trim()))
+        .filter(|(_, line)| !line.is_empty())
+}
+
+/// A comment starts with a `%` that is outside quotes, and begins the line or follows a blank.
+fn uncommented(line: &str) -> &str {
+    let (mut quote, mut before) = (None, ' ');
+    for (at, letter) in line.char_indices() {
+        match (quote, letter) {
+            (None, '%') if before.is_whitespace() => return &line[..at],
+            (None, '"' | '\'') => quote = Some(letter),
+            (Some(opened), _) if letter == opened && before != '\\' => quote = None,
+            _ => {}
+        }
+        before = letter;
+    }
+    line
 }
 
 fn after<'a>(keyword: &str, line: &'a str) -> Option<&'a str> {

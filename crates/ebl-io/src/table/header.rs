@@ -69,8 +69,12 @@ fn is_header(rows: &[Row], role: Role) -> bool {
         _ => false,
     };
     let has_known_names = matches!(role, Role::Cases(layout, _) if layout.names.iter().filter(|name| first.iter().any(|cell| is_word(cell) && key(cell) == key(name))).count() * 2 >= first.len());
+    let has_all_names = matches!(role, Role::Cases(layout, _) if layout.names.len() > 2 && {
+        let cells = HashSet::<_>::from_iter(first);
+        layout.names.iter().enumerate().all(|(place, name)| place == layout.target || cells.contains(name.as_str()))
+    });
     match words[..] {
-        _ if has_known_names => true,
+        _ if has_known_names || has_all_names => true,
         _ if named.is_some_and(|name| {
             is_word(name) && first.iter().any(|cell| key(cell) == key(name))
         }) =>

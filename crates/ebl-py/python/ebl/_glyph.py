@@ -147,7 +147,10 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the images that get their label. A blank one counts as wrong."""
-        right = [_name(found) == _name(label) for found, label in zip(self.predict(X), y, strict=True)]
+        right = [
+            found is not None and _name(found) == _name(label)
+            for found, label in zip(self.predict(X), np.ravel(y), strict=True)
+        ]
         return float(np.average(right, weights=sample_weight))
 
     def known(self, images: Any) -> NDArray[np.float64]:
@@ -178,7 +181,10 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
 
 
 def _name(label: Any) -> str:
-    return unicodedata.normalize("NFC", str(label))
+    if label is None or (isinstance(label, (float, np.floating)) and np.isnan(label)):
+        raise ValueError("a label is missing; give images without one as `unlabelled`")
+    is_whole = isinstance(label, (float, np.floating)) and float(label).is_integer()
+    return unicodedata.normalize("NFC", str(int(label) if is_whole else label))
 
 
 def _sources(
@@ -189,7 +195,7 @@ def _sources(
     paths = [prototypes] if is_path(prototypes) else [] if prototypes is None or drawn else list(prototypes)
     if images is None and not (paths or drawn):
         raise ValueError("there is nothing to learn: give images or prototypes")
-    labels, classes = (None if names is None else np.asarray(list(names)).tolist() for names in (labels, classes))
+    labels, classes = (None if names is None else np.ravel(list(names)).tolist() for names in (labels, classes))
     sources = {
         "images": pictures(images),
         "labels": None if labels is None else [_name(label) for label in labels],

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from . import _native
-from ._work import Estimator, Path, each, is_path
+from ._work import Estimator, Path, each, is_path, values_of
 
 Knowledge = Mapping[Any, Sequence[str]] | Sequence[str] | Path
 
@@ -56,8 +57,12 @@ class SceneEstimator(Estimator):
 
     def _adopt(self, model: _native.Labeller, scenes: Iterable[Any] = ()) -> None:
         (labels, lists), spelt = model.describe()[0], {str(scene): scene for scene in scenes}
-        self._model, self.labels_ = model, np.array(labels)
-        self.classes_ = np.array([spelt.get(scene, scene) for scene, _ in lists])
+        self._model, self.labels_ = model, values_of(labels)
+        self.classes_ = (
+            np.array([spelt.get(scene, scene) for scene, _ in lists])
+            if spelt
+            else values_of([scene for scene, _ in lists])
+        )
 
     @classmethod
     def _parameters(cls, model: _native.Labeller) -> dict[str, Any]:
@@ -66,7 +71,8 @@ class SceneEstimator(Estimator):
 
 
 def _names(names: Any) -> list[str]:
-    return [name.strip() for name in names.split(";")] if isinstance(names, str) else [str(name) for name in names]
+    parts = names.split(";") if isinstance(names, str) else names
+    return [name for part in parts if (name := str(part).strip())]
 
 
 def names_in(knowledge: Any) -> list[str]:
@@ -77,28 +83,36 @@ def names_in(knowledge: Any) -> list[str]:
 
 def index(label: Any, names: list[str]) -> int | None:
     """The place of a label that is given by its name or its place. `None` and -1 stand for no label."""
-    if isinstance(label, str) and label in names:
-        return names.index(label)
+    if label is not None and str(label) in names:
+        return names.index(str(label))
     if label is None or (isinstance(label, (int, np.integer)) and -1 <= label < len(names)):
         return None if label is None or label < 0 else int(label)
     raise ValueError(f"{label!r} is not one of the labels {names}")
 
 
 def tagged(tags: Any, names: list[str]) -> list[int | None] | None:
-    return None if tags is None else [index(tag, names) for tag in (_names(tags) if isinstance(tags, str) else tags)]
+    return (
+        None
+        if tags is None
+        else [index(tag, names) for tag in (_names(tags) if isinstance(tags, str) else tags)] or None
+    )
 
 
-def mask_of(mask: Any, names: list[str]) -> NDArray[np.int32] | None:
+def mask_of(mask: Any, order: list[str], names: list[str]) -> NDArray[np.int32] | None:
+    """From places in `order` to places in `names`."""
     if mask is None:
         return None
-    array = np.asarray(mask)
+    if not order:
+        raise ValueError("with a knowledge file, `labels` must list what the numbers of a mask stand for, from 0")
+    array = np.asarray(Image.open(mask) if is_path(mask) else mask)
     if array.ndim != 2 or array.dtype.kind not in "biu":
         raise ValueError(
             f"a mask is whole numbers by row and column; this has the shape {array.shape} and the type {array.dtype}"
         )
-    is_labelled = (array >= 0) & (array < len(names))
+    is_labelled = (array >= 0) & (array < len(order))
     if not is_labelled.any():
         raise ValueError(
-            f"a mask has none of the labels 0 to {len(names) - 1}; it holds {np.unique(array)[:6].tolist()}"
+            f"a mask has none of the labels 0 to {len(order) - 1}; it holds {np.unique(array)[:6].tolist()}"
         )
-    return np.where(is_labelled, array.astype(np.int32), np.int32(-1))
+    places = np.array([*(index(name, names) for name in order), -1], np.int32)
+    return places[np.where(is_labelled, array.astype(np.int64), -1)]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
-from ._images import picture
+from ._images import is_colour_image, picture
 from ._knowledge import Knowledge, SceneEstimator, mask_of, names_in, tagged
 from ._work import Path, each, is_path
 
@@ -38,7 +38,7 @@ class SceneLabeller(SceneEstimator):
 
     `knowledge` is a dict from each scene to the labels that it may hold, a list of labels if there
     is one scene, or a knowledge file. In a mask, a label is its place in `labels`, which by default
-    lists them as they first appear; any other number, such as -1 or 255, is not labelled.
+    lists them as they first appear, and must be given with a file; any other number, such as -1 or 255, is not labelled.
     `backbone`, such as `"facebook/dinov2-small"`, is far better on real photos, and `cache` is a folder
     for its features. `method` is `"auto"`, or the paper's `"ml"`, `"mul"` or `"mulsc"`.
 
@@ -92,8 +92,11 @@ class SceneLabeller(SceneEstimator):
             )
             knowledge = self._knowledge(tags)
             names = names_in(knowledge)
+            order = (
+                [str(name) for name in self.labels] if self.labels is not None else [] if is_path(knowledge) else names
+            )
             entries = [
-                (photo, str(scene), mask_of(mask, names), tagged(own, names))
+                (photo, str(scene), mask_of(mask, order, names), tagged(own, names))
                 for photo, scene, mask, own in zip(photos, scenes, masks, tags, strict=True)
             ]
             self._adopt(
@@ -111,7 +114,7 @@ class SceneLabeller(SceneEstimator):
     def _answers(self, photos: Any, draws: bool = False) -> list[Any]:
         check_is_fitted(self)
         with self._watched() as watcher:
-            if is_path(photos) or (isinstance(photos, np.ndarray) and photos.ndim == 3 and photos.shape[2] in (3, 4)):
+            if is_path(photos) or is_colour_image(photos):
                 raise ValueError("put the photo in a list, or use label()")
             answers = self._model.label(
                 [picture(photo) for photo in photos], str(self.backbone) if self.backbone else None, draws, watcher
@@ -127,6 +130,12 @@ class SceneLabeller(SceneEstimator):
     def predict_proba(self, photos: Any) -> NDArray[np.float64]:
         """The probability of each scene in `classes_`; NaN for a blank photo."""
         return np.array([answer[0] if answer else [np.nan] * len(self.classes_) for answer in self._answers(photos)])
+
+    def score(self, photos: Any, scenes: Any) -> float:
+        """The share of the photos that get their scene. A blank one counts as wrong."""
+        probabilities = self.predict_proba(photos)
+        is_right = self.classes_[probabilities.argmax(axis=1)].astype(str) == np.asarray(scenes).astype(str)
+        return float((is_right & ~np.isnan(probabilities[:, 0])).mean())
 
     def label(self, photo: Any) -> Labelling | None:
         """All that is said of one photo; `None` if it is blank."""

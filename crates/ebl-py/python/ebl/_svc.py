@@ -1,5 +1,6 @@
 """The support vector machine."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _native
-from ._work import Estimator, seed_of, values_of
+from ._work import EblWarning, Estimator, seed_of, values_of
 
 _CHECKS: dict[str, Any] = {"accept_sparse": "csr", "dtype": [np.float64, np.float32]}
 
@@ -85,11 +86,8 @@ class SVC(ClassifierMixin, Estimator):
         if self.decision_function_shape not in ("ovr", "ovo"):
             raise ValueError("decision_function_shape must be 'ovr' or 'ovo'")
         if explanations is not None:
-            if np.ndim(explanations) == 1:
-                explanations = sparse.csr_matrix(np.array([explanations], float))[np.zeros(len(labels), int)]
-            explanations = check_array(explanations, input_name="explanations", **_CHECKS)
-            if explanations.shape != X.shape:
-                raise ValueError(f"the explanations have the shape {explanations.shape}, and X has {X.shape}")
+            explanations = self._explanations(explanations, X.shape)
+        self._is_standardised = bool(self.standardise)
         weights = compute_class_weight(self.class_weight, classes=classes, y=y)
         header = ([str(name) for name in classes], X.shape[1], list(getattr(self, "feature_names_in_", [])))
         with self._watched() as watcher:
@@ -106,10 +104,29 @@ class SVC(ClassifierMixin, Estimator):
                 "memory": int(self.cache_size * 1e6),
                 "seed": seed_of(self.random_state),
             }
+            if not (self.standardise or sparse.issparse(X)):
+                deviations, means = X[:1000].std(axis=0, dtype=float), X[:1000].mean(axis=0, dtype=float)
+                if ((deviations > 1e-14 * abs(means)) & (deviations < 1e-5 * abs(means))).any():
+                    watcher.warn("a feature varies only beyond its fifth digit, and needs standardise=True")
             masks = None if explanations is None else self._rows(explanations)
             model = _native.Classifier.fit(self._rows(X), labels.tolist(), masks, header, settings, watcher)
         self.class_weight_ = weights
         return self._adopt(model, classes)
+
+    def _explanations(self, given: Any, shape: tuple[int, int]) -> Any:
+        names = list(getattr(self, "feature_names_in_", []))
+        if names and not sparse.issparse(given) and hasattr(given, "keys"):
+            if set(given.keys()) != set(names):
+                raise ValueError(f"the explanations name {list(given.keys())}, and X has {names}")
+            given = np.transpose([given[name] for name in names])
+        if np.ndim(given) == 0:
+            raise ValueError("the explanations must be an array, or be named as the columns of a data frame X")
+        if np.ndim(given) == 1:
+            given = sparse.csr_matrix(np.array([given], float))[np.zeros(shape[0], int)]
+        given = check_array(given, input_name="explanations", **_CHECKS)
+        if given.shape != shape:
+            raise ValueError(f"the explanations have the shape {given.shape}, and X has {shape}")
+        return given
 
     def _gamma(self, X: Any) -> float | None:
         if self.gamma == "auto" or (self.gamma == "scale" and self.standardise):
@@ -122,7 +139,7 @@ class SVC(ClassifierMixin, Estimator):
     def _rows(self, X: Any) -> Any:
         if not sparse.issparse(X):
             # Only centring has a use for more digits.
-            return np.ascontiguousarray(X, np.float64 if self.standardise else np.float32)
+            return np.ascontiguousarray(X, np.float64 if self._is_standardised else np.float32)
         if not X.has_canonical_format:
             X = X.copy()
             X.sum_duplicates()
@@ -141,7 +158,7 @@ class SVC(ClassifierMixin, Estimator):
         about = model.describe()
         same = ("kernel", "degree", "gamma", "coef0", "probability", "confidence", "standardise")
         self = cls(C=about["cost"] or 1.0, **{name: about[name] for name in same})
-        self._columns, self._width = about["columns"], about["features"]
+        self._columns, self._width, self._is_standardised = about["columns"], about["features"], about["standardise"]
         return self._adopt(model, values_of(about["classes"]))
 
     def _cases(self, X: Any) -> Any:
@@ -150,13 +167,19 @@ class SVC(ClassifierMixin, Estimator):
             return self._rows(validate_data(self, X, reset=False, **_CHECKS))
         # A model from a file matches and encodes a frame's columns as the command does.
         if hasattr(X, "to_csv") and (self._columns or self._is_encoded):
-            return X.to_csv(index=False, header=bool(self._columns), na_rep="NA")
+            if self._is_encoded or not set(self._columns) <= set(X.columns) or X[self._columns].isna().any(axis=None):
+                return X.to_csv(index=False, header=bool(self._columns), na_rep="NA")
+            X = X[self._columns]
         if self._is_encoded:
             raise ValueError("the model encodes text columns or leaves some out, so it needs a data frame")
         X = check_array(X, **_CHECKS)
         # LIBSVM's files do not say how many features there are.
         if X.shape[1] != self._width and (self._columns or (X.shape[1] < self._width and not sparse.issparse(X))):
             raise ValueError(f"X has {X.shape[1]} features, and the model has {self._width}")
+        if X.shape[1] > self._width:
+            warnings.warn(
+                f"X has {X.shape[1]} features, and the model has seen {self._width}", EblWarning, stacklevel=4
+            )
         return self._rows(X)
 
     def _answers(self, X: Any) -> NDArray[np.float64]:

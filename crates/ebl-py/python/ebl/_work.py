@@ -1,6 +1,7 @@
 """What all estimators share: threads, progress, warnings, names and files."""
 
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -25,6 +26,8 @@ class Watcher:
     """Is told by the native code how far it is, and what to warn of."""
 
     def __init__(self, n_jobs: int | None) -> None:
+        if not isinstance(n_jobs or 0, (int, np.integer)):
+            raise ValueError(f"n_jobs must be a whole number, not {n_jobs!r}")  # noqa: TRY004
         self.threads = max(n_jobs or 0, 0)
         self.heard: list[str] = []
         self.bar: Any = None
@@ -40,7 +43,8 @@ class Watcher:
         self.bar.update(done - self.bar.n)
 
     def warn(self, message: str) -> None:
-        self.heard.append(message)
+        # The library names the command's flags.
+        self.heard.append(re.sub(r"(?<![\w-])--([a-z]+)", r"`\1`", message))
 
 
 class Estimator(BaseEstimator):
@@ -102,4 +106,5 @@ def each(values: Any, count: int, what: str) -> list[Any]:
         return [given.get(index) for index in range(count)]
     if isinstance(values, str) or len(values) != count:
         raise ValueError(f"{what} must have one entry for each of the {count} images")
-    return list(values)
+    # A data frame has NaN in an empty cell.
+    return [None if isinstance(value, float) and np.isnan(value) else value for value in values]

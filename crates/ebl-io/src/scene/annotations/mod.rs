@@ -7,7 +7,7 @@ mod labelme;
 mod outlines;
 mod voc;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,11 +15,12 @@ pub(super) use self::coco::CocoWriter;
 pub(super) use self::drawing::Drawing;
 pub(super) use self::labelme::to_labelme;
 pub(super) use self::outlines::{Outline, outlines};
+pub(crate) use self::voc::is_label_map;
 use super::TaggedPhoto;
 use super::photos::stem;
 use crate::folders::{ending, files_under, is_image};
 use crate::names::{composed, folded, quoted};
-use crate::own_work::is_set_aside;
+use crate::own_work::{is_set_aside, is_uncorrected};
 use crate::text::read_text;
 use crate::xml::check_depth;
 use crate::{Error, Warning, limits};
@@ -90,6 +91,37 @@ impl Annotations {
             }
         }
         Ok(all)
+    }
+
+    /// What of these annotations does not serve the photos as their author may think.
+    pub(super) fn warnings(&self, photos: &[TaggedPhoto]) -> Vec<Warning> {
+        let (mut passed_over, mut uncorrected) = (Vec::new(), Vec::new());
+        for photo in photos {
+            let is_mask = |found: &&Annotation| matches!(found, Annotation::Picture(path, _) if path.canonicalize().ok() != photo.path.canonicalize().ok());
+            for mask in self.found.get(&stem(&photo.path)).into_iter().flatten().filter(is_mask) {
+                match (Some(mask) == photo.annotation.as_ref(), is_uncorrected(mask.path())) {
+                    (true, true) => uncorrected.push(mask.path().to_owned()),
+                    (false, false) => passed_over.push(mask.path().to_owned()),
+                    _ => {}
+                }
+            }
+        }
+        let stems = HashSet::<_>::from_iter(photos.iter().map(|photo| stem(&photo.path)));
+        let has_bare_photos = photos.iter().any(|photo| photo.mask.is_none());
+        let strays = self.found.iter().filter(|(stem, found)| {
+            has_bare_photos && !stems.contains(*stem) && matches!(found[0], Annotation::Drawn(..))
+        });
+        [
+            Warning::about(passed_over, Warning::MasksBesideOutlines),
+            Warning::about(uncorrected, Warning::UncorrectedMasks),
+            Warning::about(
+                BTreeSet::from_iter(strays.map(|stray| stray.0.clone())),
+                Warning::UnknownPhotos,
+            ),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     /// Whether the file is of a kind that holds outlines.

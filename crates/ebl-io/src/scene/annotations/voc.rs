@@ -10,7 +10,7 @@ use crate::{Error, limits};
 #[derive(Debug, PartialEq, Eq)]
 pub(in crate::scene) struct LabelMap(pub Vec<(String, Option<[u8; 3]>)>);
 
-pub(super) fn is_label_map(path: &Path) -> bool {
+pub(crate) fn is_label_map(path: &Path) -> bool {
     path.file_name().is_some_and(|name| {
         ["labelmap.txt", "class_names.txt"].iter().any(|known| name.eq_ignore_ascii_case(known))
     })
