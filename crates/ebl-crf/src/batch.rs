@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use crate::Graph;
-use crate::lanes::{BLOCK, LANES, Lanes, multiply, outer_products, vectorised};
+use crate::lanes::{BLOCK, LANES, Lanes, in_turn, multiply, outer_products, vectorised};
 use crate::objective::Counts;
 use crate::weights::Layout;
 
@@ -83,6 +83,7 @@ impl<'a> Batch<'a> {
                         } else {
                             bias * Lanes(from_fn(|lane| row[labels[lane]]))
                         };
+                        in_turn();
                     }
                 }
                 let mut scale = Lanes::ONE;
@@ -94,6 +95,7 @@ impl<'a> Batch<'a> {
                     let share = Lanes::ONE / sum;
                     for belief in belief.iter_mut() {
                         *belief = *belief * share;
+                        in_turn();
                     }
                     scale = scale * sum;
                     if parent.is_none() || !scale.0.iter().all(|scale| SAFE.contains(scale)) {
@@ -107,6 +109,7 @@ impl<'a> Batch<'a> {
                     multiply(&self.table, belief, message);
                     for (belief, &message) in beliefs[parent * k..][..k].iter_mut().zip(&*message) {
                         *belief = *belief * message;
+                        in_turn();
                     }
                 }
             },
@@ -137,11 +140,13 @@ impl<'a> Batch<'a> {
                     let cavity = &mut messages[edge.to * k..][..k];
                     for (cavity, &parent) in cavity.iter_mut().zip(&marginals[edge.from * k..]) {
                         *cavity = parent / *cavity;
+                        in_turn();
                     }
                     let marginal = &mut marginals[edge.to * k..][..k];
                     multiply(&self.table, cavity, marginal);
                     for (marginal, &belief) in marginal.iter_mut().zip(&beliefs[edge.to * k..]) {
                         *marginal = *marginal * belief;
+                        in_turn();
                     }
                 }
                 let rows = counts.labels.chunks_exact_mut(self.layout.labels);
@@ -150,6 +155,7 @@ impl<'a> Batch<'a> {
                         marginal.iter().zip(&mut totals).zip(&self.labels)
                     {
                         *total = *total + shares;
+                        in_turn();
                         if self.is_whole {
                             row[labels[0]] += shares.0.iter().sum::<f64>();
                         } else {

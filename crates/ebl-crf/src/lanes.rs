@@ -16,6 +16,12 @@ pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     pulp::Arch::new().dispatch(work)
 }
 
+/// Keeps the compiler from vectorising a loop across its rounds, which would take the lanes apart.
+#[inline(always)]
+pub(crate) fn in_turn() {
+    std::hint::black_box(());
+}
+
 #[derive(Debug, Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Lanes(pub [f64; LANES]);
@@ -29,6 +35,7 @@ impl Lanes {
         let mut sum = Self::ZERO;
         for &value in values {
             sum = sum + value;
+            in_turn();
         }
         sum
     }

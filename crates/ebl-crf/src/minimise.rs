@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-const MEMORY: usize = 10;
+/// A pass over the examples costs far more than a long memory does.
+const MEMORY: usize = 40;
 
 /// A line search may not go on for ever.
 const EVALUATIONS_AN_ITERATION: usize = 20;

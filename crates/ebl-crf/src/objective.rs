@@ -63,8 +63,8 @@ impl<'a> Likelihood<'a> {
     /// The value and the gradient.
     pub(crate) fn evaluate(&self, weights: &[f64], examples: &[Example]) -> (f64, Vec<f64>) {
         let (layout, batches) = (self.layout, self.batches(weights));
-        let part = |examples: &[Example]| {
-            let (mut value, mut gradient, mut sweeps) = (0.0, vec![0.0; weights.len()], Vec::new());
+        let part = |sweeps: &mut Vec<Sweep>, examples: &[Example]| {
+            let (mut value, mut gradient) = (0.0, vec![0.0; weights.len()]);
             for example in examples {
                 let features = example.regions.features.map(f64::from);
                 let scores = layout.appearance_of(weights) * &features;
@@ -72,7 +72,7 @@ impl<'a> Likelihood<'a> {
                 let counts =
                     &mut Counts { labels: residuals.as_mut_slice(), gradient: &mut gradient };
                 value += self
-                    .batched(&batches, example, &scores, &mut sweeps, counts)
+                    .batched(&batches, example, &scores, sweeps, counts)
                     .unwrap_or_else(|| self.scene_by_scene(weights, example, &scores, counts));
                 let (dimension, regions) = features.shape();
                 let transposed = DMatrixView::from_slice_with_strides(
@@ -91,8 +91,10 @@ impl<'a> Likelihood<'a> {
             }
             (value, gradient)
         };
-        let parts: Vec<_> =
-            examples.par_chunks(examples.len().div_ceil(PARTS).max(1)).map(part).collect();
+        let parts: Vec<_> = examples
+            .par_chunks(examples.len().div_ceil(PARTS).max(1))
+            .map_init(Vec::new, part)
+            .collect();
         parts.into_iter().fold(
             (0.0, vec![0.0; weights.len()]),
             |(sum, mut total), (value, gradient)| {

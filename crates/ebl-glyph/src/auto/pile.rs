@@ -14,7 +14,7 @@ use crate::prototypes::Prototypes;
 use crate::{Error, Glyph};
 
 /// The most glyphs of a pile that are looked at, in all and for each class.
-pub(crate) const MAX_PILE: usize = 4000;
+pub(crate) const MAX_PILE: usize = 3000;
 const PER_CLASS: usize = 400;
 /// A glyph has a neighbour for each eight glyphs of an average class, within these bounds.
 const NEIGHBOURS: [usize; 2] = [2, 12];

@@ -58,6 +58,8 @@ impl Cascade {
             },
             false => Self {
                 inverse_temperature: CASCADE.inverse_temperature * (1.0 - 1.0 / classes as f32),
+                // Many classes that are no candidates would otherwise add up to much of the probability.
+                unverified_score: CASCADE.unverified_score - (classes as f32 / 25.0).ln().max(0.0),
                 ..CASCADE
             },
         }
