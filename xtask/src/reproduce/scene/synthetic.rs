@@ -24,8 +24,9 @@ struct Run {
     figures: Vec<Figure>,
 }
 
-pub(crate) fn synthetic(options: &Options) -> Result<Vec<Finding>> {
-    let seeds = if options.quick { 6 } else { 30 };
+pub(crate) fn synthetic(_: &Options) -> Result<Vec<Finding>> {
+    // Fewer seeds, even in a quick run, would leave the verdicts to chance.
+    let seeds = 30;
     let mut runs: Vec<Run> = (0..seeds).into_par_iter().map(run).collect::<Result<_>>()?;
     let scenes = spreads(&runs.iter().map(|run| run.scenes).collect::<Vec<_>>());
     let regions = spreads(&runs.iter().map(|run| run.regions).collect::<Vec<_>>());
@@ -56,12 +57,7 @@ pub(crate) fn synthetic(options: &Options) -> Result<Vec<Finding>> {
     Ok(vec![
         errors
             .judge(finding, "synthetic scenes")
-            .claim_if(
-                !options.quick,
-                "MULSC's region error is at most 11 %",
-                format!("{mulsc:.1} %"),
-                mulsc <= 11.0,
-            )
+            .claim("MULSC's region error is at most 11 %", format!("{mulsc:.1} %"), mulsc <= 11.0)
             .claim(
                 "Training under the constraints beats applying them afterwards",
                 format!("{mulsc:.1} % against {masked:.1} %"),
