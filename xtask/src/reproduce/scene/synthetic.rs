@@ -53,7 +53,6 @@ pub(crate) fn synthetic(_: &Options) -> Result<Vec<Finding>> {
         ceiling: f64::min(6.0, scenes[0].mean / 3.0),
     };
     let [_, _, mulsc, masked, _, _, auto, limit] = regions.map(|spread| spread.mean);
-    // The bound is on the mean of 30 seeds; one seed varies by several points.
     Ok(vec![
         errors
             .judge(finding, "synthetic scenes")
