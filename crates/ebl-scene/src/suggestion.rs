@@ -7,6 +7,7 @@ use ebl_metrics::arg_max;
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
+use crate::thinning::one_of;
 use crate::{Description, Error, Model};
 
 /// A photo's regions are sorted into this many things.
@@ -101,9 +102,7 @@ pub fn suggest(
     // A photo's things lie in an order, so a fixed stride could meet only some kinds.
     let step = things.len().div_ceil(CLIENTS);
     let clients =
-        Vec::from_iter((0..).zip(things.chunks(step)).map(|(rank, run)| {
-            run[((0.618_034 * rank as f32).fract() * run.len() as f32) as usize]
-        }));
+        Vec::from_iter(things.chunks(step).enumerate().map(|(rank, run)| one_of(run, rank)));
     let looks = DMatrix::from_fn(clients.len(), first.look.len(), |client, feature| {
         clients[client].look[feature]
     });

@@ -5,6 +5,11 @@ use std::collections::BTreeMap;
 use crate::error::check_length;
 use crate::{Description, Error};
 
+/// One of the run with this rank. The golden ratio varies its place from run to run.
+pub(crate) fn one_of<T: Copy>(run: &[T], rank: usize) -> T {
+    run[((0.618_034 * rank as f32).fract() * run.len() as f32) as usize]
+}
+
 impl Description {
     /// About `most` of the regions, and their labels. Each label keeps its share of the area, and a
     /// rare one keeps more of its regions. The result has no pixels and no edges, and is for training.
@@ -28,7 +33,7 @@ impl Description {
             for rank in 0..count {
                 let run =
                     &regions[rank * regions.len() / count..(rank + 1) * regions.len() / count];
-                kept.push(run[((0.618_034 * rank as f32).fract() * run.len() as f32) as usize]);
+                kept.push(one_of(run, rank));
                 areas.push(run.iter().map(|&region| self.areas[region]).sum());
             }
         }

@@ -44,7 +44,10 @@ impl Encoding {
             Self::Number { .. } => Some((0, truth(cell).map_or_else(|| feature(cell), Ok)?)),
             Self::Text(values) => {
                 let value = category(cell);
-                let alike = || values.iter().position(|known| gist(known) == gist(&value));
+                let alike = || {
+                    let wanted = gist(&value);
+                    values.iter().position(|known| gist(known) == wanted)
+                };
                 values.binary_search(&value).ok().or_else(alike).map(|at| (at, 1.0))
             }
             Self::Ignored => None,

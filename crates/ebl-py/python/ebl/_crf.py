@@ -62,12 +62,6 @@ class HiddenCRF(ClassifierMixin, SceneEstimator):
             self._adopt(_native.Labeller.fit_regions(images, self._settings(knowledge), watcher), scenes)
         return self
 
-    @classmethod
-    def _around(cls, model: _native.Labeller) -> "HiddenCRF":
-        self = cls(**cls._parameters(model))
-        self._adopt(model)
-        return self
-
     def _answers(self, X: Any, positions: Any, scenes: Any = None) -> list[Any]:
         check_is_fitted(self)
         with self._watched() as watcher:

@@ -1,7 +1,7 @@
 """What the two estimators of scenes share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,9 @@ from PIL import Image
 
 from . import _native
 from ._work import Estimator, Path, each, is_path, values_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 Knowledge = Mapping[Any, Sequence[str]] | Sequence[str] | Path
 
@@ -65,9 +68,12 @@ class SceneEstimator(Estimator):
         )
 
     @classmethod
-    def _parameters(cls, model: _native.Labeller) -> dict[str, Any]:
+    def _around(cls, model: _native.Labeller) -> "Self":
+        # A file names no backbone to download: its own is looked for where it was, and in the cache.
         (labels, lists), method, _, _ = model.describe()
-        return {"knowledge": dict(lists), "labels": labels, "method": method}
+        self = cls(knowledge=dict(lists), labels=labels, method=method)
+        self._adopt(model)
+        return self
 
 
 def _names(names: Any) -> list[str]:

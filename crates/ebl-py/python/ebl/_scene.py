@@ -104,13 +104,6 @@ class SceneLabeller(SceneEstimator):
             )
         return self
 
-    @classmethod
-    def _around(cls, model: _native.Labeller) -> "SceneLabeller":
-        # A file names no backbone to download: its own is looked for where it was, and in the cache.
-        self = cls(**cls._parameters(model))
-        self._adopt(model)
-        return self
-
     def _answers(self, photos: Any, draws: bool = False) -> list[Any]:
         check_is_fitted(self)
         with self._watched() as watcher:
