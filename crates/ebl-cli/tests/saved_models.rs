@@ -62,7 +62,7 @@ fn kept_models() -> Vec<std::path::PathBuf> {
     let files = fs::read_dir(fixture("models")).unwrap().map(|entry| entry.unwrap().path());
     let mut models: Vec<_> =
         files.filter(|file| file.extension() == Some("ebl".as_ref())).collect();
-    assert!(models.len() >= 25);
+    assert!(models.len() >= 30);
     models.retain(|model| {
         cfg!(feature = "backbone") || !model.to_string_lossy().contains("scene-backbone")
     });
@@ -75,4 +75,16 @@ fn saved_models_predict_what_they_did() {
         let model = format!("fixtures/models/{}", kept.file_name().unwrap().display());
         assert_same_answers(&kept, &Sandbox::new(), &model);
     }
+}
+
+#[test]
+fn saved_corrections_teach_a_saved_model() {
+    let sandbox = Sandbox::new();
+    let update = sandbox.succeeds(
+        "glyph update fixtures/models/glyph-templates-v2.ebl \
+         --corrections fixtures/models/corrections-v2.json --out new.ebl",
+    );
+    assert!(update.stderr.contains("4 more samples") && update.stderr.contains("1 marks"));
+    let answer = sandbox.succeeds("glyph predict new.ebl fixtures/digits/test/7/01.png").stdout;
+    assert!(answer.contains("01.png,7,"), "{answer}");
 }
