@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use url::Url;
-
 /// A variable that is empty counts as not set.
 fn variable(name: &str) -> Option<String> {
     Some(std::env::var(name).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
@@ -53,19 +51,4 @@ pub(crate) fn endpoint() -> String {
 
 pub(crate) fn is_offline() -> bool {
     is_on("HF_HUB_OFFLINE") || is_on("TRANSFORMERS_OFFLINE")
-}
-
-/// The proxy for an address, unless `NO_PROXY` names its host or a domain above it.
-pub(crate) fn proxy(url: &Url) -> Option<String> {
-    let either = |name: &str| variable(name).or_else(|| variable(&name.to_uppercase()));
-    let host = url.host_str()?;
-    let spellings = [format!(".{host}"), format!(".{host}:{}", url.port_or_known_default()?)];
-    let covers = |entry: &str| {
-        let domain = format!(".{}", entry.trim_start_matches(['*', '.']).to_lowercase());
-        entry == "*" || spellings.iter().any(|spelling| spelling.ends_with(&domain))
-    };
-    let is_direct = either("no_proxy").is_some_and(|list| list.split([',', ' ']).any(covers));
-    either(&format!("{}_proxy", url.scheme()))
-        .or_else(|| either("all_proxy"))
-        .filter(|_| !is_direct)
 }

@@ -1,23 +1,23 @@
 //! Requests to the Hugging Face hub.
 //!
 //! The commit is asked for with HEAD, as Python's client does. hf-hub's client asks with a ranged
-//! GET, to which a caching mirror answers without the hub's headers. Redirects are followed here,
-//! since those headers are on the redirect, and the token must not follow one to another host.
+//! GET, to which a caching mirror answers without the hub's headers.
 
 use std::fmt::Display;
 use std::io::Read;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
-use ureq::{AgentBuilder, Proxy, Response};
-use url::Url;
+use ebl_progress::Observer;
+use ureq::http::{Method, Request, Response};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body};
 
 use crate::files::CONFIG;
 use crate::{Error, environment};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_TIMEOUT: Duration = Duration::from_secs(300);
-const MAX_REDIRECTS: usize = 10;
+const MAX_REDIRECTS: u32 = 10;
 /// Twice the largest DINOv2.
 const MAX_BYTES: usize = 10 << 30;
 const STEP: u64 = 1 << 20;
@@ -26,16 +26,19 @@ const STEP: u64 = 1 << 20;
 pub(crate) struct Hub<'a>(pub &'a str);
 
 impl Hub<'_> {
-    /// The commit at the head of the main branch.
+    /// The commit at the head of the main branch. A redirect names it, unless the model was renamed.
     pub(crate) fn commit(&self) -> Result<String, Error> {
-        let named = |response: &Response| {
-            let commit = response.header("x-repo-commit")?;
-            (commit.len() >= 40 && commit.bytes().all(|digit| digit.is_ascii_hexdigit()))
-                .then(|| commit.to_owned())
-        };
-        let response =
-            self.request("HEAD", "main", CONFIG, |response| named(response).is_some())?;
-        named(&response).ok_or_else(|| self.failure("the server did not name the model's commit"))
+        for redirects in [0, MAX_REDIRECTS] {
+            let response = self.request(Method::HEAD, "main", CONFIG, redirects)?;
+            let named = response.headers().get("x-repo-commit").and_then(|name| name.to_str().ok());
+            let is_hash = |name: &&str| {
+                name.len() >= 40 && name.bytes().all(|digit| digit.is_ascii_hexdigit())
+            };
+            if let Some(commit) = named.filter(is_hash) {
+                return Ok(commit.to_owned());
+            }
+        }
+        Err(self.failure("the server did not name the model's commit"))
     }
 
     /// A file's content. It is held in memory, so that an interrupted download leaves nothing behind.
@@ -43,11 +46,11 @@ impl Hub<'_> {
         &self,
         commit: &str,
         file: &'static str,
-        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
+        observer: Observer,
     ) -> Result<Vec<u8>, Error> {
-        let response = self.request("GET", commit, file, |_| false)?;
-        let total = response.header("content-length").and_then(|text| text.parse().ok());
-        let (mut body, mut bytes) = (response.into_reader(), Vec::new());
+        let body = self.request(Method::GET, commit, file, MAX_REDIRECTS)?.into_body();
+        let total = body.content_length().map(|bytes| bytes as usize);
+        let (mut body, mut bytes) = (body.into_reader(), Vec::new());
         while body
             .by_ref()
             .take(STEP)
@@ -68,14 +71,13 @@ impl Hub<'_> {
         Ok(bytes)
     }
 
-    /// Follows redirects, as far as one that `is_enough`.
     fn request(
         &self,
-        method: &str,
+        method: Method,
         revision: &str,
         file: &'static str,
-        is_enough: impl Fn(&Response) -> bool,
-    ) -> Result<Response, Error> {
+        redirects: u32,
+    ) -> Result<Response<Body>, Error> {
         if environment::is_offline() {
             return Err(self.failure("it is not in the cache, and HF_HUB_OFFLINE is set"));
         }
@@ -90,36 +92,24 @@ impl Hub<'_> {
             environment::endpoint().trim_end_matches('/'),
             self.0
         );
-        let mut url =
-            Url::parse(&address).map_err(|error| self.failure(format!("HF_ENDPOINT: {error}")))?;
-        let hub = url.origin();
-        for _ in 0..MAX_REDIRECTS {
-            let mut agent = AgentBuilder::new()
-                .timeout_connect(CONNECT_TIMEOUT)
-                .timeout_read(READ_TIMEOUT)
-                .redirects(0);
-            if let Some(proxy) = environment::proxy(&url) {
-                agent = agent.proxy(Proxy::new(proxy).map_err(|error| self.failure(error))?);
-            }
-            let mut request = agent.build().request_url(method, &url);
-            if let Some(token) = token.as_ref().filter(|_| url.origin() == hub) {
-                request = request.set("authorization", &format!("Bearer {token}"));
-            }
-            let response = request.call().map_err(|error| match error {
-                ureq::Error::Status(status @ (401 | 403 | 404), _) => {
-                    Error::UnknownName { name: self.0.to_owned(), file, status }
-                }
-                other => self.failure(other),
-            })?;
-            match response
-                .header("location")
-                .filter(|_| response.status() >= 300 && !is_enough(&response))
-            {
-                Some(next) => url = url.join(next).map_err(|error| self.failure(error))?,
-                None => return Ok(response),
-            }
+        let mut request = Request::builder().method(method).uri(address);
+        if let Some(token) = token {
+            request = request.header("authorization", format!("Bearer {token}"));
         }
-        Err(self.failure("the server redirects without end"))
+        let request =
+            request.body(()).map_err(|error| self.failure(format!("HF_ENDPOINT: {error}")))?;
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+        let settings = Agent::config_builder()
+            .tls_config(tls.build())
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .timeout_per_read(Some(READ_TIMEOUT))
+            .max_redirects(redirects);
+        settings.build().new_agent().run(request).map_err(|error| match error {
+            ureq::Error::StatusCode(status @ (401 | 403 | 404)) => {
+                Error::UnknownName { name: self.0.to_owned(), file, status }
+            }
+            other => self.failure(other),
+        })
     }
 
     pub(crate) fn failure(&self, cause: impl Display) -> Error {

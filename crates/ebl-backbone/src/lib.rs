@@ -17,7 +17,6 @@
 mod activation;
 mod backbone;
 mod config;
-mod deprecated;
 mod embedding;
 mod environment;
 mod error;

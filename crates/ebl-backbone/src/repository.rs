@@ -2,10 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use ebl_progress::UNOBSERVED;
+use ebl_progress::{Observer, UNOBSERVED};
 
 use crate::config::Config;
 use crate::files::{CONFIG, PREPROCESSOR, WEIGHTS};
@@ -30,10 +29,7 @@ impl Files {
     ///
     /// The variables of `huggingface_hub`, such as `HF_HOME` and `HF_TOKEN`, and those for proxies
     /// have their usual meanings. The observer is told the bytes of the weights.
-    pub fn download(
-        name: &str,
-        observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
-    ) -> Result<Self, Error> {
+    pub fn download(name: &str, observer: Observer) -> Result<Self, Error> {
         let is_word = |part: &str| {
             part.starts_with(char::is_alphanumeric)
                 && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
@@ -99,11 +95,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// A server need not say how long a file is, but each of these shows whether it is whole.
-    fn add(
-        &self,
-        file: &'static str,
-        observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
+    fn add(&self, file: &'static str, observer: Observer) -> Result<(), Error> {
         let bytes = self.hub.get(&self.commit, file, observer)?;
         let is_whole = match file {
             WEIGHTS => Tensors::parse(&bytes).is_ok(),

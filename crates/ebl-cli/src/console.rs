@@ -4,13 +4,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use ebl::io::Advice;
 use ebl::metrics::printable;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-/// A mistake in the arguments that only shows after parsing them. It gives exit status 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct WrongCall(pub String);
+use crate::failure::with_flags;
 
 pub(crate) struct Console {
     quiet: bool,
@@ -54,8 +52,10 @@ impl Console {
         }
     }
 
-    pub(crate) fn warn(&self, warnings: impl IntoIterator<Item = impl Display>) {
-        warnings.into_iter().for_each(|warning| self.say(format_args!("warning: {warning}")));
+    pub(crate) fn warn(&self, warnings: impl IntoIterator<Item: Advice>) {
+        warnings
+            .into_iter()
+            .for_each(|warning| self.say(format_args!("warning: {}", with_flags(&warning))));
     }
 
     pub(crate) fn error(&self, text: impl Display) {

@@ -1,7 +1,9 @@
 //! The `ebl` command: arguments, progress bars and printing.
 
 mod console;
+mod failure;
 mod glyph;
+mod info;
 mod output;
 mod scene;
 mod svm;
@@ -11,8 +13,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
 use console::Console;
+
+use crate::failure::Failure;
 
 /// Image understanding from few labels plus what you already know.
 #[derive(Parser)]
@@ -70,20 +73,19 @@ enum Command {
     },
 }
 
-fn run(arguments: Arguments) -> anyhow::Result<()> {
+fn run(arguments: Arguments) -> failure::Result<()> {
     let threads = arguments.threads.map_or(0, usize::from);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .use_current_thread()
+        .build_global()
+        .map_err(Failure::of)?;
     let console = Console::new(arguments.quiet);
     match arguments.command {
         Command::Scene(command) => scene::run(command, &console),
         Command::Glyph(command) => glyph::run(command, arguments.seed, &console),
         Command::Svm(command) => svm::run(command, arguments.seed, &console),
-        Command::Info { model } => {
-            let properties = ebl::io::ModelFile::open(&model)?.properties()?;
-            properties.iter().try_for_each(|(name, value)| {
-                output::print(format_args!("{name}: {}", ebl::metrics::printable(value)))
-            })
-        }
+        Command::Info { model } => info::run(&model),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "ebl", &mut script);
@@ -93,16 +95,11 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    match run(Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.is::<output::Closed>() => ExitCode::SUCCESS,
-        Err(error) => {
-            Console::new(false).error(format!("{error:#}"));
-            let is_misuse =
-                |error: &ebl::io::Error| matches!(error.cause(), ebl::io::Cause::Misuse(_));
-            let is_wrong_call =
-                error.is::<console::WrongCall>() || error.downcast_ref().is_some_and(is_misuse);
-            ExitCode::from(if is_wrong_call { 2 } else { 1 })
-        }
-    }
+    let (message, status) = match run(Arguments::parse()) {
+        Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,
+        Err(Failure::Failed(message)) => (message, 1),
+        Err(Failure::WrongCall(message)) => (message, 2),
+    };
+    Console::new(false).error(message);
+    ExitCode::from(status)
 }

@@ -5,22 +5,18 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use ebl::io::Advice;
 use ebl::metrics::printable;
 use ebl::report::Page;
 use serde::Serialize;
 
 use crate::console::Console;
+use crate::failure::{Failure, Result, with_flags};
 
-/// The reader of our output, such as `head`, has had enough. It is no failure.
-#[derive(Debug, thiserror::Error)]
-#[error("standard output is closed")]
-pub(crate) struct Closed;
-
-fn failure(error: &io::Error) -> anyhow::Error {
+fn failure(error: &io::Error) -> Failure {
     match error.kind() {
-        io::ErrorKind::BrokenPipe => Closed.into(),
-        _ => anyhow::anyhow!("standard output: {error}"),
+        io::ErrorKind::BrokenPipe => Failure::Closed,
+        _ => Failure::Failed(format!("standard output: {error}")),
     }
 }
 
@@ -35,7 +31,11 @@ pub(crate) fn scores(
     scores: impl Serialize,
     as_json: bool,
 ) -> Result<()> {
-    if as_json { print(serde_json::to_value(scores)?) } else { print(evaluation) }
+    if as_json {
+        print(serde_json::to_value(scores).map_err(Failure::of)?)
+    } else {
+        print(evaluation)
+    }
 }
 
 pub(crate) fn save_page(path: &Path, page: &Page) -> Result<()> {
@@ -48,13 +48,16 @@ pub(crate) fn save_csv(
     console: &Console,
 ) -> Result<()> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.iter().try_for_each(|row| {
-        writer.write_record(row.as_ref().iter().map(|cell| inert(cell).into_owned()))
-    })?;
+    rows.iter()
+        .try_for_each(|row| {
+            writer.write_record(row.as_ref().iter().map(|cell| inert(cell).into_owned()))
+        })
+        .map_err(Failure::of)?;
+    let bytes = writer.into_inner().map_err(Failure::of)?;
     // A file of another kind is not an earlier table.
     match path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
-        true => ebl::io::write_atomically(path, &writer.into_inner()?)?,
-        false => console.warn(ebl::io::write_keeping_edits(path, &writer.into_inner()?)?),
+        true => ebl::io::write_atomically(path, &bytes)?,
+        false => console.warn(ebl::io::write_keeping_edits(path, &bytes)?),
     }
     Ok(())
 }
@@ -85,27 +88,33 @@ impl<'a> Csv<'a> {
         let cells = cells.into_iter().map(|cell| shown(inert(cell.as_ref())));
         self.writer.write_record(cells).map_err(|error| match error.kind() {
             csv::ErrorKind::Io(error) => failure(error),
-            _ => error.into(),
+            _ => Failure::of(error),
         })
+    }
+
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.writer.flush().map_err(|error| failure(&error))
     }
 
     /// Prints the rows, and the errors among them. Any error makes the run fail at its end.
     pub(crate) fn rows(
         mut self,
-        rows: impl Iterator<Item = Result<Vec<String>, ebl::io::Error>>,
+        rows: impl Iterator<Item = std::result::Result<Vec<String>, impl Advice>>,
     ) -> Result<()> {
         let mut failures = 0;
         for row in rows {
             match row {
                 Ok(cells) => self.row(cells)?,
                 Err(error) => {
-                    self.writer.get_ref().error(error);
+                    self.writer.get_ref().error(with_flags(&error));
                     failures += 1;
                 }
             }
         }
-        self.writer.flush().map_err(|error| failure(&error))?;
-        ensure!(failures == 0, "{failures} of the files could not be labelled");
+        self.finish()?;
+        if failures > 0 {
+            return Err(Failure::Failed(format!("{failures} of the files could not be labelled")));
+        }
         Ok(())
     }
 }

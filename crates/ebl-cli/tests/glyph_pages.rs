@@ -13,7 +13,7 @@ fn transcript() -> String {
 }
 
 fn files(sandbox: &Sandbox, folder: &str) -> Vec<std::path::PathBuf> {
-    let files = ebl::io::images_under(&sandbox.path(folder)).unwrap();
+    let files = ebl::image::folders::Unread::default().images_under(&sandbox.path(folder)).unwrap();
     files.iter().map(|file| file.strip_prefix(sandbox.path(folder)).unwrap().to_owned()).collect()
 }
 
@@ -47,7 +47,7 @@ fn a_page_is_read_and_its_glyphs_teach_a_model_the_classes_that_it_lacked() {
     let whole = sandbox.succeeds(&format!("glyph predict old.ebl {PAGE} --unknown"));
     assert!(whole.stdout.starts_with("file,label,probability,known\n"));
     assert!(whole.stdout.contains("digits.jpg,,"), "{}", whole.stdout);
-    assert!(whole.stderr.contains("ebl glyph read"));
+    assert!(whole.stderr.contains("`read` reads a page"));
     sandbox.fails(&format!("glyph read old.ebl {PAGE} --grid"), 1, &["no grid"]);
 
     sandbox.succeeds(&format!("glyph cut {PAGE} --transcript {TRANSCRIPT} --out cut"));

@@ -1,16 +1,16 @@
-//! `ebl glyph train` from a pile, several fonts, a flat folder and a list of classes.
+//! `ebl glyph train` from an unlabelled set, several fonts, a flat folder and a list of classes.
 
 mod common;
 
 use common::{Sandbox, fixture};
 
 #[test]
-fn a_pile_is_learnt_reported_and_shown_though_one_of_its_files_is_damaged() {
+fn an_unlabelled_set_is_learnt_reported_and_shown_though_one_of_its_files_is_damaged() {
     let sandbox = Sandbox::new();
     sandbox.write("classes.txt", "\u{feff}358\r\n");
-    sandbox.write("pile/damaged.png", "no picture");
+    sandbox.write("scans/damaged.png", "no picture");
     let train = "glyph train --prototypes fixtures/digits/prototypes --classes-from classes.txt --out m.ebl";
-    let said = sandbox.succeeds(&format!("{train} --review r.html --unlabelled fixtures/digits/test/3 fixtures/digits/test/5 pile")).stderr;
+    let said = sandbox.succeeds(&format!("{train} --review r.html --unlabelled fixtures/digits/test/3 fixtures/digits/test/5 scans")).stderr;
     for words in [
         "of the 41 unlabelled images",
         " as 3, ",
@@ -22,8 +22,8 @@ fn a_pile_is_learnt_reported_and_shown_though_one_of_its_files_is_damaged() {
     let page = String::from_utf8(sandbox.read("r.html")).unwrap();
     assert!(page.contains("What each class took") && page.matches("<article").count() >= 30);
     sandbox.fails(&format!("{train} --unlabelled fixtures/digits/test/3 nowhere"), 1, &["nowhere"]);
-    sandbox.fails(&format!("{train} --unlabelled pile --method ea-svm"), 2, &["--method auto"]);
-    sandbox.fails(&format!("{train} --unlabelled pile --review m.ebl"), 1, &["two outputs"]);
+    sandbox.fails(&format!("{train} --unlabelled scans --method ea-svm"), 2, &["--method auto"]);
+    sandbox.fails(&format!("{train} --unlabelled scans --review m.ebl"), 1, &["two outputs"]);
     assert!(
         sandbox
             .succeeds("glyph read m.ebl fixtures/pages/digits.jpg --adapt")

@@ -79,7 +79,7 @@ fn what_would_be_quiet_nonsense_is_named() {
         (
             "len,wid,class/1.5,2,0/1.5,3,0/2.5,8,1/2.5,9,1/3.5,9,1/3.5,7,1",
             0,
-            &["--target class"][..],
+            &["is the target class?", "--target"][..],
         ),
         ("y,a/u,1/u,2/u,3/v,5/v,6o/v,7", 1, &["line 6", "6o"]),
         ("y,n,a/u,1,1/u,2,0/v,3,6/v,4,5", 0, &["only number the rows", "--ignore"]),

@@ -107,7 +107,7 @@ fn learnt(table: &str, flags: &str) -> (String, Vec<String>) {
 fn large_values_are_centred_before_they_are_rounded() {
     let table = "y,t/u,1700000000/u,1700000010/v,1700000040/v,1700000050";
     assert_eq!(learnt(table, "--standardise").1, ["1,u", "2,u", "3,v", "4,v"]);
-    assert!(learnt(table, "").0.contains("need --standardise"));
+    assert!(learnt(table, "").0.contains("--standardise"));
 }
 
 #[test]

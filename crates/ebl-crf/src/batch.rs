@@ -7,8 +7,14 @@ use std::array::from_fn;
 
 use crate::Graph;
 use crate::lanes::{BLOCK, LANES, Lanes, in_turn, multiply, outer_products, vectorised};
-use crate::objective::Counts;
 use crate::weights::Layout;
+
+/// Where an example's expected counts are added.
+pub(crate) struct Counts<'a> {
+    /// A row of labels for each region.
+    pub labels: &'a mut [f64],
+    pub gradient: &'a mut [f64],
+}
 
 /// A product of scales becomes a logarithm before it can leave the range of `f64`.
 const SAFE: std::ops::Range<f64> = 1e-100..1e100;

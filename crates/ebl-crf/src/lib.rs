@@ -32,7 +32,6 @@
 //! ```
 
 mod batch;
-mod deprecated;
 mod error;
 mod field;
 mod graph;
@@ -52,8 +51,6 @@ mod specification;
 mod train;
 mod weights;
 
-#[allow(deprecated)]
-pub use deprecated::Progress;
 pub use error::Error;
 pub use graph::Graph;
 pub use knowledge::Knowledge;
@@ -64,4 +61,4 @@ pub use objective::Constraints;
 pub use petgraph;
 pub use prediction::Prediction;
 pub use regions::{Example, Regions};
-pub use train::HiddenCrf;
+pub use train::{HiddenCrf, Observer};

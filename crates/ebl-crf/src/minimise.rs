@@ -5,7 +5,6 @@ use std::cell::{Cell, RefCell};
 use argmin::core::{CostFunction, Executor, Gradient, State, TerminationReason};
 use argmin::solver::linesearch::MoreThuenteLineSearch;
 use argmin::solver::quasinewton::LBFGS;
-use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
@@ -16,7 +15,7 @@ const MEMORY: usize = 40;
 const EVALUATIONS_AN_ITERATION: usize = 20;
 
 /// How training ended. The model holds the best weights found in every case.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
     /// The objective stopped changing.

@@ -1,5 +1,3 @@
-use serde::{Deserialize, Serialize};
-
 use crate::semiring::{largest, scene_shares};
 use crate::weights::Layout;
 use crate::{Error, Knowledge, Prediction, Regions, Status};
@@ -8,11 +6,10 @@ use crate::{Error, Knowledge, Prediction, Regions, Status};
 pub(crate) const MAX_WEIGHT: f64 = 1e100;
 
 /// A trained hidden CRF.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Parts")]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Model(pub(crate) Parts);
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Parts {
     pub knowledge: Knowledge,
     pub dimension: usize,
@@ -54,34 +51,6 @@ impl Evidence {
 }
 
 impl Model {
-    /// A model with weights that were found some other way. It predicts allowed labels only.
-    ///
-    /// `appearance` has a row θ(r) for each label, and `biases` a row θ(y, ·) of every label for
-    /// each scene. θ(y, r, r′) is zero, so neighbours interact through the affinities of a
-    /// [`Graph`](crate::Graph) alone.
-    pub fn with_weights(
-        knowledge: Knowledge,
-        appearance: &[impl AsRef<[f32]>],
-        biases: &[impl AsRef<[f32]>],
-    ) -> Result<Self, Error> {
-        Error::check_length("rows of appearance", knowledge.labels().len(), appearance.len())?;
-        Error::check_length("rows of biases", knowledge.scenes().len(), biases.len())?;
-        let layout = Layout::new(&knowledge, appearance[0].as_ref().len())?;
-        let mut weights = vec![0.0; layout.len()];
-        for (label, row) in appearance.iter().map(AsRef::as_ref).enumerate() {
-            Error::check_length("features", layout.dimension, row.len())?;
-            let cells = weights[label..].iter_mut().step_by(layout.labels);
-            cells.zip(row).for_each(|(cell, &weight)| *cell = weight.into());
-        }
-        for (scene, row) in biases.iter().map(AsRef::as_ref).enumerate() {
-            Error::check_length("biases", layout.labels, row.len())?;
-            let cells = weights[layout.bias(scene, 0)..].iter_mut();
-            cells.zip(row).for_each(|(cell, &weight)| *cell = weight.into());
-        }
-        let (dimension, status) = (layout.dimension, Status::Converged);
-        Parts { knowledge, dimension, weights, constrained: true, status }.try_into()
-    }
-
     /// A model from the [`weights`](Self::weights) and the other properties of one that was trained.
     pub fn from_parts(
         knowledge: Knowledge,

@@ -6,7 +6,7 @@
 use nalgebra::{DMatrix, DMatrixView, DMatrixViewMut};
 use rayon::prelude::*;
 
-use crate::batch::{Batch, Sweep};
+use crate::batch::{Batch, Counts, Sweep};
 use crate::field::{Field, PLAIN_RANGE};
 use crate::lanes::LANES;
 use crate::semiring::{largest, scene_shares};
@@ -36,13 +36,6 @@ pub(crate) struct Likelihood<'a> {
     layout: Layout,
     constraints: Constraints,
     every: Vec<usize>,
-}
-
-/// Where an example's expected counts are added.
-pub(crate) struct Counts<'a> {
-    /// A row of labels for each region.
-    pub labels: &'a mut [f64],
-    pub gradient: &'a mut [f64],
 }
 
 /// The potentials that all examples share in one pass.

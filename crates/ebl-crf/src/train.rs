@@ -9,6 +9,9 @@ use crate::{Error, Example, Knowledge, Model};
 /// Training has converged when an iteration gains less than this many nats an example.
 const TOLERANCE: f64 = 1e-6;
 
+/// Is told the name of a stage, how many of its steps are done, and their total. It cancels the work by `Break`.
+pub type Observer<'a> = &'a (dyn Fn(&str, usize, usize) -> ControlFlow<()> + Sync);
+
 /// Trains a [`Model`] for the greatest likelihood under a Gaussian prior, by L-BFGS.
 ///
 /// Examples are processed in parallel, and the result does not depend on the number of threads.
@@ -55,29 +58,14 @@ impl<'a> HiddenCrf<'a> {
 
     /// Trains on the examples.
     pub fn fit(&self, examples: &[Example]) -> Result<Model, Error> {
-        self.train(examples, |_, _| ControlFlow::Continue(()))
+        self.fit_with(examples, &|_, _, _| ControlFlow::Continue(()))
     }
 
     /// Trains on the examples. After each pass over them, `observer` is told the stage, the passes
     /// made and about how many there may be, and may cancel.
-    pub fn fit_with(
-        &self,
-        examples: &[Example],
-        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
-    ) -> Result<Model, Error> {
-        let total = self.iterations.max(1);
-        let model =
-            self.train(examples, |passes, _| observer("training", passes.min(total - 1), total))?;
-        observer("training", total, total).continue_value().map(|()| model).ok_or(Error::Cancelled)
-    }
-
-    /// `after_pass` is told the number of passes and the objective.
-    pub(crate) fn train(
-        &self,
-        examples: &[Example],
-        mut after_pass: impl FnMut(usize, f64) -> ControlFlow<()>,
-    ) -> Result<Model, Error> {
+    pub fn fit_with(&self, examples: &[Example], observer: Observer) -> Result<Model, Error> {
         let Self { knowledge, constraints, .. } = *self;
+        let total = self.iterations.max(1);
         self.sigmas.iter().try_for_each(|&sigma| Error::check_positive("σ", sigma))?;
         let constrained = constraints != Constraints::Ignored;
         let dimension = Example::check_all(examples, knowledge, constrained)?;
@@ -102,7 +90,7 @@ impl<'a> HiddenCrf<'a> {
         };
 
         let likelihood = Likelihood::new(knowledge, layout, constraints);
-        let (mut passes, mut is_cancelled) = (0, false);
+        let (mut passes, mut is_cancelled) = (0_usize, false);
         let function = |u: &[f64]| {
             let (mut objective, mut gradient) = likelihood.evaluate(&to_weights(u), examples);
             for ((slope, u), sigma) in gradient.iter_mut().zip(u).zip(&sigmas) {
@@ -110,12 +98,13 @@ impl<'a> HiddenCrf<'a> {
                 *slope = *slope * sigma + u;
             }
             passes += 1;
-            is_cancelled |= after_pass(passes, objective).is_break();
+            is_cancelled |= observer("training", passes.min(total - 1), total).is_break();
             (!is_cancelled).then_some((objective, gradient))
         };
         let ended = minimise(function, start, self.iterations, TOLERANCE * examples.len() as f64);
         // argmin passes off an error in its line search as a search that stalled.
         let (u, status) = if is_cancelled { Err(Error::Cancelled) } else { ended }?;
+        observer("training", total, total).continue_value().ok_or(Error::Cancelled)?;
         let weights = to_weights(&u);
         Parts { knowledge: knowledge.clone(), dimension, weights, constrained, status }.try_into()
     }

@@ -1,7 +1,8 @@
 //! Whether straight lines are print or strokes, when only what is known of the classes can tell.
 
+use ebl_ink::Doubt;
+
 use crate::Glyph;
-use crate::separation::Doubt;
 
 /// Lines so straight are a class's own only if its prototype explains them with less excess misfit than this.
 const EXPLAINED: f32 = 0.2;

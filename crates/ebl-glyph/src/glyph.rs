@@ -2,16 +2,19 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use ebl_hough::Prototype;
+use ebl_ink::{Doubt, Found, find, ink_of};
 use image::imageops::{FilterType, resize};
 use image::{DynamicImage, GrayImage};
 use imageproc::filter::gaussian_blur_f32;
 
 use crate::Error;
 use crate::frame::{Frame, place};
-use crate::separation::{Doubt, Found, find, ink_of};
 
 /// The paper's methods see the pixels through a Gaussian of this deviation.
 pub(crate) const SMOOTHING: f32 = 1.1;
+/// Ink is shrunk to at most this many pixels a side.
+const INK_SIDE: u32 = 96;
+
 /// A sample is traced at this many pixels a side.
 const TRACED_SIDE: f32 = 96.0;
 
@@ -46,13 +49,22 @@ impl Glyph {
     /// Where a straight line could be print or a stroke, the glyph keeps both readings, and a
     /// [`Recogniser`](crate::Recogniser) or a [`Trainer`](crate::Trainer) takes the one that its prototypes explain.
     pub fn new(image: &DynamicImage) -> Option<Self> {
-        let Found { ink, doubt } = find(image, 96)?;
+        let Found { ink, doubt } = find(image, INK_SIDE)?;
         let doubt = doubt.map(|doubt| match doubt {
             Doubt::Whole(ink) => Doubt::Whole(Self::of_ink(ink)),
             Doubt::Bare(ink) => Doubt::Bare(Self::of_ink(ink)),
             Doubt::Empty => Doubt::Empty,
         });
         Some(Self { doubt: doubt.map(Arc::new), ..Self::of_ink(ink) })
+    }
+
+    /// The glyph of a [`Mark`](ebl_page::Mark), whose page has been cleaned already. `None` for an empty cell.
+    pub fn of_mark(mark: &ebl_page::Mark) -> Option<Self> {
+        Self::of_cut(mark.image.as_ref()?)
+    }
+
+    pub(crate) fn of_cut(image: &GrayImage) -> Option<Self> {
+        ebl_ink::of_cut(image, INK_SIDE).map(Self::of_ink)
     }
 
     /// The normalised pixels, with bright ink on black. Places in a glyph are in these pixels.

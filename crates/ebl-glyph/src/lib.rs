@@ -18,13 +18,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod account;
 mod auto;
 mod class;
-mod deprecated;
 mod doubt;
 mod error;
 pub mod experiment;
+mod explanation;
 mod frame;
 mod glyph;
 mod page;
@@ -35,16 +34,16 @@ mod prototypes;
 mod recogniser;
 mod review;
 mod saved;
-mod separation;
+mod stored;
 mod trainer;
 mod unlabelled;
 mod update;
 
-pub use account::{Account, Reading};
 pub use class::Class;
 pub use ebl_hough::{Explainer, Point, Prototype};
 pub use ebl_kernel::Alignment;
 pub use error::Error;
+pub use explanation::{Explanation, Reading};
 pub use glyph::{Glyph, trace};
 pub use page::Entry;
 pub use paper::{Contrast, Feature, Shape};

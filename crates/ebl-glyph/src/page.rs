@@ -26,7 +26,7 @@ impl Recogniser {
         photo: &DynamicImage,
         cutter: &Cutter,
     ) -> Result<Vec<Vec<Entry>>, ebl_page::Error> {
-        let predict = |image: &GrayImage| self.predict(&[Glyph::new(&image.clone().into())?]).pop();
+        let predict = |image: &GrayImage| self.predict(&[Glyph::of_cut(image)?]).pop();
         let judged = Mutex::new(Vec::new());
         let judge = |image: &GrayImage| {
             let prediction = predict(image);

@@ -2,12 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use serde::{Deserialize, Serialize};
-
 use crate::{Alignment, Explainer};
 
 /// A way to learn.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
     /// The most accurate: a shortlist by gradients, then a check of each candidate's explanation.

@@ -42,7 +42,7 @@ impl Prediction {
     }
 
     /// Whether the glyph seems to be of none of the classes.
-    pub fn is_stranger(&self) -> bool {
+    pub fn is_outlier(&self) -> bool {
         self.known.is_some_and(|known| known < 0.5)
     }
 

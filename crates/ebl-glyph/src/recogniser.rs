@@ -21,11 +21,11 @@ pub struct Recogniser {
     pub(crate) samples: u64,
     pub(crate) frame: Frame,
     pub(crate) prototypes: Prototypes,
-    pub(crate) classifier: Classifier,
+    pub(crate) engine: Engine,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Classifier {
+pub(crate) enum Engine {
     Auto(Auto),
     Paper(Paper),
 }
@@ -44,9 +44,9 @@ impl Recogniser {
     fn support(&self, glyph: &Glyph) -> Support {
         let (glyph, Prototypes { classes, elasticity }) =
             (glyph.in_frame(self.frame), &self.prototypes);
-        let verified = match &self.classifier {
-            Classifier::Auto(auto) => auto.best_logit(&self.prototypes, &glyph),
-            Classifier::Paper(_) => None,
+        let verified = match &self.engine {
+            Engine::Auto(auto) => auto.best_logit(&self.prototypes, &glyph),
+            Engine::Paper(_) => None,
         };
         let likeliest = || arg_max(&self.answers(std::slice::from_ref(&glyph))[0].0);
         let (class, logit) =
@@ -56,13 +56,13 @@ impl Recogniser {
 
     /// For each glyph, each class's probability, and the log-odds that it is of any of them.
     fn answers(&self, glyphs: &[Cow<Glyph>]) -> Vec<(Vec<f64>, Option<f32>)> {
-        match &self.classifier {
-            Classifier::Auto(auto) => auto
+        match &self.engine {
+            Engine::Auto(auto) => auto
                 .answers(&self.prototypes, glyphs)
                 .into_iter()
                 .map(|(all, odds)| (all, Some(odds)))
                 .collect(),
-            Classifier::Paper(paper) => {
+            Engine::Paper(paper) => {
                 paper.probabilities(glyphs).into_iter().map(|all| (all, None)).collect()
             }
         }
@@ -123,9 +123,9 @@ impl Recogniser {
 
     /// What a class looks like, as a [`Glyph::image`]: one of its samples, or else its drawing.
     pub fn example(&self, class: usize) -> Option<GrayImage> {
-        let sample = match &self.classifier {
-            Classifier::Auto(auto) => most_typical(auto.samples(class)),
-            Classifier::Paper(_) => None,
+        let sample = match &self.engine {
+            Engine::Auto(auto) => most_typical(auto.samples(class)),
+            Engine::Paper(_) => None,
         };
         let drawing =
             || Some(draw(self.prototypes.classes.get(class)?.first()?.strokes(), SIDE as u32, 2.5));
@@ -134,17 +134,17 @@ impl Recogniser {
 
     /// The Q that cross-validation chose, or its median over the pairs of classes; 0 but for EA-SVM.
     pub fn confidence(&self) -> f64 {
-        match &self.classifier {
-            Classifier::Auto(_) => 0.0,
-            Classifier::Paper(paper) => paper.median(ebl_svm::Model::confidence),
+        match &self.engine {
+            Engine::Auto(_) => 0.0,
+            Engine::Paper(paper) => paper.median(ebl_svm::Model::confidence),
         }
     }
 
     /// What training chose, in words that may change between releases.
     pub fn choices(&self) -> String {
-        match &self.classifier {
-            Classifier::Auto(auto) => auto.choices(),
-            Classifier::Paper(paper) => paper.choices(),
+        match &self.engine {
+            Engine::Auto(auto) => auto.choices(),
+            Engine::Paper(paper) => paper.choices(),
         }
     }
 }

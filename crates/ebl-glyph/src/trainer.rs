@@ -9,7 +9,7 @@ use crate::frame::{self, Frame};
 use crate::paper::Paper;
 use crate::plan::Plan;
 use crate::prototypes::{Prototypes, excess_misfit};
-use crate::recogniser::Classifier;
+use crate::recogniser::Engine;
 use crate::{Alignment, Class, Error, Explainer, Glyph, Method, Recogniser};
 
 /// The settings of a training run.
@@ -61,11 +61,9 @@ impl Trainer {
     ) -> Result<Recogniser, Error> {
         self.check(classes)?;
         let classes: Vec<_> = classes.par_iter().map(placed).collect::<Result<_, Error>>()?;
-        let classifier = match self.0.method {
-            Method::Auto => {
-                Classifier::Auto(Auto::fit(&self.0, &classes, &[], is_rough, observer)?)
-            }
-            _ => Classifier::Paper(Paper::fit(&self.0, &classes, observer)?),
+        let engine = match self.0.method {
+            Method::Auto => Engine::Auto(Auto::fit(&self.0, &classes, &[], is_rough, observer)?),
+            _ => Engine::Paper(Paper::fit(&self.0, &classes, observer)?),
         };
         let samples = classes.iter().map(|class| class.samples.len() as u64).sum();
         let (names, prototypes): (Vec<_>, _) =
@@ -76,7 +74,7 @@ impl Trainer {
             samples,
             frame: Frame::DEFAULT,
             prototypes: Prototypes { classes: prototypes, elasticity: Default::default() },
-            classifier,
+            engine,
         })
     }
 

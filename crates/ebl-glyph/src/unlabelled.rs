@@ -3,8 +3,8 @@
 use ebl_progress::Observer;
 use rayon::prelude::*;
 
-use crate::auto::{Auto, MAX_PILE, Round, self_trained};
-use crate::recogniser::Classifier;
+use crate::auto::{Auto, MAX_UNLABELLED, Round, self_trained};
+use crate::recogniser::Engine;
 use crate::trainer::placed;
 use crate::{Class, Error, Glyph, Method, Recogniser, Trainer};
 
@@ -20,7 +20,7 @@ pub struct SelfTrained {
 
 impl Trainer {
     /// Of more unlabelled glyphs than this, an even choice is looked at.
-    pub const MAX_UNLABELLED: usize = MAX_PILE;
+    pub const MAX_UNLABELLED: usize = MAX_UNLABELLED;
 
     /// Trains on the classes, and on those unlabelled glyphs of which it grows sure. They may hold any
     /// number of each class, and marks of none. The method must be [`Method::Auto`].
@@ -59,27 +59,28 @@ impl Trainer {
 impl Recogniser {
     fn self_trained(
         &self,
-        pile: &[Glyph],
+        unlabelled_set: &[Glyph],
         rounds: &[Round],
         refit: impl Fn(&Auto, &[Vec<Glyph>], bool) -> Result<Auto, Error>,
         observer: Observer,
     ) -> Result<SelfTrained, Error> {
-        let Classifier::Auto(first) = &self.classifier else {
+        let Engine::Auto(first) = &self.engine else {
             return Err(Error::NeedsAuto(self.method));
         };
-        if pile.is_empty() {
+        if unlabelled_set.is_empty() {
             return Ok(SelfTrained {
                 recogniser: self.clone(),
                 taken: vec![Vec::new(); self.names.len()],
             });
         }
-        let pile: Vec<_> = pile.par_iter().map(|glyph| self.seen(glyph).certain()).collect();
+        let unlabelled_set: Vec<_> =
+            unlabelled_set.par_iter().map(|glyph| self.seen(glyph).certain()).collect();
         let refit = |taken: &[Vec<Glyph>], is_rough| refit(first, taken, is_rough);
         let (auto, taken) =
-            self_trained(first, &self.prototypes, (&pile, rounds), refit, observer)?;
+            self_trained(first, &self.prototypes, (&unlabelled_set, rounds), refit, observer)?;
         let (names, prototypes) = (self.names.clone(), self.prototypes.clone());
         Ok(SelfTrained {
-            recogniser: Self { classifier: Classifier::Auto(auto), names, prototypes, ..*self },
+            recogniser: Self { engine: Engine::Auto(auto), names, prototypes, ..*self },
             taken,
         })
     }

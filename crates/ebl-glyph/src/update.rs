@@ -2,12 +2,12 @@
 
 use ebl_progress::Observer;
 
-use crate::recogniser::Classifier;
+use crate::recogniser::Engine;
 use crate::trainer::placed;
 use crate::{Class, Error, Glyph, Recogniser, Trainer};
 
 impl Trainer {
-    /// A model that also knows these samples, prototypes and classes, and that `strangers` are of no
+    /// A model that also knows these samples, prototypes and classes, and that `outliers` are of no
     /// class. Only what they touch is refitted. A class may be named more than once, and a prototype
     /// or a sample that the model still holds is passed over.
     ///
@@ -16,10 +16,10 @@ impl Trainer {
         &self,
         model: &Recogniser,
         classes: &[Class],
-        strangers: &[Glyph],
+        outliers: &[Glyph],
         observer: Observer,
     ) -> Result<Recogniser, Error> {
-        let Classifier::Auto(auto) = &model.classifier else {
+        let Engine::Auto(auto) = &model.engine else {
             return Err(Error::NotUpdatable(model.method));
         };
         let (mut names, mut prototypes) = (model.names.to_vec(), model.prototypes.clone());
@@ -43,14 +43,14 @@ impl Trainer {
             let samples = samples.iter().map(|glyph| glyph.in_frame(model.frame).into_owned());
             added[index].extend(samples.filter(|glyph| !auto.samples(index).contains(glyph)));
         }
-        let strangers =
-            Vec::from_iter(strangers.iter().map(|glyph| glyph.in_frame(model.frame).into_owned()));
+        let outliers =
+            Vec::from_iter(outliers.iter().map(|glyph| glyph.in_frame(model.frame).into_owned()));
         Ok(Recogniser {
-            classifier: Classifier::Auto(auto.updated(
+            engine: Engine::Auto(auto.updated(
                 &self.0,
                 &prototypes,
                 &added,
-                &strangers,
+                &outliers,
                 observer,
             )?),
             samples: model.samples + added.iter().map(|samples| samples.len() as u64).sum::<u64>(),

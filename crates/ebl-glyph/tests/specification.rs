@@ -2,8 +2,8 @@
 
 mod letters;
 
-use ebl_glyph::{Alignment, Contrast, Error, Explainer, Method, Recogniser, Shape, Trainer};
-use letters::{classes, mistakes, prototype, written};
+use ebl_glyph::{Alignment, Error, Explainer, Method, Recogniser, Trainer};
+use letters::{classes, mistakes, written};
 
 const METHODS: [Method; 4] = [Method::Auto, Method::Svm, Method::FeatureKernel, Method::EaSvm];
 
@@ -12,8 +12,7 @@ fn every_method_learns_and_predicts_the_same_after_loading() {
     for method in METHODS {
         let recogniser = Trainer::new().method(method).fit(&classes(&[(8, true); 3])).unwrap();
         assert!(mistakes(&recogniser) <= 3, "{method}: {}", mistakes(&recogniser));
-        let loaded: Recogniser =
-            postcard::from_bytes(&postcard::to_stdvec(&recogniser).unwrap()).unwrap();
+        let loaded = Recogniser::from_bytes(&recogniser.to_bytes().unwrap()).unwrap();
         let glyphs = written(1, 2, 10);
         assert_eq!(loaded.predict(&glyphs), recogniser.predict(&glyphs));
         for prediction in loaded.predict(&glyphs) {
@@ -69,25 +68,12 @@ fn threads_do_not_change_the_model() {
 }
 
 #[test]
-fn the_features_of_e_against_f_are_its_bottom_bar_and_that_bar_s_meetings() {
-    let contrast = Contrast::new(&[prototype(0)], &[prototype(1)]).unwrap();
-    let of_e = || contrast.features().iter().filter(|feature| feature.side == 0);
-    assert!(of_e().any(|feature| feature.shape == Shape::Stroke && feature.segments == [2]));
-    assert!(of_e().any(|feature| feature.shape == Shape::Corner && feature.segments == [2, 3]));
-    assert!(!of_e().any(|feature| feature.segments == [0]), "{:?}", contrast.features());
-
-    let bar = contrast.features().iter().position(|feature| feature.segments == [2]).unwrap();
-    let sets = contrast.evidence_sets([&written(0, 0, 10), &written(1, 0, 10)]);
-    assert!(sets[bar][0].len() > 20 && sets[bar][0].iter().all(|pixel| pixel / 40 > 22));
-}
-
-#[test]
 fn the_bottom_bar_decides_between_e_and_f() {
     let recogniser = Trainer::new().fit(&classes(&[(0, true); 2])).unwrap();
-    let account = recogniser.explain(&written(0, 3, 1)[0]);
-    assert_eq!((account.answer.class, account.runner_up.class), (0, 1));
-    assert_eq!((account.answer.strokes.len(), account.runner_up.strokes.len()), (4, 3));
-    let (place, _) = account.evidence.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+    let explanation = recogniser.explain(&written(0, 3, 1)[0]);
+    assert_eq!((explanation.answer.class, explanation.runner_up.class), (0, 1));
+    assert_eq!((explanation.answer.strokes.len(), explanation.runner_up.strokes.len()), (4, 3));
+    let (place, _) = explanation.evidence.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
     assert!(place[1] > 26.0, "{place:?}");
 }
 

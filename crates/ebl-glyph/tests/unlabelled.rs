@@ -1,4 +1,4 @@
-//! Piles without labels, and whole scripts.
+//! UnlabelledSets without labels, and whole scripts.
 
 mod letters;
 
@@ -6,19 +6,19 @@ use ebl_glyph::{Class, Error, Glyph, Method, Prototype, Recogniser, SelfTrained,
 use ebl_progress::UNOBSERVED;
 use letters::{classes, mistakes, written};
 
-fn learnt(pile: &[Glyph]) -> SelfTrained {
-    Trainer::new().fit_unlabelled(&classes(&[(0, true); 3]), pile, UNOBSERVED).unwrap()
+fn learnt(unlabelled_set: &[Glyph]) -> SelfTrained {
+    Trainer::new().fit_unlabelled(&classes(&[(0, true); 3]), unlabelled_set, UNOBSERVED).unwrap()
 }
 
 #[test]
-fn a_pile_of_unequal_absent_and_foreign_classes_is_sorted_on_any_number_of_threads() {
-    let pile = [written(0, 2, 60), written(1, 2, 6), written(3, 2, 15)].concat();
+fn an_unlabelled_set_of_unequal_absent_and_foreign_classes_is_sorted_on_any_number_of_threads() {
+    let unlabelled_set = [written(0, 2, 60), written(1, 2, 6), written(3, 2, 15)].concat();
     let [one, three] = [1, 3].map(|threads| {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()
             .unwrap()
-            .install(|| learnt(&pile))
+            .install(|| learnt(&unlabelled_set))
     });
     assert!(one == three);
     let [e, f, c] = &one.taken[..] else { panic!("there are three classes") };
@@ -28,7 +28,7 @@ fn a_pile_of_unequal_absent_and_foreign_classes_is_sorted_on_any_number_of_threa
 }
 
 #[test]
-fn a_pile_of_other_things_teaches_nothing() {
+fn an_unlabelled_set_of_other_things_teaches_nothing() {
     let SelfTrained { recogniser, taken, .. } = learnt(&written(3, 2, 30));
     assert!(taken.concat().is_empty() && recogniser == learnt(&[]).recogniser);
     let paper = Trainer::new().method(Method::Svm).fit_unlabelled(

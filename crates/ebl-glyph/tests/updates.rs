@@ -1,4 +1,4 @@
-//! Strangers, and what an update promises.
+//! Outliers, and what an update promises.
 
 mod letters;
 
@@ -6,26 +6,26 @@ use ebl_glyph::{Class, Error, Glyph, Method, Prediction, Recogniser, Trainer};
 use ebl_progress::UNOBSERVED;
 use letters::{classes, mistakes, prototype, written};
 
-fn update(model: &Recogniser, classes: &[Class], strangers: &[Glyph]) -> Result<Recogniser, Error> {
-    Trainer::new().update(model, classes, strangers, UNOBSERVED)
+fn update(model: &Recogniser, classes: &[Class], outliers: &[Glyph]) -> Result<Recogniser, Error> {
+    Trainer::new().update(model, classes, outliers, UNOBSERVED)
 }
 
-fn strangers(model: &Recogniser, class: usize) -> usize {
-    model.predict(&written(class, 5, 40)).iter().filter(|found| found.is_stranger()).count()
+fn outliers(model: &Recogniser, class: usize) -> usize {
+    model.predict(&written(class, 5, 40)).iter().filter(|found| found.is_outlier()).count()
 }
 
 #[test]
-fn a_stranger_is_known_once_its_class_is_added_to_a_saved_model() {
+fn a_outlier_is_known_once_its_class_is_added_to_a_saved_model() {
     let mut all = classes(&[(9, true); 4]);
     all.remove(2);
     let old = Trainer::new().fit(&all[..2]).unwrap();
     let old = Recogniser::from_bytes(&old.to_bytes().unwrap()).unwrap();
-    assert!(strangers(&old, 3) >= 36 && strangers(&old, 0) + strangers(&old, 1) <= 12);
+    assert!(outliers(&old, 3) >= 36 && outliers(&old, 0) + outliers(&old, 1) <= 12);
 
     let new = update(&old, &all[2..], &[]).unwrap();
     assert_eq!((new.classes(), new.samples()), (&["E", "F", "X"].map(String::from)[..], 27));
     assert!(new.predict(&written(3, 1, 20)).iter().all(|found| found.class_name() == "X"));
-    assert!(strangers(&new, 3) <= 8);
+    assert!(outliers(&new, 3) <= 8);
     assert_eq!(Recogniser::from_bytes(&new.to_bytes().unwrap()).unwrap(), new);
     assert_eq!(update(&new, &all[2..], &[]).unwrap(), new, "it has seen these already");
 }
@@ -75,7 +75,7 @@ fn threads_do_not_change_an_update() {
 }
 
 #[test]
-fn the_paper_s_methods_know_no_strangers_and_are_not_updated() {
+fn the_paper_s_methods_know_no_outliers_and_are_not_updated() {
     let model = Trainer::new().method(Method::Svm).fit(&classes(&[(2, true); 2])).unwrap();
     assert_eq!(model.predict(&written(2, 0, 1))[0].known, None);
     assert_eq!(update(&model, &[], &[]), Err(Error::NotUpdatable(Method::Svm)));

@@ -1,7 +1,5 @@
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use crate::fit::Template;
 use crate::geometry::{advance, corners, distance, length, minus, moments, resample};
 use crate::{Elasticity, Error, Point, Rectangle};
@@ -11,8 +9,7 @@ use crate::{Elasticity, Error, Point, Rectangle};
 const STRAIGHT: f32 = 0.13;
 
 /// How a symbol is drawn: the centre line of each stroke, in any units.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Vec<Point>>", into = "Vec<Vec<Point>>")]
+#[derive(Debug, Clone)]
 pub struct Prototype {
     strokes: Vec<Vec<Point>>,
     pub(crate) template: Template,

@@ -47,6 +47,7 @@ fn realises(rectangle: &Rectangle, stroke: &[Point]) -> bool {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
+    /// Sun, Wang and DeJong, "Feature Kernel Functions", step 2: explaining an image.
     #[test]
     fn shifted_turned_and_thickened_strokes_are_found_again((strokes, width) in written()) {
         let (prototype, ink) = (prototype(), Ink::new(&draw(&strokes, 80, width)));
@@ -55,6 +56,7 @@ proptest! {
         }
     }
 
+    /// Sun, Wang and DeJong, "Feature Kernel Functions", step 2, by the Hough transform.
     #[test]
     fn extracted_strokes_explain_what_is_there_and_miss_what_is_not((mut strokes, width) in written()) {
         strokes.pop();

@@ -1,18 +1,16 @@
 use std::fmt::{self, Display};
 
-use serde::{Deserialize, Serialize};
-
 use crate::numeric::rbf;
 use crate::{Error, Row};
 
 /// A kernel function, or a weighted sum of them. Parameters mean what they mean in LIBSVM.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Kernel {
     pub(crate) terms: Vec<(f64, Form)>,
 }
 
 /// One term of a [`Kernel`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are the parameters of the kernel's constructor")]
 pub enum Form {

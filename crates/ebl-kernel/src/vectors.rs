@@ -1,21 +1,15 @@
-use serde::{Deserialize, Serialize};
-
 use crate::Error;
 
 /// A list of feature vectors. Only values other than zero take memory, so any width will do.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Vectors(Vec<Row>);
 
 /// One feature vector, of finite values.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(try_from = "Entries")]
+#[derive(Debug, Clone, Default)]
 pub struct Row {
     entries: Vec<(u32, f32)>,
-    #[serde(skip)]
     squared_norm: f64,
     /// The entries' values before they were rounded, if that changed any.
-    #[serde(skip)]
     precise: Option<Box<[f64]>>,
 }
 
@@ -113,28 +107,6 @@ impl Row {
 
     pub(crate) fn width(&self) -> usize {
         self.entries.last().map_or(0, |entry| entry.0 as usize + 1)
-    }
-}
-
-/// The serialised form, which loads through the constructor.
-#[derive(Deserialize)]
-struct Entries {
-    entries: Vec<(u32, f32)>,
-}
-
-impl TryFrom<Entries> for Row {
-    type Error = Error;
-
-    fn try_from(Entries { entries }: Entries) -> Result<Self, Error> {
-        Self::sparse(entries)
-    }
-}
-
-impl TryFrom<(Vec<(u32, f32)>,)> for Row {
-    type Error = Error;
-
-    fn try_from((entries,): (Vec<(u32, f32)>,)) -> Result<Self, Error> {
-        Self::sparse(entries)
     }
 }
 

@@ -54,6 +54,7 @@ fn monomials(x: &[f32], sets: &[Vec<u32>]) -> Vec<f64> {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
+    /// Sun, Wang and DeJong, "Feature Kernel Functions", step 3.
     #[test]
     fn component_kernel_equals_dot_product_of_monomials(points in points(2..3), sets in sets()) {
         let expected: f64 = monomials(&points[0], &sets).iter().zip(monomials(&points[1], &sets)).map(|(a, b)| a * b).sum();
@@ -80,6 +81,7 @@ proptest! {
         prop_assert!((&gram + DMatrix::identity(size, size) * (1e-5 * gram.norm() + 1e-12)).cholesky().is_some());
     }
 
+    /// Sun, Wang and DeJong, "Feature Kernel Functions", step 4.
     #[test]
     fn weights_align_at_least_as_well_as_any_one_component(points in points(4..16), kernels in vec(kernel(), 1..6), centred: bool) {
         let alignment = if centred { Alignment::Centred } else { Alignment::Uncentred };

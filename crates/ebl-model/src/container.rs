@@ -1,5 +1,3 @@
-use serde::{Deserializer, Serializer, de, ser};
-
 use crate::reader::Entries;
 use crate::{Error, Reader, Writer, format1, header};
 
@@ -17,48 +15,29 @@ pub trait Persist: Sized {
 
 /// The bytes of a model's file.
 pub fn to_bytes<M: Persist>(model: &M) -> Result<Vec<u8>, Error> {
-    encode(M::KIND, |writer| model.write(writer))
+    let mut writer = Writer::default();
+    writer.value("kind", M::KIND);
+    model.write(&mut writer);
+    writer.finish().map(header::seal).map_err(Error::Unwritable)
 }
 
 /// The model in the bytes of a file, of any released format.
 pub fn from_bytes<M: Persist>(bytes: &[u8]) -> Result<M, Error> {
-    decode(bytes, M::KIND, M::read)
-}
-
-/// As [`to_bytes`], for whatever `write` adds.
-pub fn encode(kind: &str, write: impl FnOnce(&mut Writer)) -> Result<Vec<u8>, Error> {
-    let mut writer = Writer::default();
-    writer.value("kind", kind);
-    write(&mut writer);
-    writer.finish().map(header::seal).map_err(Error::Unwritable)
-}
-
-/// As [`from_bytes`], for whatever `read` makes of a file of this kind.
-pub fn decode<M>(
-    bytes: &[u8],
-    kind: &'static str,
-    read: impl FnOnce(&Reader) -> Result<M, Error>,
-) -> Result<M, Error> {
-    let check =
-        |found: String| if found == kind { Ok(()) } else { Err(Error::OtherKind(found, kind)) };
+    let check = |found: String| {
+        if found == M::KIND { Ok(()) } else { Err(Error::OtherKind(found, M::KIND)) }
+    };
     match header::open(bytes)? {
         (1, body) => {
             check(format1::kind(body)?)?;
-            read_migrated(format1::migrate(body)?, read)
+            let migrated = format1::migrate(body)?.finish().map_err(Error::Malformed)?;
+            M::read(&Entries::parse(&migrated)?.reader())
         }
         (_, body) => {
             let entries = Entries::parse(body)?;
             check(entries.reader().value("kind")?)?;
-            read(&entries.reader())
+            M::read(&entries.reader())
         }
     }
-}
-
-fn read_migrated<M>(
-    writer: Writer,
-    read: impl FnOnce(&Reader) -> Result<M, Error>,
-) -> Result<M, Error> {
-    read(&Entries::parse(&writer.finish().map_err(Error::Malformed)?)?.reader())
 }
 
 /// The format version and the kind of a file whose checksum holds.
@@ -66,51 +45,5 @@ pub fn inspect(bytes: &[u8]) -> Result<(u32, String), Error> {
     match header::open(bytes)? {
         (1, body) => Ok((1, format1::kind(body)?)),
         (version, body) => Ok((version, Entries::parse(body)?.reader().value("kind")?)),
-    }
-}
-
-/// A model whose serde form was its image in format 1. What programs stored in that form still
-/// deserialises; what they store now is the bytes of a file, in an empty shell of that form.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SerdeForm {
-    /// `ebl_glyph::Recogniser`.
-    Recogniser,
-    /// `ebl_scene::Model`.
-    Labeller,
-    /// `ebl_io::scene::SceneModel`.
-    SceneModel,
-}
-
-impl SerdeForm {
-    /// The model's `Serialize`.
-    pub fn serialize<S: Serializer>(
-        self,
-        model: &impl Persist,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        let bytes = to_bytes(model).map_err(ser::Error::custom)?;
-        match self {
-            Self::Recogniser => format1::wrap::<format1::Recogniser, S>(bytes, serializer),
-            Self::Labeller => format1::wrap::<format1::Labeller, S>(bytes, serializer),
-            Self::SceneModel => format1::wrap::<format1::SceneModel, S>(bytes, serializer),
-        }
-    }
-
-    /// The model's `Deserialize`.
-    pub fn deserialize<'de, M: Persist, D: Deserializer<'de>>(
-        self,
-        deserializer: D,
-    ) -> Result<M, D::Error> {
-        let content = match self {
-            Self::Recogniser => format1::unwrap::<format1::Recogniser, D>(deserializer),
-            Self::Labeller => format1::unwrap::<format1::Labeller, D>(deserializer),
-            Self::SceneModel => format1::unwrap::<format1::SceneModel, D>(deserializer),
-        };
-        match content? {
-            format1::Content::File(bytes) => from_bytes(&bytes),
-            format1::Content::Migrated(writer) => read_migrated(writer, M::read),
-        }
-        .map_err(de::Error::custom)
     }
 }

@@ -35,8 +35,7 @@ mod header;
 mod reader;
 mod writer;
 
-pub use container::SerdeForm;
-pub use container::{Persist, decode, encode, from_bytes, inspect, to_bytes};
+pub use container::{Persist, from_bytes, inspect, to_bytes};
 pub use element::Element;
 pub use error::Error;
 pub use reader::Reader;

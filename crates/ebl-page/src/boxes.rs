@@ -4,11 +4,10 @@ use image::GrayImage;
 use imageproc::contrast::{ThresholdType, threshold};
 use imageproc::region_labelling::Connectivity;
 
-use crate::blots::parts;
 use crate::cells::Cell;
+use crate::components::parts;
+use crate::geometry::{Point, points, quantile};
 use crate::rulings::FAINT;
-use crate::sheet::points;
-use crate::{Point, quantile};
 
 /// The smallest box, in pixels; and the fewest that make a form.
 const SMALLEST: f32 = 16.0;

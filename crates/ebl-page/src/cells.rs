@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 use image::{GrayImage, ImageBuffer, Luma};
 use imageproc::drawing::draw_polygon_mut;
 
-use crate::blots::Blot;
-use crate::sheet::{Sheet, points};
-use crate::{Mark, Point, extent, quantile};
+use crate::Mark;
+use crate::components::Component;
+use crate::geometry::{Point, extent, points, quantile};
+use crate::sheet::Sheet;
 
-/// A blot with this share of its ink in a second cell is two glyphs that touch.
+/// A component with this share of its ink in a second cell is two glyphs that touch.
 const SHARED: f32 = 0.3;
 /// What lies wholly within this share of a cell's rim is left over from its border.
 const RIM: f32 = 0.13;
 /// A cell with less ink than this share of its side is empty.
 const SMALLEST: f32 = 0.12;
-/// A blot fainter than this share of its cell's darkest is a stain.
+/// A component fainter than this share of its cell's darkest is a stain.
 const STAIN: f32 = 0.5;
 /// A cell that is this much covered holds a printed marker, or was blacked out.
 const COVERED: f32 = 0.34;
@@ -100,10 +101,11 @@ impl Numbers {
         Self(numbers)
     }
 
-    /// A blot's pixels in each cell that it reaches, the most first.
-    fn shares(&self, blot: &Blot) -> Vec<(u32, Vec<[u32; 2]>)> {
+    /// A component's pixels in each cell that it reaches, the most first.
+    fn shares(&self, component: &Component) -> Vec<(u32, Vec<[u32; 2]>)> {
         let mut shares = BTreeMap::<_, Vec<_>>::new();
-        blot.pixels
+        component
+            .pixels
             .iter()
             .for_each(|&[x, y]| shares.entry(self.0[(x, y)][0]).or_default().push([x, y]));
         let mut shares = Vec::from_iter(shares);
@@ -112,22 +114,22 @@ impl Numbers {
     }
 }
 
-/// A mark for each cell. `printed` is the page before its rulings were rubbed out.
+/// A mark for each cell. `printed` is the page before its rulings were erased.
 pub(crate) fn marks(
     rows: &[Vec<Cell>],
-    blots: &[Blot],
+    components: &[Component],
     sheet: &Sheet,
     printed: &GrayImage,
 ) -> Vec<Vec<Mark>> {
     let (numbers, mut contents) = (Numbers::of(rows, sheet), BTreeMap::<_, Vec<_>>::new());
-    for blot in blots {
-        let mut shares = numbers.shares(blot);
+    for component in components {
+        let mut shares = numbers.shares(component);
         if shares
             .get(1)
-            .is_none_or(|second| (second.1.len() as f32) < SHARED * blot.pixels.len() as f32)
+            .is_none_or(|second| (second.1.len() as f32) < SHARED * component.pixels.len() as f32)
             && shares.len() < 4
         {
-            shares = vec![(shares[0].0, blot.pixels.clone())];
+            shares = vec![(shares[0].0, component.pixels.clone())];
         }
         shares
             .into_iter()
@@ -163,18 +165,21 @@ pub(crate) fn marks(
 pub(crate) struct Walls(Option<Numbers>);
 
 impl Walls {
-    pub(crate) fn of(rows: &[Vec<Cell>], blots: &[Blot], sheet: &Sheet) -> Self {
+    pub(crate) fn of(rows: &[Vec<Cell>], components: &[Component], sheet: &Sheet) -> Self {
         let keeps_within = |numbers: &Numbers| {
-            let astray: usize =
-                blots.iter().map(|blot| blot.pixels.len() - numbers.shares(blot)[0].1.len()).sum();
-            30 * astray < blots.iter().map(|blot| blot.pixels.len()).sum()
+            let astray: usize = components
+                .iter()
+                .map(|component| component.pixels.len() - numbers.shares(component)[0].1.len())
+                .sum();
+            30 * astray < components.iter().map(|component| component.pixels.len()).sum()
         };
         Self((!rows.is_empty()).then(|| Numbers::of(rows, sheet)).filter(keeps_within))
     }
 
     /// The log-odds that the cells give for two neighbouring pieces to be one glyph.
-    pub(crate) fn odds_of_joining(&self, a: &Blot, b: &Blot) -> f32 {
-        match self.0.as_ref().map(|numbers| [a, b].map(|blot| numbers.shares(blot)[0].0)) {
+    pub(crate) fn odds_of_joining(&self, a: &Component, b: &Component) -> f32 {
+        match self.0.as_ref().map(|numbers| [a, b].map(|component| numbers.shares(component)[0].0))
+        {
             None | Some([0, 0]) => 0.0,
             Some([a, b]) if a == b => 3.0,
             Some(_) => -10.0,

@@ -1,37 +1,11 @@
 use image::{DynamicImage, GrayImage};
 use rayon::prelude::*;
 
-use crate::blots::{Blot, blots, glyph_size};
+use crate::components::{Component, components, glyph_size};
+use crate::joining::Judge;
 use crate::rulings::Rulings;
 use crate::sheet::Sheet;
-use crate::{Error, Mark, boxes, cells, joining, lattice, lines};
-
-/// The order in which a page is read.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Order {
-    /// Lines from the top, each from the left.
-    #[default]
-    LeftToRight,
-    /// Lines from the top, each from the right.
-    RightToLeft,
-    /// Columns from the right, each from the top.
-    TopToBottom,
-}
-
-impl Order {
-    /// How far a place lies along its line, and across the lines.
-    pub(crate) fn place(self, [x, y]: [f32; 2]) -> [f32; 2] {
-        match self {
-            Self::LeftToRight => [x, y],
-            Self::RightToLeft => [-x, y],
-            Self::TopToBottom => [y, -x],
-        }
-    }
-}
-
-/// Gives the log-odds that an image shows exactly one glyph.
-pub(crate) type Judge<'a> = &'a (dyn Fn(&GrayImage) -> f32 + Sync);
+use crate::{Error, Mark, Order, boxes, cells, joining, lattice, lines};
 
 /// The settings with which a page is cut.
 #[derive(Debug, Clone, Copy, Default)]
@@ -41,9 +15,6 @@ pub struct Cutter {
 }
 
 impl Cutter {
-    /// The most blots of ink on one page.
-    pub const MAX_BLOTS: usize = 30_000;
-
     /// Lines of writing, from left to right.
     pub fn new() -> Self {
         Self::default()
@@ -89,22 +60,22 @@ impl Cutter {
         let printed = self.is_grid.then(|| sheet.darkness.clone());
         sheet.darkness = rulings.erased(&sheet.darkness);
         cells::unshade(&cells, &mut sheet);
-        let mut blots = blots(&sheet.darkness, self.order)?;
+        let mut components = components(&sheet.darkness, self.order)?;
         if let Some(printed) = printed {
             if cells.is_empty() {
                 return Err(Error::NoGrid);
             }
-            return Ok(ordered(cells::marks(&cells, &blots, &sheet, &printed), self.order));
+            return Ok(ordered(cells::marks(&cells, &components, &sheet, &printed), self.order));
         }
 
-        let size = glyph_size(&blots);
-        blots.retain(|blot| blot.size() < 4.0 * size);
-        let walls = cells::Walls::of(&cells, &blots, &sheet);
-        let line = |blots: Vec<Blot>| {
-            let glyphs = joining::glyphs(blots, size, &walls, &sheet, judge);
+        let size = glyph_size(&components);
+        components.retain(|component| component.size() < 4.0 * size);
+        let walls = cells::Walls::of(&cells, &components, &sheet);
+        let line = |components: Vec<Component>| {
+            let glyphs = joining::glyphs(components, size, &walls, &sheet, judge);
             Vec::from_iter(glyphs.iter().map(|glyph| sheet.mark(&glyph.pixels)))
         };
-        let lines = lines::lines(blots, size).into_par_iter().map(line);
+        let lines = lines::lines(components, size).into_par_iter().map(line);
         Ok(lines.filter(|line| !line.is_empty()).collect())
     }
 }

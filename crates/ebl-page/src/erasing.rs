@@ -1,8 +1,9 @@
-//! Rubbing out rulings, and keeping the strokes that cross them or run along them.
+//! Erasing rulings, and keeping the strokes that cross them or run along them.
 
+use ebl_ink::crossing_stroke;
 use image::GrayImage;
 
-use crate::quantile;
+use crate::geometry::quantile;
 use crate::rulings::{FAINT, Ruling, Rulings, transposed};
 
 /// A ruling's own shade is measured afresh over so many pixels.
@@ -78,7 +79,13 @@ fn erase(darkness: &mut GrayImage, ruling: &Ruling) {
                 } else {
                     0.0
                 };
-                let kept = bridge(&band, column, [above, row, below]).max(excess as u8);
+                let beside = |step: i32, side: i32| {
+                    let column =
+                        column.checked_add_signed(step as isize).and_then(|at| band.get(at));
+                    column.map_or(0, |column| column[(row as i32 + side) as usize])
+                };
+                let sides = [above, below].map(|side| side as i32 - row as i32);
+                let kept = crossing_stroke(sides, beside).max(excess as u8);
                 if let Some(pixel) =
                     place(column, row).and_then(|(x, y)| darkness.get_pixel_mut_checked(x, y))
                 {
@@ -87,17 +94,4 @@ fn erase(darkness: &mut GrayImage, ruling: &Ruling) {
             }
         }
     }
-}
-
-/// The darkest stroke that passes straight through a pixel of the band, and out on both sides.
-fn bridge(band: &[Vec<u8>], column: usize, [above, row, below]: [usize; 3]) -> u8 {
-    let through = |slant: f32| {
-        let end = |end: usize| {
-            let shifted =
-                column.checked_add_signed((slant * (end as f32 - row as f32)).round() as isize);
-            shifted.and_then(|column| band.get(column)).map_or(0, |column| column[end])
-        };
-        end(above).min(end(below))
-    };
-    [0.0, 0.5, -0.5, 1.0, -1.0, 1.7, -1.7].map(through).into_iter().max().unwrap_or(0)
 }

@@ -4,11 +4,12 @@
 //! gaps, its size and the judge's opinion, and dynamic programming picks the best runs. All lengths
 //! here are in glyph sizes, and all scores are log-odds.
 
-use crate::blots::Blot;
+use image::GrayImage;
+
 use crate::cells::Walls;
-use crate::cutter::Judge;
-use crate::quantile;
-use crate::sheet::{Sheet, points};
+use crate::components::Component;
+use crate::geometry::{points, quantile};
+use crate::sheet::Sheet;
 
 /// A gap of this share of the line's usual one, within these bounds, is as likely inside a glyph as
 /// between two.
@@ -19,7 +20,7 @@ const GAP_ODDS: f32 = 2.5;
 /// Pieces that are this far apart, or this wide together, are never one glyph.
 const WIDEST_GAP: f32 = 0.45;
 const WIDEST: f32 = 1.9;
-/// A wider glyph is unlikely, and a wider blot may be two that touch.
+/// A wider glyph is unlikely, and a wider component may be two that touch.
 const WIDE: f32 = 1.25;
 /// A smaller glyph is unlikely; and a smaller piece is a dot of some glyph, or dust.
 const SMALL: f32 = 0.55;
@@ -27,7 +28,7 @@ const DOT: f32 = 0.22;
 /// The most pieces in a glyph, side by side.
 const PIECES: usize = 6;
 /// A run whose sizes and gaps leave it this far behind the best is not shown to the judge.
-const HOPELESS: f32 = 7.0;
+const BEAM: f32 = 7.0;
 
 /// Some pieces in a row, and their score as one glyph.
 struct Run {
@@ -37,21 +38,25 @@ struct Run {
 }
 
 pub(crate) fn glyphs(
-    blots: Vec<Blot>,
+    components: Vec<Component>,
     size: f32,
     walls: &Walls,
     sheet: &Sheet,
     judge: Option<Judge>,
-) -> Vec<Blot> {
-    let (dots, blots): (Vec<_>, Vec<_>) =
-        blots.into_iter().partition(|blot| blot.size() < DOT * size);
-    let mut pieces = stacked(blots.into_iter().flat_map(|blot| parted(blot, size)).collect(), size);
+) -> Vec<Component> {
+    let (dots, components): (Vec<_>, Vec<_>) =
+        components.into_iter().partition(|component| component.size() < DOT * size);
+    let mut pieces = stacked(
+        components.into_iter().flat_map(|component| parted(component, size)).collect(),
+        size,
+    );
     for dot in dots {
-        let apart =
-            |piece: &Blot| piece.gap(&dot, 0).max(0.0).hypot(0.5 * piece.gap(&dot, 1).max(0.0));
+        let apart = |piece: &Component| {
+            piece.gap(&dot, 0).max(0.0).hypot(0.5 * piece.gap(&dot, 1).max(0.0))
+        };
         let nearest = pieces.iter_mut().min_by(|a, b| apart(a).total_cmp(&apart(b)));
         // A speck has far less ink than a dot of the same pen.
-        let is_its_dot = |piece: &&mut Blot| {
+        let is_its_dot = |piece: &&mut Component| {
             let pen = piece.pixels.len() as f32 / (3.0 * piece.size());
             apart(piece) < DOT * size
                 && (dot.pixels.len() as f32 > 0.7 * pen * pen || apart(piece) == 0.0)
@@ -64,11 +69,11 @@ pub(crate) fn glyphs(
     let mut runs = runs(&pieces, size, walls);
     if let Some(judge) = judge {
         let [before, after] = best_scores(&runs, pieces.len());
-        runs.retain(|run| before[run.first] + run.score + after[run.end] > after[0] - HOPELESS);
+        runs.retain(|run| before[run.first] + run.score + after[run.end] > after[0] - BEAM);
         let spans = Vec::from_iter(runs.iter().map(|run| (run.first, run.end)));
         for run in &mut runs {
             if spans.iter().filter(|span| span.0 < run.end && run.first < span.1).count() > 1 {
-                let glyph = Blot::joined(&pieces[run.first..run.end]);
+                let glyph = Component::joined(&pieces[run.first..run.end]);
                 run.score += judge(&sheet.picture(&glyph.pixels)).clamp(-6.0, 0.5);
             }
         }
@@ -78,44 +83,49 @@ pub(crate) fn glyphs(
     while let Some(run) =
         runs.iter().filter(|run| run.first == next).max_by(|a, b| total(a).total_cmp(&total(b)))
     {
-        glyphs.push(Blot::joined(&pieces[run.first..run.end]));
+        glyphs.push(Component::joined(&pieces[run.first..run.end]));
         next = run.end;
     }
     glyphs.retain(|glyph| glyph.size() >= 0.33 * size);
     glyphs
 }
 
-/// A wide blot in two, cut where it holds least ink.
-fn parted(blot: Blot, size: f32) -> Vec<Blot> {
-    if blot.length(0) < WIDE * size {
-        return vec![blot];
+/// A wide component in two, cut where it holds least ink.
+fn parted(component: Component, size: f32) -> Vec<Component> {
+    if component.length(0) < WIDE * size {
+        return vec![component];
     }
     let columns = Vec::from_iter(
-        points(&blot.pixels).map(|point| (blot.order.place(point)[0] - blot.low[0]) as usize),
+        points(&component.pixels)
+            .map(|point| (component.order.place(point)[0] - component.low[0]) as usize),
     );
-    let mut counts = vec![0; blot.length(0) as usize];
+    let mut counts = vec![0; component.length(0) as usize];
     columns.iter().for_each(|&column| counts[column] += 1);
     let middle = (counts.len() * 3 / 10..counts.len() * 7 / 10)
         .min_by_key(|&column| (counts[column], column.abs_diff(counts.len() / 2)));
     let half = |is_first: bool| {
-        let own =
-            blot.pixels.iter().zip(&columns).filter(|pixel| (Some(*pixel.1) < middle) == is_first);
-        parted(Blot::new(own.map(|pixel| *pixel.0).collect(), blot.order), size)
+        let own = component
+            .pixels
+            .iter()
+            .zip(&columns)
+            .filter(|pixel| (Some(*pixel.1) < middle) == is_first);
+        parted(Component::new(own.map(|pixel| *pixel.0).collect(), component.order), size)
     };
     [half(true), half(false)].concat()
 }
 
-/// Joins the blots that lie one above the other, and puts the pieces in order.
-fn stacked(mut blots: Vec<Blot>, size: f32) -> Vec<Blot> {
-    blots.sort_by(|a, b| b.length(0).total_cmp(&a.length(0)));
-    let mut pieces: Vec<Blot> = Vec::new();
-    for blot in blots {
-        let nearest = pieces.iter_mut().min_by(|a, b| a.gap(&blot, 0).total_cmp(&b.gap(&blot, 0)));
+/// Joins the components that lie one above the other, and puts the pieces in order.
+fn stacked(mut components: Vec<Component>, size: f32) -> Vec<Component> {
+    components.sort_by(|a, b| b.length(0).total_cmp(&a.length(0)));
+    let mut pieces: Vec<Component> = Vec::new();
+    for component in components {
+        let nearest =
+            pieces.iter_mut().min_by(|a, b| a.gap(&component, 0).total_cmp(&b.gap(&component, 0)));
         match nearest.filter(|piece| {
-            -piece.gap(&blot, 0) > 0.6 * blot.length(0) && piece.gap(&blot, 1) < size
+            -piece.gap(&component, 0) > 0.6 * component.length(0) && piece.gap(&component, 1) < size
         }) {
-            Some(piece) => *piece = Blot::joined(&[piece.clone(), blot]),
-            None => pieces.push(blot),
+            Some(piece) => *piece = Component::joined(&[piece.clone(), component]),
+            None => pieces.push(component),
         }
     }
     pieces.sort_by(|a, b| a.middle(0).total_cmp(&b.middle(0)));
@@ -123,7 +133,7 @@ fn stacked(mut blots: Vec<Blot>, size: f32) -> Vec<Blot> {
 }
 
 /// Every run that could be a glyph, in the order of their first pieces.
-fn runs(pieces: &[Blot], size: f32, walls: &Walls) -> Vec<Run> {
+fn runs(pieces: &[Component], size: f32, walls: &Walls) -> Vec<Run> {
     let usual = quantile(pieces.windows(2).map(|pair| pair[0].gap(&pair[1], 0) / size), 0.6);
     let (even, mut runs) = ((EVEN_GAP * usual).clamp(EVEN_GAPS[0], EVEN_GAPS[1]), Vec::new());
     for first in 0..pieces.len() {
@@ -135,7 +145,7 @@ fn runs(pieces: &[Blot], size: f32, walls: &Walls) -> Vec<Run> {
             let Some(next) = pieces.get(end) else { break };
             let gap = glyph.gap(next, 0) / size;
             let odds = walls.odds_of_joining(&glyph, next);
-            glyph = Blot::joined(&[glyph, next.clone()]);
+            glyph = Component::joined(&[glyph, next.clone()]);
             if glyph.length(0) > WIDEST * size || gap > WIDEST_GAP + 0.05 * odds {
                 break;
             }
@@ -157,3 +167,6 @@ fn best_scores(runs: &[Run], pieces: usize) -> [Vec<f32>; 2] {
     }
     [before, after]
 }
+
+/// Gives the log-odds that an image shows exactly one glyph.
+pub(crate) type Judge<'a> = &'a (dyn Fn(&GrayImage) -> f32 + Sync);

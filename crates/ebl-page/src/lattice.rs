@@ -3,10 +3,10 @@
 use image::{GrayImage, Luma};
 use imageproc::region_labelling::Connectivity;
 
-use crate::blots::parts;
 use crate::cells::Cell;
+use crate::components::parts;
+use crate::geometry::{Point, quantile};
 use crate::rulings::{FAINT, Ruling, Rulings};
-use crate::{Point, quantile};
 
 /// Where two rulings cross, or would if they ran on.
 fn crossing(level: &Ruling, upright: &Ruling) -> Point {

@@ -1,7 +1,7 @@
 //! Lines of writing: the ridges of the ink, once it is smeared along them.
 
-use crate::blots::Blot;
-use crate::extent;
+use crate::components::Component;
+use crate::geometry::extent;
 
 /// Cells of the smeared image in one glyph's size.
 const CELLS: f32 = 5.0;
@@ -9,48 +9,53 @@ const CELLS: f32 = 5.0;
 const SMEAR: [f32; 2] = [2.0, 0.33];
 /// A ridge moves across by less than this from one of its points to the next.
 const DRIFT: f32 = 0.55;
-/// A smaller blot makes no line of its own.
+/// A smaller component makes no line of its own.
 const SMALL: f32 = 0.3;
 
-/// The blots of each line, from the first.
-pub(crate) fn lines(blots: Vec<Blot>, size: f32) -> Vec<Vec<Blot>> {
-    let ridges =
-        ridges(&Vec::from_iter(blots.iter().filter(|blot| blot.size() >= SMALL * size)), size);
+/// The components of each line, from the first.
+pub(crate) fn lines(components: Vec<Component>, size: f32) -> Vec<Vec<Component>> {
+    let ridges = ridges(
+        &Vec::from_iter(components.iter().filter(|component| component.size() >= SMALL * size)),
+        size,
+    );
     let mut lines = vec![Vec::new(); ridges.len()];
-    for blot in blots {
+    for component in components {
         let apart = |ridge: &Vec<[f32; 2]>| {
-            let [x, y] = ridge
-                [ridge.partition_point(|point| point[0] < blot.middle(0)).min(ridge.len() - 1)];
-            (y - blot.middle(1)).hypot(0.3 * (x - blot.middle(0)))
+            let [x, y] = ridge[ridge
+                .partition_point(|point| point[0] < component.middle(0))
+                .min(ridge.len() - 1)];
+            (y - component.middle(1)).hypot(0.3 * (x - component.middle(0)))
         };
         let nearest = ridges.iter().map(apart).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         if let Some((line, _)) = nearest.filter(|nearest| nearest.1 < size) {
-            lines[line].push(blot);
+            lines[line].push(component);
         }
     }
     lines
 }
 
 /// Each ridge's points, along it. The first ridge comes first.
-fn ridges(blots: &[&Blot], size: f32) -> Vec<Vec<[f32; 2]>> {
-    if blots.is_empty() {
+fn ridges(components: &[&Component], size: f32) -> Vec<Vec<[f32; 2]>> {
+    if components.is_empty() {
         return Vec::new();
     }
     let cell = size / CELLS;
-    let [low, high] = extent(blots.iter().flat_map(|blot| [blot.low, blot.high]));
+    let [low, high] =
+        extent(components.iter().flat_map(|component| [component.low, component.high]));
     let low = low.map(|at| at - size);
     let [columns, rows] = [0, 1].map(|axis| ((high[axis] + size - low[axis]) / cell) as usize);
     let mut density = vec![vec![0.0; rows]; columns];
-    for blot in blots {
+    for component in components {
         let [along, across] = [(0, columns), (1, rows)].map(|(axis, count)| {
-            let (middle, deviation) = ((blot.middle(axis) - low[axis]) / cell, SMEAR[axis] * CELLS);
+            let (middle, deviation) =
+                ((component.middle(axis) - low[axis]) / cell, SMEAR[axis] * CELLS);
             let near =
                 (middle - 3.0 * deviation) as usize..count.min((middle + 3.0 * deviation) as usize);
             Vec::from_iter(
                 near.map(|at| (at, (-0.5 * ((at as f32 - middle) / deviation).powi(2)).exp())),
             )
         });
-        let mass = (blot.size() / size).min(1.0).powi(2);
+        let mass = (component.size() / size).min(1.0).powi(2);
         for (column, weight) in along {
             across.iter().for_each(|&(row, share)| density[column][row] += mass * weight * share);
         }

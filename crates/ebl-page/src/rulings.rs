@@ -6,7 +6,7 @@
 use image::GrayImage;
 
 use crate::cells::Cell;
-use crate::{Point, quantile};
+use crate::geometry::{Point, quantile};
 
 /// The faintest ruling.
 pub(crate) const FAINT: u8 = 12;
@@ -210,7 +210,7 @@ fn trace(darkness: &GrayImage, strip: usize) -> Vec<Ruling> {
             && 3 * longest >= 2 * SHORTEST
             && 10 * chain.len() >= 7 * reach
             && (reach * strip) as f32 >= SLENDER * thickness;
-        // Where a blot covers the line, a piece says nothing of its place.
+        // Where a component covers the line, a piece says nothing of its place.
         chain.retain(|piece| piece.thickness < 2.0 * thickness + 3.0);
         let point = |(index, piece): (usize, &Piece)| {
             let first = index.saturating_sub(3).min(chain.len() - 7);

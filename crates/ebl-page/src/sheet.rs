@@ -3,7 +3,8 @@
 use image::{DynamicImage, GrayImage, Luma};
 use imageproc::geometric_transformations::{Interpolation, Projection, warp_into};
 
-use crate::{Bounds, Mark, Point, extent, paper};
+use crate::geometry::{Point, extent, points};
+use crate::{Bounds, Mark, background};
 
 /// A larger photo is shrunk by a whole factor to this many pixels a side.
 const LONGEST: u32 = 2400;
@@ -29,9 +30,9 @@ impl Sheet {
             return None;
         }
         let shrunk = (factor > 1).then(|| photo.thumbnail_exact(across, down));
-        let colours = on_white(shrunk.as_ref().unwrap_or(photo));
+        let colours = DynamicImage::from(ebl_image::on_white(shrunk.as_ref().unwrap_or(photo)));
         let coarse = colours.thumbnail(COARSE.min(across), COARSE.min(down)).into_rgb8();
-        let level = paper::darkness(colours.into_luma8(), &coarse);
+        let level = background::darkness(colours.into_luma8(), &coarse);
 
         let scale = Projection::scale(width as f32 / across as f32, height as f32 / down as f32);
         let angle = skew(&level);
@@ -78,19 +79,6 @@ impl Sheet {
     pub(crate) fn mark(&self, pixels: &[[u32; 2]]) -> Mark {
         Mark { image: Some(self.picture(pixels)), bounds: self.bounds(points(pixels)) }
     }
-}
-
-pub(crate) fn points(pixels: &[[u32; 2]]) -> impl Iterator<Item = Point> {
-    pixels.iter().map(|pixel| pixel.map(|at| at as f32))
-}
-
-fn on_white(photo: &DynamicImage) -> DynamicImage {
-    if !photo.has_alpha() {
-        return photo.to_rgb8().into();
-    }
-    let mut white = image::RgbaImage::from_pixel(photo.width(), photo.height(), [255; 4].into());
-    image::imageops::overlay(&mut white, &photo.to_rgba8(), 0, 0);
-    white.into()
 }
 
 /// The angle at which the ink falls into the sharpest rows and columns.

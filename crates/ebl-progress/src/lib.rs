@@ -19,7 +19,7 @@ use rayon::prelude::*;
 /// Is told the name of a stage, how many of its steps are done, and their total. Any thread may
 /// call it. Once it answers `Break`, the work soon ends with an error.
 ///
-/// It is a plain closure, so that the crates which stand alone take it too.
+/// It is a plain closure, so `ebl-crf` and `ebl-qp`, which stand alone, take the very same type.
 pub type Observer<'a> = &'a (dyn Fn(&str, usize, usize) -> ControlFlow<()> + Sync);
 
 /// The observer that lets everything run to its end.

@@ -9,7 +9,7 @@ use ebl::page::{Cutter, Order};
 use pyo3::prelude::*;
 
 use crate::pictures::Pictures;
-use crate::work::{quickly, warn, watched};
+use crate::work::{observed, quickly, warn};
 
 /// All that there is to learn from.
 #[derive(FromPyObject)]
@@ -85,9 +85,9 @@ impl Recogniser {
         sources: Sources,
         method: &str,
         seed: u64,
-        watcher: &Bound<PyAny>,
+        reporter: &Bound<PyAny>,
     ) -> PyResult<(Self, Vec<usize>)> {
-        let (recogniser, taken, warnings) = watched(watcher, |observer| {
+        let (recogniser, taken, warnings) = observed(reporter, |observer| {
             let known = [Method::Auto, Method::Svm, Method::FeatureKernel, Method::EaSvm]
                 .into_iter()
                 .find(|known| known.to_string() == method);
@@ -101,22 +101,22 @@ impl Recogniser {
             let taken = training.taken().map(|class| class.1).collect();
             Ok((training.recogniser, taken, data.warnings(method)))
         })?;
-        warn(watcher, warnings).map(|()| (Self(recogniser), taken))
+        warn(reporter, warnings).map(|()| (Self(recogniser), taken))
     }
 
-    fn update(&self, sources: Sources, seed: u64, watcher: &Bound<PyAny>) -> PyResult<Self> {
-        let (recogniser, warnings) = watched(watcher, |observer| {
+    fn update(&self, sources: Sources, seed: u64, reporter: &Bound<PyAny>) -> PyResult<Self> {
+        let (recogniser, warnings) = observed(reporter, |observer| {
             let data = sources.dataset(Options::new().observer(observer))?;
             Ok((
                 data.update(&Trainer::new().seed(seed), &self.0, &[])?,
                 data.update_warnings(&self.0),
             ))
         })?;
-        warn(watcher, warnings).map(|()| Self(recogniser))
+        warn(reporter, warnings).map(|()| Self(recogniser))
     }
 
-    fn predict(&self, images: Pictures, watcher: &Bound<PyAny>) -> PyResult<Vec<Answer>> {
-        let (answers, warnings) = watched(watcher, |observer| {
+    fn predict(&self, images: Pictures, reporter: &Bound<PyAny>) -> PyResult<Vec<Answer>> {
+        let (answers, warnings) = observed(reporter, |observer| {
             let (images, mut answers) = (images.images()?, Vec::new());
             let mut warnings = images.warnings();
             for (index, found) in images.predict(&self.0, observer).enumerate() {
@@ -126,19 +126,19 @@ impl Recogniser {
             }
             Ok((answers, warnings))
         })?;
-        warn(watcher, warnings).map(|()| answers)
+        warn(reporter, warnings).map(|()| answers)
     }
 
-    /// For each line of one page, each entry's box and answer.
+    /// For each line of one page, each entry's box and answer; and the transcript.
     fn read(
         &self,
         page: Pictures,
         grid: bool,
         order: &str,
         adapt: bool,
-        watcher: &Bound<PyAny>,
-    ) -> PyResult<Vec<Line>> {
-        let (lines, warning) = watched(watcher, |observer| {
+        reporter: &Bound<PyAny>,
+    ) -> PyResult<(Vec<Line>, String)> {
+        let (text, warning, lines) = observed(reporter, |observer| {
             let orders = [
                 ("left-to-right", Order::LeftToRight),
                 ("right-to-left", Order::RightToLeft),
@@ -160,8 +160,7 @@ impl Recogniser {
             let page = read_pages(recogniser, &images, cutter, observer)
                 .next()
                 .context("there is no page")??;
-            let warning = page.warning();
-            Ok((page.lines, warning))
+            Ok((page.transcript(false).join("\n"), page.warning(), page.lines))
         })?;
         let entry = |Entry { mark, prediction, .. }| {
             (
@@ -169,12 +168,12 @@ impl Recogniser {
                 answer(prediction),
             )
         };
-        warn(watcher, warning)
-            .map(|()| lines.into_iter().map(|line| line.into_iter().map(entry).collect()).collect())
+        warn(reporter, warning)?;
+        Ok((lines.into_iter().map(|line| line.into_iter().map(entry).collect()).collect(), text))
     }
 
-    fn explain(&self, images: Pictures, watcher: &Bound<PyAny>) -> PyResult<String> {
-        watched(watcher, |observer| Ok(explain(&self.0, &images.images()?, observer)?.to_html()))
+    fn explain(&self, images: Pictures, reporter: &Bound<PyAny>) -> PyResult<String> {
+        observed(reporter, |observer| Ok(explain(&self.0, &images.images()?, observer)?.to_html()))
     }
 
     fn classes(&self) -> Vec<String> {

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use ebl::image::{SampleType, from_samples, on_white};
 use ebl::io::glyph::Images;
-use image::{DynamicImage, GrayImage, RgbImage, RgbaImage};
-use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
+use image::{DynamicImage, RgbImage};
+use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-/// A file, or bytes by row, column and channel.
+/// A file, or an array and the name of the type that it had.
 pub(crate) enum Picture {
     File(PathBuf),
     Pixels(DynamicImage),
@@ -19,20 +20,16 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Picture {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
-        let Ok(array) = object.extract::<PyReadonlyArray3<u8>>() else {
+        let Ok((array, kind)) = object.extract::<(PyReadonlyArrayDyn<f32>, String)>() else {
             return object.extract().map(Self::File);
         };
-        let ([height, width, channels], bytes) =
-            ([0, 1, 2].map(|axis| array.shape()[axis] as u32), array.as_slice()?.to_vec());
-        let image = match channels {
-            1 => GrayImage::from_raw(width, height, bytes).map(DynamicImage::from),
-            3 => RgbImage::from_raw(width, height, bytes).map(DynamicImage::from),
-            4 => RgbaImage::from_raw(width, height, bytes).map(DynamicImage::from),
-            _ => None,
+        let kind = match kind.as_str() {
+            "uint8" => SampleType::Byte,
+            name if name.starts_with("float") => SampleType::Float,
+            _ => SampleType::Whole,
         };
-        image.map(Self::Pixels).ok_or_else(|| {
-            PyValueError::new_err(format!("an image has 1, 3 or 4 channels, not {channels}"))
-        })
+        let image = from_samples(array.shape(), array.as_slice()?, kind);
+        image.map(Self::Pixels).map_err(|error| PyValueError::new_err(error.to_string()))
     }
 }
 
@@ -51,16 +48,23 @@ impl Picture {
         }
     }
 
-    pub(crate) fn photo(&self) -> Result<RgbImage, ebl::io::Error> {
-        self.image().map(ebl::io::scene::on_white)
+    pub(crate) fn photo(&self) -> Result<RgbImage, ebl::io::scene::Error> {
+        Ok(on_white(&self.image()?))
     }
 }
 
 /// One path to a folder or an IDX file, or a list of images.
-#[derive(FromPyObject)]
 pub(crate) enum Pictures {
     Path(PathBuf),
     List(Vec<Picture>),
+}
+
+impl<'a, 'py> FromPyObject<'a, 'py> for Pictures {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        object.extract().map(Self::Path).or_else(|_| object.extract().map(Self::List))
+    }
 }
 
 impl Pictures {

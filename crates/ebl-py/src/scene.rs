@@ -7,14 +7,14 @@ use anyhow::{Context, Result};
 use ebl::io::scene::{Dataset, Describer, Entry, KnowledgeFile, Options, SceneModel};
 use ebl::progress::{Observer, Stage};
 use ebl::report::scene::Overlay;
-use ebl::scene::{Constraints, Mask, Method, Source, Trainer};
+use ebl::scene::{Constraints, FeatureKind, Mask, Method, Trainer};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::pictures::Picture;
 use crate::regions::{self, Regions};
-use crate::work::{quickly, warn, watched};
+use crate::work::{observed, quickly, warn};
 
 const OVERLAY_SIDE: u32 = 640;
 
@@ -28,7 +28,7 @@ enum Knowledge {
 }
 
 impl Knowledge {
-    fn read(self) -> Result<KnowledgeFile, ebl::io::Error> {
+    fn read(self) -> Result<KnowledgeFile, ebl::io::scene::Error> {
         match self {
             Self::File(path) => KnowledgeFile::read(&path),
             Self::Lists((labels, scenes)) => KnowledgeFile::new(labels, scenes),
@@ -66,10 +66,10 @@ impl Settings {
 
     fn fit(
         self,
-        watcher: &Bound<PyAny>,
+        reporter: &Bound<PyAny>,
         read: impl for<'a> FnOnce(Option<KnowledgeFile>, Options<'a>) -> Result<Dataset<'a>> + Send,
     ) -> PyResult<Labeller> {
-        let (saved, warnings) = watched(watcher, |observer| {
+        let (saved, warnings) = observed(reporter, |observer| {
             let ((method, trainer), options) = (
                 self.trainer()?,
                 self.cache.iter().fold(Options::new().observer(observer), Options::cache),
@@ -80,15 +80,20 @@ impl Settings {
             )?;
             Ok((data.fit(&trainer)?, data.warnings(method)))
         })?;
-        warn(watcher, warnings).map(|()| Labeller::of(saved))
+        warn(reporter, warnings).map(|()| Labeller::of(saved))
     }
 }
 
 /// A photo, its scene, and any mask and tags. In a mask, what is below 0 is not labelled.
 type Photo<'py> = (Picture, String, Option<PyReadonlyArray2<'py, i32>>, Option<Vec<usize>>);
-/// The scenes' probabilities, the pixels' labels and confidences, and any overlay as SVG; `None` for a blank.
-type Answer<'py> =
-    Option<(Vec<f64>, Bound<'py, PyArray2<i32>>, Bound<'py, PyArray2<f32>>, Option<String>)>;
+/// The scenes' probabilities, the pixels' labels and confidences, the labels' shares, and any overlay as SVG; `None` for a blank.
+type Answer<'py> = Option<(
+    Vec<f64>,
+    Bound<'py, PyArray2<i32>>,
+    Bound<'py, PyArray2<f32>>,
+    Vec<f64>,
+    Option<String>,
+)>;
 
 /// A model, and its backbone once that is loaded.
 #[pyclass(frozen, module = "ebl._native")]
@@ -144,9 +149,9 @@ impl Labeller {
         masks: Option<PathBuf>,
         tags: Option<PathBuf>,
         settings: Settings,
-        watcher: &Bound<PyAny>,
+        reporter: &Bound<PyAny>,
     ) -> PyResult<Self> {
-        settings.fit(watcher, |knowledge, options| {
+        settings.fit(reporter, |knowledge, options| {
             Ok(Dataset::read(
                 &folder,
                 knowledge,
@@ -156,7 +161,7 @@ impl Labeller {
     }
 
     #[staticmethod]
-    fn fit(photos: Vec<Photo>, settings: Settings, watcher: &Bound<PyAny>) -> PyResult<Self> {
+    fn fit(photos: Vec<Photo>, settings: Settings, reporter: &Bound<PyAny>) -> PyResult<Self> {
         let entry = |(index, (photo, scene, mask, tags)): (usize, &Photo)| {
             Entry::new(photo.name(index), scene, mask.is_some(), tags.clone())
         };
@@ -172,7 +177,7 @@ impl Labeller {
             });
             Ok((pixels[index].0.photo()?, mask))
         };
-        settings.fit(watcher, |knowledge, options| {
+        settings.fit(reporter, |knowledge, options| {
             Ok(Dataset::of_photos(
                 &entries,
                 read,
@@ -186,9 +191,9 @@ impl Labeller {
     fn fit_regions(
         images: Vec<Regions>,
         settings: Settings,
-        watcher: &Bound<PyAny>,
+        reporter: &Bound<PyAny>,
     ) -> PyResult<Self> {
-        watched(watcher, |observer| {
+        observed(reporter, |observer| {
             let trainer = settings.trainer()?.1;
             regions::fit(
                 &images,
@@ -203,9 +208,9 @@ impl Labeller {
     fn label_regions(
         &self,
         images: Vec<Regions>,
-        watcher: &Bound<PyAny>,
+        reporter: &Bound<PyAny>,
     ) -> PyResult<Vec<regions::Answer>> {
-        watched(watcher, |observer| regions::predict(&self.0, &images, observer))
+        observed(reporter, |observer| regions::predict(&self.0, &images, observer))
     }
 
     fn label<'py>(
@@ -213,9 +218,9 @@ impl Labeller {
         photos: Vec<Picture>,
         backbone: Option<&str>,
         draws: bool,
-        watcher: &Bound<'py, PyAny>,
+        reporter: &Bound<'py, PyAny>,
     ) -> PyResult<Vec<Answer<'py>>> {
-        let answers = watched(watcher, |observer| {
+        let answers = observed(reporter, |observer| {
             let describer = self.describer(backbone, observer)?;
             Stage::new(observer, "labelling", photos.len()).map(0..photos.len(), |index| {
                 let photo = photos[index].photo()?;
@@ -248,16 +253,23 @@ impl Labeller {
                     found.prediction.probabilities().to_vec(),
                     labels,
                     confidence,
+                    found.mask.shares(self.0.model.knowledge().labels().len()),
                     overlay.as_ref().map(Overlay::to_svg),
                 )))
             })
         })?;
-        let python = watcher.py();
+        let python = reporter.py();
         Ok(answers
             .into_iter()
             .map(|answer| {
-                answer.map(|(scenes, labels, confidence, svg)| {
-                    (scenes, labels.into_pyarray(python), confidence.into_pyarray(python), svg)
+                answer.map(|(scenes, labels, confidence, shares, svg)| {
+                    (
+                        scenes,
+                        labels.into_pyarray(python),
+                        confidence.into_pyarray(python),
+                        shares,
+                        svg,
+                    )
                 })
             })
             .collect())
@@ -284,7 +296,7 @@ impl Labeller {
             lists,
             model.method().to_string(),
             self.0.backbone.as_ref().map(|id| id.name.clone()),
-            model.source() == Source::Regions,
+            model.feature_kind() == FeatureKind::Regions,
         )
     }
 }

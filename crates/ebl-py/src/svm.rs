@@ -11,7 +11,7 @@ use numpy::{PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods}
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::work::{quickly, warn, watched};
+use crate::work::{observed, quickly, warn};
 
 /// Rows predicted between two looks at Ctrl-C.
 const BATCH: usize = 2048;
@@ -47,7 +47,7 @@ impl Rows<'_> {
 }
 
 impl Slices<'_> {
-    fn vectors(&self, schema: &Schema) -> Result<(Vectors, Vec<ebl::io::Warning>)> {
+    fn vectors(&self, schema: &Schema) -> Result<(Vectors, Vec<table::Warning>)> {
         let first = schema.first_index().unwrap_or(1);
         let rows: Result<Vec<_>, _> = match *self {
             Self::Single(values, width) => values
@@ -140,18 +140,18 @@ struct Description {
 }
 
 #[pyclass(frozen, module = "ebl._native")]
-pub(crate) struct Classifier(table::Classifier);
+pub(crate) struct Machine(table::Classifier);
 
-impl Classifier {
+impl Machine {
     /// A row of numbers for each of the rows.
     fn each<'py>(
         &self,
         rows: Rows,
-        watcher: &Bound<'py, PyAny>,
+        reporter: &Bound<'py, PyAny>,
         answer: impl Fn(&Vectors) -> Vec<Vec<f64>> + Sync,
     ) -> PyResult<Bound<'py, PyArray2<f64>>> {
         let slices = rows.slices()?;
-        let (answers, warnings) = watched(watcher, |observer: Observer| {
+        let (answers, warnings) = observed(reporter, |observer: Observer| {
             let ((vectors, warnings), mut answers) = (slices.vectors(self.0.schema())?, Vec::new());
             let stage = Stage::new(observer, "predicting", vectors.rows().len());
             for batch in vectors.rows().chunks(BATCH * rayon::current_num_threads()) {
@@ -160,13 +160,13 @@ impl Classifier {
             }
             Ok((answers, warnings))
         })?;
-        warn(watcher, warnings)?;
-        Ok(PyArray2::from_vec2(watcher.py(), &answers)?)
+        warn(reporter, warnings)?;
+        Ok(PyArray2::from_vec2(reporter.py(), &answers)?)
     }
 }
 
 #[pymethods]
-impl Classifier {
+impl Machine {
     #[new]
     fn from_bytes(bytes: &[u8]) -> PyResult<Self> {
         quickly(|| Ok(Self(table::Classifier::from_bytes(bytes)?)))
@@ -193,27 +193,31 @@ impl Classifier {
         masks: Option<Rows>,
         header: (Vec<String>, u32, Vec<String>),
         settings: Settings,
-        watcher: &Bound<PyAny>,
+        reporter: &Bound<PyAny>,
     ) -> PyResult<Self> {
         let (rows, masks) = (rows.slices()?, masks.as_ref().map(Rows::slices).transpose()?);
-        let classifier = watched(watcher, |observer| {
+        let (classifier, warnings) = observed(reporter, |observer| {
             let schema = Schema::numeric(header.0, header.1, &header.2)
                 .context("each feature needs a name")?;
             let mut samples = Samples::new(rows.vectors(&schema)?.0, labels)?;
             if let Some(masks) = masks {
                 samples = samples.with_explanations(masks.vectors(&schema)?.0)?;
             }
-            table::Classifier::new(schema, settings.svm()?.fit_with(&samples, observer)?)
-                .context("each class needs a name")
+            let svm = settings.svm()?;
+            let blurred = schema.lost_digits(&samples, &svm);
+            let classifier = table::Classifier::new(schema, svm.fit_with(&samples, observer)?)
+                .context("each class needs a name")?;
+            let warnings = Vec::from_iter(blurred.into_iter().chain(classifier.warnings()));
+            Ok((classifier, warnings))
         })?;
-        warn(watcher, classifier.warnings()).map(|()| Self(classifier))
+        warn(reporter, warnings).map(|()| Self(classifier))
     }
 
     /// Each row's class, and then any probabilities.
     fn predict<'py>(
         &self,
         rows: Rows,
-        watcher: &Bound<'py, PyAny>,
+        reporter: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyArray2<f64>>> {
         let row = |answer: ebl::svm::Prediction| {
             [answer.class as f64]
@@ -221,7 +225,7 @@ impl Classifier {
                 .chain(answer.probabilities.into_iter().flatten())
                 .collect()
         };
-        self.each(rows, watcher, |vectors| {
+        self.each(rows, reporter, |vectors| {
             self.0.model().predict(vectors).into_iter().map(row).collect()
         })
     }
@@ -229,9 +233,9 @@ impl Classifier {
     fn decisions<'py>(
         &self,
         rows: Rows,
-        watcher: &Bound<'py, PyAny>,
+        reporter: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-        self.each(rows, watcher, |vectors| self.0.model().decisions(vectors))
+        self.each(rows, reporter, |vectors| self.0.model().decisions(vectors))
     }
 
     fn describe(&self) -> Description {

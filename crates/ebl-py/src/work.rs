@@ -20,15 +20,15 @@ pub(crate) fn quickly<T>(work: impl FnOnce() -> anyhow::Result<T>) -> PyResult<T
     ended.map_err(|error| PyValueError::new_err(error.to_string()))
 }
 
-/// The same for long work. `watcher` is an `ebl._work.Watcher`.
+/// The same for long work. `reporter` is an `ebl._work.Reporter`.
 ///
 /// Python takes signals on its main thread alone, so the calling thread waits for them while others
 /// work. Those are new for each call, since a forked process would inherit a pool without threads.
-pub(crate) fn watched<T: Send>(
-    watcher: &Bound<PyAny>,
+pub(crate) fn observed<T: Send>(
+    reporter: &Bound<PyAny>,
     work: impl FnOnce(Observer) -> anyhow::Result<T> + Send,
 ) -> PyResult<T> {
-    let threads: usize = watcher.getattr("threads")?.extract()?;
+    let threads: usize = reporter.getattr("threads")?.extract()?;
     let pool = quickly(|| Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?))?;
     let (progress, is_cancelled) = (Mutex::new(None), AtomicBool::new(false));
     let latest = || progress.lock().unwrap_or_else(PoisonError::into_inner);
@@ -36,14 +36,14 @@ pub(crate) fn watched<T: Send>(
         *latest() = Some((stage.to_owned(), done, total));
         if is_cancelled.load(Relaxed) { Break(()) } else { Continue(()) }
     };
-    let bar = watcher.clone().unbind();
+    let bar = reporter.clone().unbind();
     let poll = |python: Python| {
         let news = latest().take();
         python.check_signals().and_then(|()| {
             news.map_or(Ok(()), |news| bar.call_method1(python, "show", news).map(drop))
         })
     };
-    watcher.py().detach(|| {
+    reporter.py().detach(|| {
         let (sender, receiver) = channel();
         pool.in_place_scope(|scope| {
             scope.spawn(move |_| _ = sender.send(quickly(|| work(&observer))));
@@ -62,10 +62,10 @@ pub(crate) fn watched<T: Send>(
 
 /// Gives each of the library's warnings to Python.
 pub(crate) fn warn(
-    watcher: &Bound<PyAny>,
-    warnings: impl IntoIterator<Item = ebl::io::Warning>,
+    reporter: &Bound<PyAny>,
+    warnings: impl IntoIterator<Item: ebl::io::Advice>,
 ) -> PyResult<()> {
     warnings
         .into_iter()
-        .try_for_each(|warning| watcher.call_method1("warn", (warning.to_string(),)).map(drop))
+        .try_for_each(|warning| reporter.call_method1("warn", (warning.to_string(),)).map(drop))
 }

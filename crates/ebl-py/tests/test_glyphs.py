@@ -29,7 +29,7 @@ def test_paths_arrays_and_pil_images_give_one_answer():
     assert "<svg" in model.explain(arrays[0]).html
 
 
-def test_partial_fit_adds_a_class_and_a_pile_is_counted():
+def test_partial_fit_adds_a_class_and_an_unlabelled_set_is_counted():
     model = ebl.GlyphRecogniser(DRAWINGS, classes=[0, 1]).fit(unlabelled=digits("train", "01", 5)[0])
     assert model.taken_.min() > 0
     with pytest.warns(ebl.EblWarning, match="left out: 2, 3"):
@@ -61,3 +61,11 @@ def test_bad_input_is_a_value_error_and_a_warning_is_a_warning():
     ]:
         with pytest.raises(ValueError, match=words):
             wrong()
+
+
+def test_a_12_bit_picture_gets_one_answer_by_its_path_and_as_an_array():
+    model = ebl.GlyphRecogniser(DRAWINGS, classes=[3, 5]).fit()
+    deep = 200 + 12 * np.array(Image.open("fixtures/digits/test/3/00.png"), np.uint16)
+    Image.fromarray(deep).save("deep.png")
+    np.testing.assert_array_equal(model.predict_proba([deep]), model.predict_proba(["deep.png"]))
+    assert model.predict([deep]).tolist() == [3]

@@ -81,8 +81,8 @@ def test_a_bad_setting_is_a_value_error(settings):
 
 
 def test_long_work_lets_threads_run_and_stops_at_ctrl_c(monkeypatch):
-    random, told, shown = np.random.default_rng(0), threading.Event(), ebl._work.Watcher.show
-    monkeypatch.setattr(ebl._work.Watcher, "show", lambda *arguments: (told.set(), shown(*arguments)))
+    random, told, shown = np.random.default_rng(0), threading.Event(), ebl._work.Reporter.show
+    monkeypatch.setattr(ebl._work.Reporter, "show", lambda *arguments: (told.set(), shown(*arguments)))
     threading.Thread(target=lambda: (told.wait(), os.kill(os.getpid(), signal.SIGINT)), daemon=True).start()
     model = ebl.SVC(C=1e4)
     with pytest.raises(KeyboardInterrupt):

@@ -17,7 +17,11 @@ const TOUCHING: f64 = 1e-9;
 /// Rounds between two calls of the observer, so that a small solve makes none.
 const OBSERVED: u64 = 16;
 
-type Observer<'a> = &'a mut dyn FnMut(&str, usize, usize) -> ControlFlow<()>;
+/// Is told the name of a stage, how many of its steps are done, and their total. It cancels the work by `Break`.
+pub type Observer<'a> = &'a (dyn Fn(&str, usize, usize) -> ControlFlow<()> + Sync);
+
+/// The observer that lets a solve run to its end.
+pub const UNOBSERVED: Observer = &|_, _, _| ControlFlow::Continue(());
 
 /// A solve that argmin's [`Executor`](argmin::core::Executor) can run, from [`Solver::descent`].
 ///

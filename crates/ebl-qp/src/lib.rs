@@ -39,7 +39,7 @@ mod working_set;
 
 pub use argmin;
 pub use columns::{Columns, Matrix};
-pub use descent::Descent;
+pub use descent::{Descent, Observer, UNOBSERVED};
 pub use solution::{Solution, Status};
 pub use solver::Solver;
 pub use variable::Variable;

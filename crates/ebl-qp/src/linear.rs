@@ -1,8 +1,7 @@
 //! The same problem when the vectors are at hand: dual coordinate descent on one weight vector, with
 //! shrinking (Hsieh et al. 2008). The equality is met by the method of multipliers, whose multiplier is the bias.
 
-use std::ops::ControlFlow;
-
+use crate::descent::Observer;
 use crate::{Error, Solution, Solver, Status, Variable};
 
 /// The weight of the squared equality, in mean squared lengths of a vector.
@@ -15,7 +14,7 @@ impl Solver {
         &self,
         vectors: &[&[(u32, f32)]],
         variables: &[Variable],
-        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
+        observer: Observer,
     ) -> Result<Solution, Error> {
         self.check_problem(vectors.len(), variables)?;
         if let Some(index) = variables

@@ -1,7 +1,5 @@
-use serde::{Deserialize, Serialize};
-
 /// How a solve ended. A later status is a worse one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Status {
     /// The gap is within the tolerance.

@@ -1,7 +1,6 @@
-use std::ops::ControlFlow;
-
 use argmin::core::Executor;
 
+use crate::descent::{Observer, UNOBSERVED};
 use crate::{Columns, Descent, Error, Solution, Variable};
 
 /// Sequential minimal optimisation, with its stopping rules.
@@ -39,30 +38,20 @@ impl Solver {
         matrix: &mut impl Columns,
         variables: &[Variable],
     ) -> Result<Solution, Error> {
-        self.solve_with(matrix, variables, None, |_, _, _| ControlFlow::Continue(()))
+        self.solve_with(matrix, variables, None, UNOBSERVED)
     }
 
-    /// Solves from a solution for the same matrix and other bounds, shrunk to fit the new ones.
-    pub fn resume(
-        &self,
-        matrix: &mut impl Columns,
-        variables: &[Variable],
-        start: Solution,
-    ) -> Result<Solution, Error> {
-        self.solve_with(matrix, variables, Some(start), |_, _, _| ControlFlow::Continue(()))
-    }
-
-    /// Solves or resumes. Every few rounds, `observer` is told the stage, the steps taken and their
-    /// limit, and may cancel.
+    /// Solves from z = 0, or from a solution for the same matrix and other bounds, shrunk to fit the new
+    /// ones. Every few rounds, `observer` is told the steps taken and their limit.
     pub fn solve_with(
         &self,
         matrix: &mut impl Columns,
         variables: &[Variable],
         start: Option<Solution>,
-        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
+        observer: Observer,
     ) -> Result<Solution, Error> {
         let mut descent = self.descent(matrix, variables, start)?;
-        descent.observer = Some(&mut observer);
+        descent.observer = Some(observer);
         let ended = Executor::new((), descent)
             .run()
             .map_err(|error| error.downcast().unwrap_or(Error::NotFinite))?;

@@ -59,7 +59,9 @@ fn a_solve_that_timed_out_says_so_and_can_resume() {
     let partial = ended.solver.into_solution();
     assert_eq!(partial.status(), Status::StepLimit);
     assert!(partial.steps() > 0 && partial.coefficients().iter().sum::<f64>().abs() < 1e-9);
-    let resumed = Solver::new().resume(&mut matrix, &variables, partial).unwrap();
+    let resumed = Solver::new()
+        .solve_with(&mut matrix, &variables, Some(partial), ebl_qp::UNOBSERVED)
+        .unwrap();
     assert_eq!(resumed.status(), Status::Converged);
 }
 

@@ -121,6 +121,7 @@ proptest! {
         }
     }
 
+    /// Sun, Wang and DeJong, "Explanation-Augmented SVM": the soft constraints.
     #[test]
     fn dual_matches_clarabel_on_the_primal(data in data(2..30), cost in 0.05..10.0, confidence in 0.01..3.0) {
         prop_assert!(close(data.normal(&data.solve(cost, confidence)), data.primal_normal(cost, confidence)));
@@ -131,12 +132,12 @@ proptest! {
         let sparse = |x: &Point| Vec::from_iter((0..).zip(x.map(|x| x as f32)).filter(|entry| entry.1 != 0.0));
         let vectors = Vec::from_iter(data.vectors().map(sparse));
         let vectors = Vec::from_iter(vectors.iter().map(Vec::as_slice));
-        let go_on = |_: &str, _, _| std::ops::ControlFlow::Continue(());
-        let fast = Solver::new().tolerance(1e-5).solve_linear(&vectors, &data.problem(cost, confidence).1, go_on).unwrap();
+        let fast = Solver::new().tolerance(1e-5).solve_linear(&vectors, &data.problem(cost, confidence).1, ebl_qp::UNOBSERVED).unwrap();
         prop_assert_eq!(fast.status(), Status::Converged);
         prop_assert!(close(data.normal(&fast), data.normal(&data.solve(cost, confidence))));
     }
 
+    /// Sun, Wang and DeJong, "Explanation-Augmented SVM": Q = 0 ignores them.
     #[test]
     fn zero_confidence_or_a_whole_explanation_gives_the_plain_svm(data in data(2..40), cost in 0.05..10.0) {
         let plain = Data { left_out: Vec::new(), ..data.clone() };
@@ -146,6 +147,7 @@ proptest! {
         prop_assert!(close(whole.normal(&whole.solve(cost, 5.0)), expected));
     }
 
+    /// Sun, Wang and DeJong, "Explanation-Augmented SVM": the hard constraints.
     #[test]
     fn large_confidence_makes_w_parallel_to_the_explanations(data in data(2..20), hard: bool) {
         let w = data.normal(&data.solve(1.0, if hard { f64::INFINITY } else { 1e4 }));
@@ -155,7 +157,7 @@ proptest! {
     #[test]
     fn a_warm_start_reaches_the_same_solution(data in data(2..40), before in 0.0..5.0, cost in 0.05..5.0) {
         let (mut matrix, variables) = data.problem(cost, 0.5);
-        let warm = Solver::new().tolerance(1e-6).resume(&mut matrix, &variables, data.solve(before, before)).unwrap();
+        let warm = Solver::new().tolerance(1e-6).solve_with(&mut matrix, &variables, Some(data.solve(before, before)), ebl_qp::UNOBSERVED).unwrap();
         prop_assert!(close(data.normal(&warm), data.normal(&data.solve(cost, 0.5))));
     }
 }

@@ -18,15 +18,12 @@
 //! ```
 
 mod confusion;
-mod deprecated;
 mod figure;
 pub mod glyph;
 mod page;
 mod plot;
 pub mod scene;
 
-#[allow(deprecated)]
-pub use deprecated::Confusion;
 pub use figure::Figure;
 pub use page::Page;
 pub use plot::Plot;

@@ -7,7 +7,7 @@ use crate::error::{check_length, check_limit};
 use crate::moments::moments;
 use crate::segmentation::Segmentation;
 use crate::slic::Segmenter;
-use crate::{Error, Mask, Patches, Source, descriptor, painting};
+use crate::{Error, FeatureKind, Mask, Patches, descriptor, painting};
 
 /// Larger features would overflow when squared.
 const MAX_FEATURE: f32 = 1e15;
@@ -23,10 +23,10 @@ pub enum Detail {
 }
 
 impl Detail {
-    pub(crate) fn segmenter(self, source: Source) -> Segmenter {
+    pub(crate) fn segmenter(self, source: FeatureKind) -> Segmenter {
         Segmenter::new(match (source, self) {
-            (Source::Patches, Self::Coarse) => 400,
-            (Source::Patches, Self::Fine) => 1600,
+            (FeatureKind::Patches, Self::Coarse) => 400,
+            (FeatureKind::Patches, Self::Fine) => 1600,
             // A histogram needs some hundreds of pixels.
             _ => 100,
         })
@@ -36,7 +36,7 @@ impl Detail {
 /// The regions of one image: their features, their places and which of them touch.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Description {
-    pub(crate) source: Source,
+    pub(crate) source: FeatureKind,
     /// A column for each region.
     pub(crate) features: DMatrix<f32>,
     pub(crate) positions: Vec<[f32; 2]>,
@@ -57,13 +57,13 @@ impl Description {
 
     /// Cuts a photo into about 100 regions, and describes their colour, texture, place and shape.
     pub fn of_photo(photo: &RgbImage) -> Result<Self, Error> {
-        Self::segment(photo, None, Detail::Coarse.segmenter(Source::Photo))
+        Self::segment(photo, None, Detail::Coarse.segmenter(FeatureKind::Photo))
     }
 
     /// Cuts a photo into regions, and describes each by the patches that cover it. Train on
     /// [`Detail::Coarse`], and let a model [`describe`](crate::Model::describe) what it is to label.
     pub fn of_patches(photo: &RgbImage, patches: &Patches, detail: Detail) -> Result<Self, Error> {
-        Self::segment(photo, Some(patches), detail.segmenter(Source::Patches))
+        Self::segment(photo, Some(patches), detail.segmenter(FeatureKind::Patches))
     }
 
     /// Takes regions that are described already. Their positions may be in any unit, if it is the
@@ -83,7 +83,7 @@ impl Description {
             return Err(Error::HugeFeature(region));
         }
         Ok(Self {
-            source: Source::Regions,
+            source: FeatureKind::Regions,
             features: matrix(&rows),
             positions: positions.to_vec(),
             areas: vec![(rows.len() as f32).recip(); rows.len()],
@@ -107,10 +107,11 @@ impl Description {
         let segmentation = Segmentation::new(&canvas, segmenter);
         let moments = moments(&canvas, &segmentation);
         let (source, features) = match patches {
-            Some(patches) => (Source::Patches, patches.pool(&segmentation)),
-            None => {
-                (Source::Photo, matrix(&descriptor::describe(&canvas, &segmentation, &moments)))
-            }
+            Some(patches) => (FeatureKind::Patches, patches.pool(&segmentation)),
+            None => (
+                FeatureKind::Photo,
+                matrix(&descriptor::describe(&canvas, &segmentation, &moments)),
+            ),
         };
         Ok(Self {
             source,
@@ -152,9 +153,9 @@ impl Description {
     }
 
     /// `features` counts the added ones.
-    pub(crate) fn check(&self, source: Source, features: usize) -> Result<(), Error> {
+    pub(crate) fn check(&self, source: FeatureKind, features: usize) -> Result<(), Error> {
         if self.source != source {
-            return Err(Error::OtherSource { expected: source, found: self.source });
+            return Err(Error::OtherFeatures { expected: source, found: self.source });
         }
         check_length("features", features.saturating_sub(source.added_features()), self.dimension())
     }

@@ -1,4 +1,4 @@
-use crate::{Method, Source};
+use crate::{FeatureKind, Method};
 
 /// Why an input was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -14,7 +14,7 @@ pub enum Error {
     #[error("the patch features do not fill their grid, or one is not a finite number")]
     BadPatches,
     #[error("expected {expected}, found {found}")]
-    OtherSource { expected: Source, found: Source },
+    OtherFeatures { expected: FeatureKind, found: FeatureKind },
     #[error("nothing tells the labels of {0:?} apart: give masks or tags, or at least two scenes")]
     OneScene(String),
     #[error("scene {0:?} has no example")]

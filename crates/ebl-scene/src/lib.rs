@@ -26,13 +26,13 @@
 
 mod auto;
 mod canvas;
-mod deprecated;
 mod description;
 mod descriptor;
 mod error;
 mod evaluation;
 mod example;
 pub mod experiment;
+mod feature_kind;
 mod histogram;
 mod mask;
 mod method;
@@ -47,26 +47,23 @@ mod saved;
 mod scaler;
 mod segmentation;
 mod slic;
-mod source;
 mod suggestion;
 mod texture;
 mod thinning;
 mod trainer;
 
 pub use canvas::is_blank;
-#[allow(deprecated)]
-pub use deprecated::Labeller;
 pub use description::{Description, Detail};
 pub use ebl_crf::{Constraints, Knowledge, Status};
 pub use error::Error;
 pub use evaluation::{Outcome, Scores};
 pub use example::Example;
+pub use feature_kind::FeatureKind;
 pub use mask::Mask;
 pub use method::Method;
 pub use model::Model;
 pub use patches::Patches;
 pub use prediction::{Labelling, Prediction};
 pub use review::{Conflict, Review};
-pub use source::Source;
 pub use suggestion::{Digest, Suggestion, suggest};
 pub use trainer::Trainer;

@@ -1,9 +1,7 @@
 use std::fmt::{self, Display};
 
-use serde::{Deserialize, Serialize};
-
 /// How a model is trained.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
     /// Self-training under the knowledge and each scene's label shares. It needs no mask.

@@ -6,7 +6,7 @@ use crate::error::check_index;
 use crate::scaler::Scaler;
 use crate::slic::Segmenter;
 use crate::{
-    Description, Detail, Error, Knowledge, Labelling, Method, Patches, Prediction, Source,
+    Description, Detail, Error, FeatureKind, Knowledge, Labelling, Method, Patches, Prediction,
     is_blank, paper,
 };
 
@@ -14,7 +14,7 @@ use crate::{
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
     pub(crate) method: Method,
-    pub(crate) source: Source,
+    pub(crate) source: FeatureKind,
     /// For the photos that it labels.
     pub(crate) segmenter: Segmenter,
     pub(crate) scaler: Scaler,
@@ -127,7 +127,7 @@ impl Model {
     }
 
     /// The kind of [`Description`] that the model takes.
-    pub fn source(&self) -> Source {
+    pub fn feature_kind(&self) -> FeatureKind {
         self.source
     }
 

@@ -1,22 +1,22 @@
 //! The three models of Quattoni, Collins and Darrell, on the minimum spanning tree.
 
-use std::ops::ControlFlow;
-
 use ebl_crf::{Constraints, HiddenCrf, Regions};
+use ebl_progress::Observer;
 
 use crate::scaler::{Scaler, columns};
-use crate::{Description, Error, Example, Knowledge, Method, Source, Trainer};
+use crate::{Description, Error, Example, FeatureKind, Knowledge, Method};
 
 pub(crate) fn regions(scaler: &Scaler, description: &Description) -> Result<Regions, Error> {
     Ok(Regions::new(&columns(&scaler.design(&description.features)), &description.positions)?)
 }
 
 pub(crate) fn fit(
-    &Trainer { method, constraints }: &Trainer,
+    method: Method,
+    constraints: Option<Constraints>,
     knowledge: &Knowledge,
     scaler: &Scaler,
     examples: &[Example],
-    observer: &mut dyn FnMut(&str, usize, usize) -> ControlFlow<()>,
+    observer: Observer,
 ) -> Result<ebl_crf::Model, Error> {
     let (mut all, mut labelled) = (Vec::new(), Vec::new());
     for example in examples {
@@ -31,7 +31,7 @@ pub(crate) fn fit(
     }
     // A photo's many regions are far from independent, and overfit under the paper's wide prior.
     let crf = match examples[0].description.source {
-        Source::Regions => HiddenCrf::new(knowledge),
+        FeatureKind::Regions => HiddenCrf::new(knowledge),
         _ => HiddenCrf::new(knowledge).sigmas(0.03, 0.1, 0.1),
     };
     let constraints = match method {
@@ -45,7 +45,7 @@ pub(crate) fn fit(
             _ => Ok(crf.fit_with(&all, observer)?),
         };
     }
-    let ml = crf.clone().constraints(Constraints::Ignored).fit_with(&labelled, &mut *observer)?;
+    let ml = crf.clone().constraints(Constraints::Ignored).fit_with(&labelled, observer)?;
     // With every example labelled, MUL is ML.
     let is_done = constraints == Constraints::Ignored && labelled.len() == all.len();
     Ok(if method == Method::Ml || is_done {

@@ -1,33 +1,35 @@
+use ebl_model::{Persist, Reader, Writer};
 use nalgebra::{DMatrix, DMatrixView};
-use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::segmentation::Segmentation;
 
 /// A pretrained network's features of a photo: a grid that covers it, and one for the whole.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Grid")]
-pub struct Patches(Grid);
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Grid {
+#[derive(Debug, Clone, PartialEq)]
+pub struct Patches {
     columns: usize,
     rows: usize,
     values: Vec<f32>,
     whole: Vec<f32>,
 }
 
-impl TryFrom<Grid> for Patches {
-    type Error = Error;
+impl Persist for Patches {
+    const KIND: &'static str = "cached features";
 
-    fn try_from(grid: Grid) -> Result<Self, Error> {
-        let length = grid.columns.saturating_mul(grid.rows).saturating_mul(grid.whole.len());
-        let finite = grid.values.iter().chain(&grid.whole).all(|value| value.abs() < 1e15);
-        if length > 0 && length == grid.values.len() && finite {
-            Ok(Self(grid))
-        } else {
-            Err(Error::BadPatches)
-        }
+    fn write(&self, writer: &mut Writer) {
+        writer.array("patches", &[self.rows, self.columns, self.whole.len()], &self.values);
+        writer.array("whole", &[self.whole.len()], &self.whole);
+    }
+
+    fn read(reader: &Reader) -> Result<Self, ebl_model::Error> {
+        let shape @ [rows, columns, length] = reader.shape("patches")?;
+        Self::new(
+            columns,
+            rows,
+            reader.array("patches", &shape)?,
+            reader.array("whole", &[length])?,
+        )
+        .map_err(|error| reader.fault("patches", error))
     }
 }
 
@@ -42,16 +44,19 @@ impl Patches {
         values: Vec<f32>,
         whole: Vec<f32>,
     ) -> Result<Self, Error> {
-        Grid { columns, rows, values, whole }.try_into()
+        let length = columns.saturating_mul(rows).saturating_mul(whole.len());
+        let is_finite = values.iter().chain(&whole).all(|value| value.abs() < 1e15);
+        let is_sound = length > 0 && length == values.len() && is_finite;
+        is_sound.then_some(Self { columns, rows, values, whole }).ok_or(Error::BadPatches)
     }
 
     pub(crate) fn whole(&self) -> &[f32] {
-        &self.0.whole
+        &self.whole
     }
 
     /// A column for each region: the mean over its pixels of the grid, enlarged bilinearly.
     pub(crate) fn pool(&self, segmentation: &Segmentation) -> DMatrix<f32> {
-        let Grid { columns, rows, values, whole } = &self.0;
+        let Self { columns, rows, values, whole } = self;
         let across = sources(segmentation.width, *columns);
         let down = sources(segmentation.height, *rows);
         let mut weights = DMatrix::zeros(columns * rows, segmentation.count);

@@ -1,14 +1,13 @@
 //! A model under the names of its file.
 
 use ebl_crf::Status;
-use ebl_model::{Error, Persist, Reader, SerdeForm, Writer};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use ebl_model::{Error, Persist, Reader, Writer};
 
 use crate::auto::Auto;
 use crate::model::Engine;
 use crate::scaler::Scaler;
 use crate::slic::Segmenter;
-use crate::{Method, Model, Source};
+use crate::{FeatureKind, Method, Model};
 
 const SEGMENTER: &str = "slic";
 const SELF_TRAINED: &str = "self-trained";
@@ -17,10 +16,10 @@ const HIDDEN_CRF: &str = "hidden-crf";
 const METHODS: [(&str, Method); 4] =
     [("auto", Method::Auto), ("ml", Method::Ml), ("mul", Method::Mul), ("mulsc", Method::Mulsc)];
 /// The bins of a histogram are part of what these name, so other bins need another name.
-const FEATURES: [(&str, Source); 3] = [
-    ("colour-texture-139", Source::Photo),
-    ("pooled-patches", Source::Patches),
-    ("given-regions", Source::Regions),
+const FEATURES: [(&str, FeatureKind); 3] = [
+    ("colour-texture-139", FeatureKind::Photo),
+    ("pooled-patches", FeatureKind::Patches),
+    ("given-regions", FeatureKind::Regions),
 ];
 const STATUSES: [(&str, Status); 3] = [
     ("converged", Status::Converged),
@@ -93,17 +92,5 @@ impl Persist for Model {
             (reader.choice("method", &METHODS)?, reader.choice("features", &FEATURES)?);
         let model = Self { method, source, segmenter, scaler: Scaler::read(reader)?, engine };
         model.checked().map_err(|error| reader.fault("algorithm", error))
-    }
-}
-
-impl Serialize for Model {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SerdeForm::Labeller.serialize(self, serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Model {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        SerdeForm::Labeller.deserialize(deserializer)
     }
 }

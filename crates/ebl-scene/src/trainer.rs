@@ -1,6 +1,4 @@
-use std::ops::ControlFlow;
-
-use ebl_progress::UNOBSERVED;
+use ebl_progress::{Observer, UNOBSERVED};
 
 use crate::model::Engine;
 use crate::scaler::Scaler;
@@ -35,12 +33,12 @@ impl Trainer {
         self.fit_with(knowledge, examples, UNOBSERVED)
     }
 
-    /// Trains under an [observer](ebl_progress::Observer), which may cancel.
+    /// Trains under an observer, which may cancel.
     pub fn fit_with(
         &self,
         knowledge: &Knowledge,
         examples: &[Example],
-        mut observer: impl FnMut(&str, usize, usize) -> ControlFlow<()>,
+        observer: Observer,
     ) -> Result<Model, Error> {
         Example::check_all(examples, knowledge)?;
         let (method, source) = (self.method, examples[0].description.source);
@@ -49,9 +47,16 @@ impl Trainer {
         ));
         let engine = match method {
             Method::Auto => {
-                Engine::Auto(auto::fit(knowledge, &scaler, examples, &mut observer)?.into())
+                Engine::Auto(auto::training::fit(knowledge, &scaler, examples, observer)?.into())
             }
-            _ => Engine::Paper(paper::fit(self, knowledge, &scaler, examples, &mut observer)?),
+            _ => Engine::Paper(paper::fit(
+                method,
+                self.constraints,
+                knowledge,
+                &scaler,
+                examples,
+                observer,
+            )?),
         };
         let segmenter = engine.detail().segmenter(source);
         Model { method, source, segmenter, scaler, engine }.checked()

@@ -21,7 +21,6 @@
 //! ```
 
 mod cache;
-mod deprecated;
 mod error;
 mod groups;
 mod held_out;

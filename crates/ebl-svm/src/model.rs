@@ -1,9 +1,6 @@
-use std::borrow::Cow;
-
 use ebl_kernel::Packed;
 use ebl_metrics::{Confusion, arg_max};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::linear::are_sparse;
 use crate::pairs::pairs;
@@ -23,7 +20,7 @@ const DECISIONS: usize = 1 << 22;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model(pub(crate) Parts);
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Parts {
     pub kernel: Kernel,
     pub classes: usize,
@@ -34,14 +31,13 @@ pub(crate) struct Parts {
     pub machines: Vec<Machine>,
     pub slope: Option<f64>,
     /// In place of the slope, LIBSVM's A and B for each pair.
-    #[serde(skip)]
     pub sigmoids: Vec<[f64; 2]>,
     pub status: Status,
     pub gap: f64,
 }
 
 /// The decision for one pair of classes: Σ factor · k(support vector, x) + bias.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Machine {
     pub terms: Vec<(u32, f64)>,
     pub bias: f64,
@@ -57,31 +53,6 @@ impl TryFrom<Parts> for Model {
             && [0, parts.machines.len()].contains(&parts.sigmoids.len())
             && terms.all(|term| (term.0 as usize) < parts.support.rows().len());
         is_whole.then_some(Self(parts)).ok_or("the machines do not match their classes and vectors")
-    }
-}
-
-/// The serde form is frozen, so any sigmoids follow the machines, each as one of a single term.
-impl Serialize for Model {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut parts = Cow::Borrowed(&self.0);
-        self.0.sigmoids.iter().for_each(|&[slope, bias]| {
-            parts.to_mut().machines.push(Machine { terms: vec![(0, slope)], bias })
-        });
-        parts.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Model {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut parts = Parts::deserialize(deserializer)?;
-        let count =
-            pairs(parts.classes.min(Samples::MAX_CLASSES)).count().min(parts.machines.len());
-        parts.sigmoids = parts
-            .machines
-            .drain(count..)
-            .map(|Machine { terms, bias }| [terms.first().map_or(0.0, |term| term.1), bias])
-            .collect();
-        parts.try_into().map_err(serde::de::Error::custom)
     }
 }
 

@@ -77,9 +77,9 @@ impl Pair<'_> {
                 .clone()
                 .tolerance(LINEAR_GAP)
                 .max_steps(PASSES * variables.len() as u64)
-                .solve_linear(&vectors, variables, go_on)
+                .solve_linear(&vectors, variables, &go_on)
         } else {
-            solver.solve_with(&mut self.matrix, variables, start, go_on)
+            solver.solve_with(&mut self.matrix, variables, start, &go_on)
         };
         solved.map_err(|error| match error {
             ebl_qp::Error::Cancelled => Error::Cancelled,

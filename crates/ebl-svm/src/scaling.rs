@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
 use crate::{Row, Vectors};
 
 /// For each feature in use: the share of rows that have it, its mean and its variance.
@@ -30,7 +28,7 @@ pub(crate) fn moments<'a>(rows: impl Iterator<Item = &'a Row>) -> BTreeMap<u32, 
 
 /// Gives each feature variance 1. A feature that is zero in most rows is not centred, so that
 /// sparse data stays sparse.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Scaling {
     pub means: BTreeMap<u32, f64>,
     pub factors: BTreeMap<u32, f64>,

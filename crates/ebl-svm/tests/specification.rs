@@ -95,6 +95,7 @@ proptest! {
         prop_assert!(fit(1, 1 << 30) == fit(4, 50_000));
     }
 
+    /// Sun, Wang and DeJong, "Explanation-Augmented SVM": Q = 0 ignores them.
     #[test]
     fn zero_confidence_or_whole_masks_give_the_plain_svm(seed: u64) {
         let (points, labels, _) = blobs(seed, 3, 40);
@@ -109,7 +110,7 @@ proptest! {
     #[test]
     fn a_saved_model_predicts_the_same_and_its_label_is_the_most_probable(seed: u64, standardise: bool) {
         let model = Svm::new(Kernel::rbf(1.0)).probabilities(true).standardise(standardise).fit(&explained(seed, 4, 40)).unwrap();
-        let loaded: Model = postcard::from_bytes(&postcard::to_stdvec(&model).unwrap()).unwrap();
+        let loaded = Model::from_bytes(&model.to_bytes().unwrap()).unwrap();
         let points = blobs(!seed, 4, 70).0;
         prop_assert_eq!(loaded.predict(&points), model.predict(&points));
         for prediction in model.predict(&points) {

@@ -1,6 +1,7 @@
 //! Image understanding from few labels plus what people already know.
 //!
-//! This crate gathers the others. Each can also be depended on alone, as `ebl-<module>`.
+//! This crate gathers the others. Each can also be depended on alone, as `ebl-<module>`; those
+//! under [`io`] are `ebl-glyph-io`, `ebl-scene-io` and `ebl-table`.
 //!
 //! | you have | in files, start at | in memory, start at |
 //! |---|---|---|
@@ -70,8 +71,8 @@
 //! # Progress, warnings and files
 //!
 //! One closure observes all long work, and can cancel it. Nothing here prints: a data set and an
-//! evaluation hold their [`io::Warning`]s. [`io::save_model`] and [`io::load_model`] use the
-//! command's model files.
+//! evaluation hold their task's warnings, such as [`io::glyph::Warning`].
+//! [`io::save_model`] and [`io::load_model`] use the command's model files.
 //!
 //! ```
 //! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
@@ -95,7 +96,19 @@
 #[cfg(feature = "backbone")]
 pub use ebl_backbone as backbone;
 pub use {
-    ebl_crf as crf, ebl_glyph as glyph, ebl_hough as hough, ebl_io as io, ebl_kernel as kernel,
-    ebl_metrics as metrics, ebl_model as model, ebl_page as page, ebl_progress as progress,
-    ebl_qp as qp, ebl_report as report, ebl_scene as scene, ebl_svm as svm, ebl_synth as synth,
+    ebl_crf as crf, ebl_glyph as glyph, ebl_hough as hough, ebl_image as image,
+    ebl_kernel as kernel, ebl_metrics as metrics, ebl_model as model, ebl_page as page,
+    ebl_progress as progress, ebl_qp as qp, ebl_report as report, ebl_scene as scene,
+    ebl_svm as svm, ebl_synth as synth,
 };
+
+/// Files, and the workflows from files to results. Each task has its own `Error` and `Warning`.
+pub mod io {
+    pub use ebl_files::names::composed;
+    pub use ebl_files::{
+        Advice, Cause, Error, ModelFile, TaskError, Warning, check_output, check_outputs, limits,
+        load_model, save_model, write_atomically, write_keeping_edits,
+    };
+    pub use ebl_image::read_image;
+    pub use {ebl_glyph_io as glyph, ebl_scene_io as scene, ebl_table as table};
+}

@@ -13,7 +13,7 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 /// Cancels at the observer's first call, its last, and some between.
-fn assert_cancellable(work: impl Fn(Observer) -> Result<(), Error>) {
+fn assert_cancellable<T: std::fmt::Debug>(work: impl Fn(Observer) -> Result<(), Error<T>>) {
     let run = |patience: usize| {
         let calls = AtomicUsize::new(0);
         let observer = |stage: &str, done, total| {

@@ -34,15 +34,16 @@ pub(super) fn run(bench: &Bench) -> Result<Table> {
         ("mulsc", Method::Mulsc, Constraints::Numerator),
         ("mulsc --constraints everywhere", Method::Mulsc, Constraints::Everywhere),
     ] {
-        let (trainer, mut times) =
-            (Trainer::new().method(method).constraints(constraints), Vec::new());
+        let trainer = Trainer::new().method(method).constraints(constraints);
+        let (sender, times) = std::sync::mpsc::channel();
         let note_time = |_: &str, _, _| {
-            times.push(Instant::now());
+            _ = sender.send(Instant::now());
             ControlFlow::Continue(())
         };
         dimension = pool
-            .install(|| trainer.fit_with(data.knowledge(), &data.examples(), note_time))?
+            .install(|| trainer.fit_with(data.knowledge(), &data.examples(), &note_time))?
             .dimension();
+        let times = Vec::from_iter(times.try_iter());
         // The first passes are ML's, over the few photos with masks.
         let passes = &times[times.len().saturating_sub(22)..times.len() - 1];
         let pass = (passes[passes.len() - 1] - passes[0]).as_secs_f64() / (passes.len() - 1) as f64;

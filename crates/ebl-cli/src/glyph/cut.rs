@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
 use ebl::io::glyph::{Images, cut_pages};
 
 use super::layout::Layout;
 use crate::console::Console;
+use crate::failure::{Failure, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -32,8 +32,10 @@ pub(super) fn run(
     failure.map_or(Ok(()), Err)?;
     console.warn(pages.warnings());
     let cut = cut_pages(&pages, layout.cutter(), transcript.as_deref(), out, &console.observer())?;
-    console.warn(&cut.warnings);
-    ensure!(!cut.files.is_empty(), "there is no glyph to write");
+    console.warn(cut.warnings);
+    if cut.files.is_empty() {
+        return Err(Failure::of("there is no glyph to write"));
+    }
     console.note(format_args!("wrote {} glyphs to {}", cut.files.len(), out.display()));
     Ok(())
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::io::glyph::{Options, evaluate};
 
 use crate::console::Console;
+use crate::failure::{Failure, Result};
 use crate::output;
 use crate::values::fraction;
 
@@ -46,13 +46,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         .reject(arguments.reject.unwrap_or(0.0));
     let options = arguments.labels.iter().fold(options, Options::labels);
     let evaluation = evaluate(&ebl::io::load_model(&arguments.model)?, &arguments.data, &options)?;
-    console.warn(&evaluation.warnings);
+    console.warn(evaluation.warnings.clone());
     if let Some(path) = &arguments.report {
         output::save_page(path, &evaluation.page()?)?;
     }
-    let mut scores = serde_json::to_value(&evaluation.scores)?;
-    if let Some(strangers) = evaluation.strangers {
-        scores["unknown"] = serde_json::to_value(strangers)?;
+    let mut scores = serde_json::to_value(&evaluation.scores).map_err(Failure::of)?;
+    if let Some(outliers) = evaluation.outliers {
+        scores["unknown"] = serde_json::to_value(outliers).map_err(Failure::of)?;
     }
     output::scores(&evaluation, scores, arguments.json)
 }

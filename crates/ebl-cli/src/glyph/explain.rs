@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::io::glyph::{Images, explain};
 
 use crate::console::Console;
+use crate::failure::Result;
 use crate::output;
 
 #[derive(clap::Args)]

@@ -10,9 +10,8 @@ mod sources;
 mod train;
 mod update;
 
-use anyhow::Result;
-
 use crate::console::Console;
+use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {

@@ -3,12 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use ebl::glyph::{Prediction, Recogniser};
-use ebl::io::glyph::{Images, check_knows_strangers};
+use ebl::io::glyph::{Images, check_detects_outliers};
 use ebl::report::glyph::ReviewPage;
 
 use crate::console::Console;
+use crate::failure::{Failure, Result};
 use crate::output::{self, Csv};
 use crate::values::fraction;
 
@@ -43,7 +43,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let inputs = arguments.paths.iter().chain([&arguments.model]);
     arguments.review.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
     let recogniser: Recogniser = ebl::io::load_model(&arguments.model)?;
-    arguments.unknown.then(|| check_knows_strangers(&recogniser)).transpose()?;
+    arguments.unknown.then(|| check_detects_outliers(&recogniser)).transpose()?;
     let top = arguments.top.get().min(recogniser.classes().len());
     let further =
         (2..=top).flat_map(|rank| [format!("label_{rank}"), format!("probability_{rank}")]);
@@ -56,7 +56,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         let mut cells = vec![file.display().to_string()];
         if let Some(prediction) = prediction {
             let is_rejected = prediction.is_rejected(arguments.reject.unwrap_or(0.0))
-                || (arguments.unknown && prediction.is_stranger());
+                || (arguments.unknown && prediction.is_outlier());
             for (rank, (label, probability)) in prediction.top(top).into_iter().enumerate() {
                 let is_withheld = is_rejected && (rank == 0 || !arguments.suggest);
                 cells.extend([
@@ -81,13 +81,14 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         let (file, prediction) = answer?;
         console.warn(images.page_warning(index, prediction.as_ref()));
         if let Some(((_, page), prediction)) = review.as_mut().zip(prediction.as_ref()) {
-            page.add_glyph(&file.display().to_string(), &images.image(index)?, prediction)?;
+            page.add_glyph(&file.display().to_string(), &images.image(index)?, prediction)
+                .map_err(ebl::io::glyph::Error::of)?;
         }
         Ok(row((file, prediction)))
     });
     let printed = Csv::new(console, &header)?.rows(failures.into_iter().chain(answers));
     if let Some((path, page)) = review.filter(|_| !images.is_empty()) {
-        output::save_page(path, &page.page()?)?;
+        output::save_page(path, &page.page().map_err(Failure::of)?)?;
     }
     printed
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
 use ebl::glyph::{Entry, Recogniser, Trainer};
-use ebl::io::glyph::{Images, ReadPage, adapt_to_pages, check_knows_strangers, read_pages};
+use ebl::io::glyph::{Images, ReadPage, adapt_to_pages, check_detects_outliers, read_pages};
 use ebl::metrics::printable;
 use ebl::report::glyph::ReviewPage;
 
 use super::layout::Layout;
 use crate::console::Console;
+use crate::failure::{Failure, Result, with_flags};
 use crate::output::{self, Csv};
 
 const COLUMNS: [&str; 10] =
@@ -42,7 +42,7 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     let inputs = arguments.pages.iter().chain([&arguments.model]);
     arguments.review.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
     let mut recogniser: Recogniser = ebl::io::load_model(&arguments.model)?;
-    arguments.unknown.then(|| check_knows_strangers(&recogniser)).transpose()?;
+    arguments.unknown.then(|| check_detects_outliers(&recogniser)).transpose()?;
     let (mut unlisted, bar) = (Vec::new(), console.observer());
     let images = Images::unlabelled(&arguments.pages, |error| unlisted.push(Err(error)));
     console.warn(images.warnings());
@@ -67,7 +67,7 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
         arguments.layout.cutter(),
         &bar,
     )) {
-        let Ok(page) = page.map_err(|error| console.error(error)) else {
+        let Ok(page) = page.map_err(|error| console.error(with_flags(&error))) else {
             failures += 1;
             continue;
         };
@@ -85,20 +85,24 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
             }
         }
         if arguments.review.is_some() {
-            review.add_page(&page.name.display().to_string(), &page.photo, &page.lines)?;
+            review
+                .add_page(&page.name.display().to_string(), &page.photo, &page.lines)
+                .map_err(Failure::of)?;
         }
         read += 1;
     }
-    csv.map(|csv| csv.rows(std::iter::empty())).transpose()?;
+    csv.map(|csv| csv.finish()).transpose()?;
     if let Some(path) = arguments.review.as_ref().filter(|_| read > 0) {
-        output::save_page(path, &review.page()?)?;
+        output::save_page(path, &review.page().map_err(Failure::of)?)?;
     }
-    ensure!(failures == 0, "{failures} of the pages could not be read");
+    if failures > 0 {
+        return Err(Failure::Failed(format!("{failures} of the pages could not be read")));
+    }
     Ok(())
 }
 
 /// Every one of the [`COLUMNS`] for each entry.
-fn rows(page: &ReadPage, withholds_strangers: bool) -> impl Iterator<Item = Vec<String>> {
+fn rows(page: &ReadPage, withholds_outliers: bool) -> impl Iterator<Item = Vec<String>> {
     let row = move |line: u32, position: u32, Entry { mark, prediction, .. }: &Entry| {
         let at = mark.bounds;
         let mut cells = vec![page.name.display().to_string()];
@@ -106,7 +110,7 @@ fn rows(page: &ReadPage, withholds_strangers: bool) -> impl Iterator<Item = Vec<
             [line, position, at.x, at.y, at.width, at.height].map(|number| number.to_string()),
         );
         if let Some(prediction) = prediction {
-            let is_withheld = withholds_strangers && prediction.is_stranger();
+            let is_withheld = withholds_outliers && prediction.is_outlier();
             cells.push(if is_withheld { "" } else { prediction.class_name() }.to_owned());
             cells.extend(
                 [prediction.probability()]

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::io::glyph::{Options, read_classes};
+
+use crate::failure::Result;
 
 #[derive(clap::Args)]
 pub(super) struct Sources {

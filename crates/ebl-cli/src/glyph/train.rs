@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
 use ebl::glyph::{Explainer, Method, Trainer};
 use ebl::io::glyph::{Dataset, Options, read_dataset};
 
 use super::sources::Sources;
-use crate::console::{Console, WrongCall};
+use crate::console::Console;
+use crate::failure::{Failure, Result};
 use crate::output;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -72,17 +72,19 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     };
     let is_explained = matches!(method, Method::FeatureKernel | Method::EaSvm);
     if is_explained && arguments.sources.prototypes.is_empty() {
-        bail!(WrongCall(format!("--method {method} needs --prototypes")));
+        return Err(Failure::WrongCall(format!("--method {method} needs --prototypes")));
     }
     let explainer = match arguments.explainer {
         Some(_) if !is_explained => {
-            bail!(WrongCall("--explainer needs --method feature-kernel or ea-svm".to_owned()))
+            return Err(Failure::WrongCall(
+                "--explainer needs --method feature-kernel or ea-svm".to_owned(),
+            ));
         }
         Some(ExplainerName::Hough) => Explainer::Hough,
         _ => Explainer::Elastic,
     };
     if method != Method::Auto && !arguments.unlabelled.is_empty() {
-        bail!(WrongCall("--unlabelled needs --method auto".to_owned()));
+        return Err(Failure::WrongCall("--unlabelled needs --method auto".to_owned()));
     }
     let inputs = || {
         arguments

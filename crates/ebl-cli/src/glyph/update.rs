@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::glyph::{Recogniser, Trainer};
 use ebl::io::glyph::{Dataset, read_corrections, read_dataset};
 
 use super::sources::Sources;
 use crate::console::Console;
+use crate::failure::Result;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("news").args(["data", "prototypes", "corrections"]).required(true).multiple(true))]
@@ -35,8 +35,10 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
         [model].into_iter().chain(data).chain(sources.paths()).chain(corrections),
     )?;
     let (old, bar): (Recogniser, _) = (ebl::io::load_model(model)?, console.observer());
-    let corrections =
-        corrections.iter().map(|file| read_corrections(file)).collect::<Result<Vec<_>, _>>()?;
+    let corrections = corrections
+        .iter()
+        .map(|file| read_corrections(file))
+        .collect::<std::result::Result<Vec<_>, _>>()?;
     let options = sources.options()?.observer(&bar);
     let data = match data {
         Some(data) => read_dataset(data, &options)?,
@@ -53,7 +55,7 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
         out.display(),
         new.samples() - old.samples(),
         prototypes(&new) - prototypes(&old),
-        corrections.iter().map(|file| file.strangers.len()).sum::<usize>(),
+        corrections.iter().map(|file| file.outliers.len()).sum::<usize>(),
         if added.is_empty() {
             "no new class".to_owned()
         } else {

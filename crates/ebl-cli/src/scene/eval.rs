@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::io::scene::{Options, SceneModel, evaluate};
 
 use super::cache::Cache;
 use crate::console::Console;
+use crate::failure::Result;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let options = arguments.backbone.iter().fold(options, Options::backbone);
     let options = arguments.cache.added_to(options);
     let evaluation = evaluate(&model, &arguments.data, &options)?;
-    console.warn(&evaluation.warnings);
+    console.warn(evaluation.warnings.clone());
     if let Some(path) = &arguments.report {
         output::save_page(path, &evaluation.page()?)?;
     }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::io::scene::CaptionKnowledge;
 
-use crate::console::{Console, WrongCall};
+use crate::console::Console;
+use crate::failure::{Failure, Result};
 use crate::values::fraction;
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         names.map(|name| (name.to_owned(), Vec::new())).collect();
     for entry in &arguments.synonyms {
         let wrong = || {
-            WrongCall(format!(
+            Failure::WrongCall(format!(
                 "--synonyms {entry:?} must start with one of --labels and =, as in car=taxi,van"
             ))
         };

@@ -7,9 +7,8 @@ mod predict;
 mod suggest;
 mod train;
 
-use anyhow::Result;
-
 use crate::console::Console;
+use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::io::scene::{Answer, Options, Polygons, SceneModel, predict};
 
 use crate::console::Console;
+use crate::failure::{Failure, Result};
 use crate::output::{self, Csv};
 use crate::values::fraction;
 
@@ -97,7 +97,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let (header, mut row): (&[_], _) =
         (if has_scenes { &["file", "scene", "probability"] } else { &["file", "mask"] }, row);
     let printed = Csv::new(console, header)?.rows(answers.map(|answer| answer.map(&mut row)));
-    let is_cut_short = printed.as_ref().is_err_and(|error| error.is::<output::Closed>());
+    let is_cut_short = matches!(printed, Err(Failure::Closed));
     if let Some(file) = arguments.areas.as_ref().filter(|_| areas.len() > 1 && !is_cut_short) {
         output::save_csv(file, &areas, console)?;
     }

@@ -3,11 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::io::scene::{Options, suggest};
 
 use super::cache::Cache;
 use crate::console::Console;
+use crate::failure::Result;
 use crate::output::Csv;
 
 #[derive(clap::Args)]
@@ -39,7 +39,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let options = arguments.backbone.iter().fold(options, Options::backbone);
     let found = suggest(&saved, &arguments.paths, arguments.count.get(), &options)?;
     console.warn(found.warnings);
-    Csv::new(console, ["file", "reason"])?.rows(
-        found.photos.into_iter().map(|(file, reason)| Ok(vec![file.display().to_string(), reason])),
-    )
+    let mut csv = Csv::new(console, ["file", "reason"])?;
+    for (file, reason) in found.photos {
+        csv.row([file.display().to_string(), reason])?;
+    }
+    csv.finish()
 }

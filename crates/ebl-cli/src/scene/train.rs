@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ebl::io::scene::{Dataset, KnowledgeFile, Options};
 use ebl::scene::{Constraints, Method, Status, Trainer};
 
 use super::cache::Cache;
-use crate::console::{Console, WrongCall};
+use crate::console::Console;
+use crate::failure::{Failure, Result};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ConstraintsName {
@@ -65,7 +65,7 @@ fn methods() -> impl TypedValueParser<Value = Method> {
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     if arguments.constraints.is_some() && arguments.method != Method::Mulsc {
-        bail!(WrongCall("--constraints needs --method mulsc".to_owned()));
+        return Err(Failure::WrongCall("--constraints needs --method mulsc".to_owned()));
     }
     let inputs = [&arguments.data]
         .into_iter()

@@ -5,10 +5,10 @@ mod train;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::io::table::{evaluate, export, import};
 
 use crate::console::Console;
+use crate::failure::Result;
 use crate::output;
 
 #[derive(clap::Subcommand)]
@@ -59,7 +59,7 @@ pub(crate) fn run(command: Command, seed: u64, console: &Console) -> Result<()> 
         Command::Train(arguments) => train::run(&arguments, seed, console),
         Command::Eval { model, file, json } => {
             let evaluation = evaluate(&ebl::io::load_model(&model)?, file)?;
-            console.warn(&evaluation.warnings);
+            console.warn(evaluation.warnings.clone());
             output::scores(&evaluation, &evaluation.scores, json)
         }
         Command::Predict(arguments) => predict::run(&arguments, console),

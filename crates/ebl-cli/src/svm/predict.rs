@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use ebl::io::table::{Classifier, Prediction};
 
 use crate::console::Console;
+use crate::failure::Result;
 use crate::output::Csv;
 
 #[derive(clap::Args)]
@@ -39,12 +39,14 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             table.carried().map_or_else(|| (row + 1).to_string(), |column| column.1[row].clone());
         let probability = prediction.probability().map(|value| format!("{value:.4}"));
         let values = decisions.get(row).into_iter().flatten().map(|value| format!("{value:.6}"));
-        Ok([name, prediction.class_name().to_owned()]
-            .into_iter()
-            .chain(probability)
-            .chain(values)
-            .collect())
+        [name, prediction.class_name().to_owned()].into_iter().chain(probability).chain(values)
     };
-    Csv::new(console, header.map(String::from).chain(pairs.iter().map(|pair| pair.join("/"))))?
-        .rows(classifier.predict(&table).into_iter().enumerate().map(row))
+    let header = header.map(String::from).chain(pairs.iter().map(|pair| pair.join("/")));
+    let mut csv = Csv::new(console, header)?;
+    classifier
+        .predict(&table)
+        .into_iter()
+        .enumerate()
+        .try_for_each(|answer| csv.row(row(answer)))?;
+    csv.finish()
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use ebl::io::table::{Classifier, Options, read_dataset};
 use ebl::svm::{Kernel, Svm};
 
 use crate::console::Console;
+use crate::failure::Result;
 use crate::values::{class_weight, finite, not_negative, positive, signed, size};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -92,7 +92,10 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     svm = arguments.cost.into_iter().fold(svm, Svm::cost);
     svm = arguments.confidence.into_iter().fold(svm, Svm::confidence);
     for (label, weight) in &arguments.weight {
-        svm = svm.class_weight(data.class(label).context("--weight")?, *weight);
+        svm = svm.class_weight(
+            data.class(label).map_err(|error| error.with_settings(&["weight"]))?,
+            *weight,
+        );
     }
     data.notes().iter().for_each(|note| console.note(note));
     console.warn(data.warnings(&svm));

@@ -42,6 +42,7 @@ impl Sandbox {
         let argument =
             |word: &str| word.strip_prefix("fixtures/").map_or_else(|| word.to_owned(), fixture);
         let mut command = Command::new(env!("CARGO_BIN_EXE_ebl"));
+        command.env("XDG_CACHE_HOME", self.0.path().join(".cache"));
         command.current_dir(self.0.path()).args(line.split_whitespace().map(argument));
         command
     }

@@ -32,6 +32,7 @@ fn solve(
 proptest! {
     #![proptest_config(seeded())]
 
+    /// The denominator of equation 1, with the potential of equation 4.
     #[test]
     fn partition_function_matches_enumeration(input in solved()) {
         let (_, prediction, outcomes) = solve(input);
@@ -42,6 +43,7 @@ proptest! {
         }
     }
 
+    /// The marginals in equations 5, 6 and 8.
     #[test]
     fn marginals_match_enumeration(input in solved()) {
         let (_, prediction, mut outcomes) = solve(input);
@@ -54,6 +56,7 @@ proptest! {
         }
     }
 
+    /// Section 2: the best labelling for a scene.
     #[test]
     fn best_labelling_matches_enumeration(input in solved()) {
         let (_, prediction, outcomes) = solve(input);
@@ -61,6 +64,7 @@ proptest! {
         prop_assert_eq!(&prediction.labels, &rivals.max_by(|a, b| a.psi.total_cmp(&b.psi)).unwrap().labels);
     }
 
+    /// Section 3: only labellings in S(y) count.
     #[test]
     fn forbidden_labels_get_no_probability(seed: u64) {
         let case = Case::new(seed, 5.0, true, 0.0);
@@ -73,6 +77,7 @@ proptest! {
         }
     }
 
+    /// Equation 7 becomes the sum of equation 1 over all labellings.
     #[test]
     fn allowing_every_label_gives_the_unconstrained_model(seed: u64) {
         let Case { model, regions, .. } = Case::new(seed, 2.0, false, 0.0);
@@ -113,6 +118,7 @@ proptest! {
         assert_abs_diff_eq!(prediction.marginals[2][0], (first - log_sum(&outcomes)).exp(), epsilon = 5e-3);
     }
 
+    /// Section 2: the edges of equation 3.
     #[test]
     fn the_tree_is_a_minimum_one(points in prop::collection::vec([0u8..12, 0u8..12], 1..40)) {
         let points: Vec<[f32; 2]> = points.into_iter().map(|point| point.map(f32::from)).collect();
@@ -175,8 +181,10 @@ fn marginals_of_scores_are_those_of_a_model_that_has_them_as_features() {
     let graph = crate::Graph::with_affinities(4, edges).unwrap();
     let scores = [[1.0, 0.0], [0.0, 0.5], [0.25, 0.0], [-2.0, 1.0]];
     let knowledge = crate::Knowledge::new([("any", ["a", "b"])]).unwrap();
+    let mut weights = vec![1.0, 0.0, 0.0, 1.0];
+    weights.resize(crate::weights::Layout::new(&knowledge, 2).unwrap().len(), 0.0);
     let model =
-        crate::Model::with_weights(knowledge, &[[1.0, 0.0], [0.0, 1.0]], &[[0.0; 2]]).unwrap();
+        crate::Model::from_parts(knowledge, 2, weights, true, crate::Status::Converged).unwrap();
     let expected =
         model.predict(&crate::Regions::with_graph(&scores, graph.clone()).unwrap()).unwrap();
 

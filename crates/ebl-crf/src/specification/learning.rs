@@ -24,6 +24,7 @@ fn evaluate(case: &Case, constraints: Constraints, weights: &[f64]) -> (f64, Vec
 proptest! {
     #![proptest_config(seeded())]
 
+    /// Equations 2 and 7.
     #[test]
     fn likelihood_matches_enumeration(seed: u64, (constraints, share) in kinds()) {
         let case = Case::new(seed, 2.0, true, share);
@@ -33,6 +34,7 @@ proptest! {
         assert_abs_diff_eq!(value, log_sum(&denominator) - log_sum(&numerator), epsilon = 1e-9);
     }
 
+    /// Equation 7, with a list for one image in place of its scene's.
     #[test]
     fn an_example_s_own_list_narrows_the_numerator(seed: u64, (constraints, share) in kinds()) {
         let mut case = Case::new(seed, 2.0, true, share);
@@ -82,6 +84,7 @@ proptest! {
         assert_abs_diff_eq!(fast.1[..], slow.1[..], epsilon = 1e-5);
     }
 
+    /// Equations 5, 6 and 8.
     #[test]
     fn gradient_matches_finite_differences(
         seed: u64,

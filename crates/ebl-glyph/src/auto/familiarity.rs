@@ -17,7 +17,7 @@ pub(super) struct Familiarity {
     shortlist: f32,
     lead: f32,
     distance: f32,
-    /// A less familiar glyph is a stranger.
+    /// A less familiar glyph is an outlier.
     threshold: f32,
     /// The log-odds of a unit of familiarity.
     odds: f32,

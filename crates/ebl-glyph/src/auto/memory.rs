@@ -5,9 +5,9 @@ use image::GrayImage;
 use nalgebra::DMatrix;
 
 use super::gradients::LENGTH;
-use super::saved::weights;
 use super::shortlist::Moments;
 use crate::frame::SIDE;
+use crate::stored::weights;
 use crate::{Class, Glyph};
 
 /// The most samples of each class that are kept. Its verifiers' support vectors stand for the rest.

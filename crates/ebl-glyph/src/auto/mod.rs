@@ -3,15 +3,15 @@
 
 mod augmentation;
 mod description;
+mod examples;
 mod familiarity;
 mod gradients;
 mod hard_negatives;
 mod memory;
 mod neighbours;
-mod pile;
 mod saved;
+mod self_training;
 mod shortlist;
-mod sources;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -29,7 +29,7 @@ use serde::{Deserialize, Serialize};
 use self::description::{Descriptor, View};
 use self::familiarity::Familiarity;
 use self::memory::Memory;
-pub(crate) use self::pile::{MAX_PILE, Round, self_trained};
+pub(crate) use self::self_training::{MAX_UNLABELLED, Round, self_trained};
 use self::shortlist::Shortlist;
 use self::template::{Matching, Template};
 use self::verifier::{Judgement, Verifier};
@@ -115,7 +115,7 @@ impl Shortlisted<'_> {
         let likeness = self.auto.matching.map_or(0.0, |Matching { turning, weight, usual }| {
             weight * (usual - template.distance(&aligned.detail(turning)))
         });
-        // A bold pen lowers the likeness to every class, so a verifier is the better judge of strangers.
+        // A bold pen lowers the likeness to every class, so a verifier is the better judge of outliers.
         let (score, judgement) = if verifier.support.is_empty() {
             (likeness, Judgement { decision: likeness, distance: 0.0 })
         } else {

@@ -10,21 +10,15 @@ use super::template::{self, Matching, Template};
 use super::verifier::Verifier;
 use super::{Auto, Cascade, Familiarity, Memory, Subclass};
 use crate::prototypes::Prototypes;
-use crate::saved::{read_strokes, write_strokes};
+use crate::stored::{are_moderate, read_strokes, weights, write_strokes};
 
 /// Sobel's gradients in 8 directions, pooled over 8 × 8 cells.
 const GRADIENTS: &str = "gradients-8x8x8";
-/// Below this size, no score overflows.
-const MAX_WEIGHT: f32 = 1e9;
 
 #[derive(Serialize, Deserialize)]
 struct Owner {
     class: usize,
     prototype: Option<usize>,
-}
-
-fn are_moderate(values: &[f32]) -> bool {
-    values.iter().all(|value| value.abs() < MAX_WEIGHT)
 }
 
 impl Auto {
@@ -148,11 +142,6 @@ impl Cascade {
                 self.inverse_temperature,
             ])
     }
-}
-
-pub(super) fn weights(reader: &Reader, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
-    let values = reader.array(name, shape)?;
-    reader.check(name, are_moderate(&values)).map(|()| values)
 }
 
 fn verifiers(reader: &Reader, are_aligned: &[bool]) -> Result<Vec<Verifier>, Error> {

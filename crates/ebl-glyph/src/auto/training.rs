@@ -5,9 +5,9 @@ use ebl_progress::{Observer, Stage};
 use rayon::prelude::*;
 
 use super::description::Descriptor;
+use super::examples::{SubclassSamples, by_subclass, gradients};
 use super::hard_negatives::hard_negatives;
 use super::shortlist::Moments;
-use super::sources::{Source, gradients, sources};
 use super::template::{Matching, Template};
 use super::verifier::Verifier;
 use super::{Auto, Cascade, Familiarity, Memory, Subclass};
@@ -15,7 +15,7 @@ use crate::plan::Plan;
 use crate::prototypes::Prototypes;
 use crate::{Class, Error, Glyph, Part};
 
-/// Subclasses hold samples out, to set the threshold for strangers, until there are this many.
+/// Subclasses hold samples out, to set the threshold for outliers, until there are this many.
 const HELD_OUT: usize = 30;
 /// Real ink looks more like a class that has more real samples. A class makes up for that by an
 /// offset, which is a half between none and this many.
@@ -42,8 +42,8 @@ const ROUGH: usize = 3;
 const AVERAGED: usize = 40;
 
 /// Templates beside verifiers, and without them.
-const BESIDE: Matching = Matching { turning: 0.3, weight: 7.0, usual: 0.27 };
-const ALONE: Matching = Matching { weight: 15.0, usual: 0.2, ..BESIDE };
+const WITH_VERIFIERS: Matching = Matching { turning: 0.3, weight: 7.0, usual: 0.27 };
+const WITHOUT_VERIFIERS: Matching = Matching { weight: 15.0, usual: 0.2, ..WITH_VERIFIERS };
 
 impl Cascade {
     pub(super) fn among(classes: usize, is_script: bool) -> Self {
@@ -89,9 +89,9 @@ pub(super) fn offset(class: usize, counts: &[u32]) -> f32 {
 }
 
 /// The samples that each subclass holds out: every third, from many subclasses, if something is left to learn from.
-fn held_out(sources: &[Source], wanted: usize) -> Vec<Vec<usize>> {
+fn held_out(sources: &[SubclassSamples], wanted: usize) -> Vec<Vec<usize>> {
     let (mut total, each) = (0, (2 * wanted).div_ceil(sources.len()).clamp(2, 10));
-    let held = |source: &Source| {
+    let held = |source: &SubclassSamples| {
         let can_spare = source.samples.len() > 1 || source.prototype.is_some();
         let held =
             (0..source.samples.len()).step_by(3).take(each).filter(|_| can_spare && total < wanted);
@@ -103,7 +103,7 @@ fn held_out(sources: &[Source], wanted: usize) -> Vec<Vec<usize>> {
 }
 
 impl Auto {
-    /// Learns the classes, and the samples that each has `taken` from a pile. A rough model takes a
+    /// Learns the classes, and the samples that each has `taken` from an unlabelled set. A rough model takes a
     /// third of the time.
     pub(crate) fn fit(
         plan: &Plan,
@@ -113,7 +113,7 @@ impl Auto {
         observer: Observer,
     ) -> Result<Self, Error> {
         let samples: usize = classes.iter().map(|class| class.samples.len()).sum();
-        // Taken samples are the surer ones, so they cannot set the threshold for strangers.
+        // Taken samples are the surer ones, so they cannot set the threshold for outliers.
         let has_taken = taken.iter().any(|own| !own.is_empty());
         // The labelled samples come last, so that the memory keeps them.
         let joined = |(index, class): (usize, &Class)| {
@@ -123,10 +123,14 @@ impl Auto {
         };
         let classes = &Vec::from_iter(classes.iter().enumerate().map(joined));
         let (descriptor, elasticity) = (Descriptor::DEFAULT, Elasticity::default());
-        let sources: Vec<_> = classes.par_iter().enumerate().flat_map_iter(sources).collect();
+        let sources: Vec<_> = classes.par_iter().enumerate().flat_map_iter(by_subclass).collect();
         let is_script = sources.len() > SCRIPT && samples < SCRIPT_SAMPLES * sources.len();
         let has_verifiers = plan.uses(Part::Verifiers) && !is_script;
-        let matching = plan.uses(Part::Verifiers).then_some(if is_script { ALONE } else { BESIDE });
+        let matching = plan.uses(Part::Verifiers).then_some(if is_script {
+            WITHOUT_VERIFIERS
+        } else {
+            WITH_VERIFIERS
+        });
         let (all, held) = (
             0..sources.len(),
             held_out(
@@ -152,12 +156,12 @@ impl Auto {
             elasticity,
         };
         let counts = Vec::from_iter(classes.iter().map(|class| class.samples.len() as u32));
-        let untaught = |source: &Source| {
+        let untaught = |source: &SubclassSamples| {
             let aligned = plan.uses(Part::Alignment).then_some(source);
             let prototype = aligned.and_then(|source| Some(source.prototype?.0));
             Subclass {
                 offset: offset(source.class, &counts),
-                ..Subclass::new(source.class, prototype, aligned.and_then(Source::traced))
+                ..Subclass::new(source.class, prototype, aligned.and_then(SubclassSamples::traced))
             }
         };
         let untaught: Vec<_> = sources.par_iter().map(untaught).collect();

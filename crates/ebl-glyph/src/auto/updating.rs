@@ -6,10 +6,10 @@ use ebl_progress::{Observer, Stage};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
+use super::examples::{SubclassSamples, by_subclass, gradients};
 use super::gradients::LENGTH;
 use super::hard_negatives::{NEGATIVES, RIVALS};
 use super::shortlist::best;
-use super::sources::{Source, gradients, sources};
 use super::training::{offset, template};
 use super::verifier::Verifier;
 use super::{Auto, Cascade, Subclass};
@@ -33,13 +33,13 @@ struct Example {
 
 impl Auto {
     /// `prototypes` has the new ones after the old, and `added` the new samples of every class, with
-    /// new classes last. `strangers` are of no class.
+    /// new classes last. `outliers` are of no class.
     pub(crate) fn updated(
         &self,
         plan: &Plan,
         prototypes: &Prototypes,
         added: &[Vec<Glyph>],
-        strangers: &[Glyph],
+        outliers: &[Glyph],
         observer: Observer,
     ) -> Result<Self, Error> {
         let mut memory = self.memory.clone().ok_or(Error::NoMemory)?;
@@ -66,7 +66,7 @@ impl Auto {
             let drawn =
                 subclasses[first..].iter().filter(|subclass| subclass.prototype.is_some()).count();
             let undrawn = (drawings.is_empty() && subclasses.len() == first).then_some(None);
-            let traced = || sources((class, &classes[class]))[0].traced();
+            let traced = || by_subclass((class, &classes[class]))[0].traced();
             let new = |prototype: Option<usize>| {
                 Subclass::new(class, prototype, prototype.is_none().then(traced).flatten())
             };
@@ -80,8 +80,8 @@ impl Auto {
         let examples_of = |subclass: usize, thinning: usize| {
             let Subclass { class, prototype, .. } = subclasses[subclass];
             let source = match prototype {
-                Some(index) => sources((class, &classes[class])).swap_remove(index),
-                None => Source {
+                Some(index) => by_subclass((class, &classes[class])).swap_remove(index),
+                None => SubclassSamples {
                     class,
                     prototype: None,
                     samples: classes[class].samples.iter().collect(),
@@ -127,7 +127,7 @@ impl Auto {
             .into_iter()
             .map(|(subclass, gradients, glyphs)| (Some(subclass), gradients, glyphs));
         for (subclass, gradients, glyphs) in
-            drawn.chain([(None, gradients(&self.descriptor, strangers), strangers.to_vec())])
+            drawn.chain([(None, gradients(&self.descriptor, outliers), outliers.to_vec())])
         {
             // Only verifiers look at the scores.
             let scores = gradients.column_iter().map(|column| {

@@ -1,11 +1,11 @@
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
-use super::{Frozen, Shell, svm};
+use super::{Frozen, svm};
 use crate::Writer;
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Recogniser {
+#[derive(Deserialize)]
+pub(super) struct Recogniser {
     method: Method,
     names: Vec<String>,
     prototypes: Vec<Vec<Vec<Vec<[f32; 2]>>>>,
@@ -13,7 +13,7 @@ pub(crate) struct Recogniser {
     learnt: Learnt,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 enum Method {
     Auto,
     Svm,
@@ -21,21 +21,20 @@ enum Method {
     EaSvm,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 enum Learnt {
     Auto(Auto),
     Paper(Paper),
-    File(Vec<u8>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Auto {
     ways: Vec<Way>,
     shortlist: Shortlist,
     sharpness: f32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Way {
     class: usize,
     prototype: Option<usize>,
@@ -43,7 +42,7 @@ struct Way {
     verifier: Verifier,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Verifier {
     emphasis: Vec<u8>,
     terms: Vec<(f32, Vec<u8>)>,
@@ -51,32 +50,16 @@ struct Verifier {
     bias: f32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Shortlist {
     weights: Vec<f32>,
     biases: Vec<f32>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Paper {
     cubic: svm::Model,
     specialists: Vec<(usize, svm::Model)>,
-}
-
-impl Shell for Recogniser {
-    fn around(file: Vec<u8>) -> Self {
-        Self {
-            method: Method::Auto,
-            names: vec![],
-            prototypes: vec![],
-            samples: 0,
-            learnt: Learnt::File(file),
-        }
-    }
-
-    fn file(&mut self) -> Option<&mut Vec<u8>> {
-        if let Learnt::File(file) = &mut self.learnt { Some(file) } else { None }
-    }
 }
 
 impl Frozen for Recogniser {
@@ -104,7 +87,6 @@ impl Frozen for Recogniser {
         match &self.learnt {
             Learnt::Auto(auto) => auto.migrate(writer),
             Learnt::Paper(paper) => paper.migrate(writer),
-            Learnt::File(_) => writer.fail("it holds no classifier"),
         }
     }
 }

@@ -8,25 +8,13 @@ mod scene;
 mod svm;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserializer, Serialize, Serializer};
 
-pub(crate) use self::glyph::Recogniser;
-pub(crate) use self::scene::{Labeller, SceneModel};
+use self::glyph::Recogniser;
+use self::scene::SceneModel;
 use crate::{Error, Writer};
 
 pub(crate) trait Frozen: DeserializeOwned {
     fn migrate(&self, writer: &mut Writer);
-}
-
-/// A frozen struct with a variant that format 1 never wrote, which holds a later file.
-pub(crate) trait Shell: Frozen + Serialize {
-    fn around(file: Vec<u8>) -> Self;
-    fn file(&mut self) -> Option<&mut Vec<u8>>;
-}
-
-pub(crate) enum Content {
-    File(Vec<u8>),
-    Migrated(Writer),
 }
 
 fn split(body: &[u8]) -> Result<(String, &[u8]), Error> {
@@ -47,28 +35,10 @@ pub(crate) fn migrate(body: &[u8]) -> Result<Writer, Error> {
     match kind.as_str() {
         "glyph" => through::<Recogniser>(image, &mut writer)?,
         "scene" => through::<SceneModel>(image, &mut writer)?,
-        "svm" => through::<svm::Classifier>(image, &mut writer)?,
-        _ => writer.array("postcard", &[image.len()], image),
+        "svm" => through::<svm::TableModel>(image, &mut writer)?,
+        _ => return Err(Error::malformed(format_args!("format 1 has no kind {kind:?}"))),
     }
     Ok(writer)
-}
-
-pub(crate) fn wrap<F: Shell, S: Serializer>(
-    file: Vec<u8>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    F::around(file).serialize(serializer)
-}
-
-pub(crate) fn unwrap<'de, F: Shell, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Content, D::Error> {
-    let (mut frozen, mut writer) = (F::deserialize(deserializer)?, Writer::default());
-    if let Some(file) = frozen.file() {
-        return Ok(Content::File(std::mem::take(file)));
-    }
-    frozen.migrate(&mut writer);
-    Ok(Content::Migrated(writer))
 }
 
 /// Adds rows that must be of one length, as a matrix.

@@ -1,38 +1,38 @@
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
-use super::{Frozen, Shell, matrix};
+use super::{Frozen, matrix};
 use crate::Writer;
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SceneModel {
+#[derive(Deserialize)]
+pub(super) struct SceneModel {
     model: Labeller,
     palette: Palette,
     backbone: Option<Backbone>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 enum Palette {
     Colours(Vec<[u8; 3]>),
     Indices(Vec<u16>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Backbone {
     name: String,
     checksum: String,
     patches: usize,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Labeller {
+#[derive(Deserialize)]
+struct Labeller {
     method: Method,
-    source: Source,
+    source: FeatureKind,
     scaler: Vec<[f32; 2]>,
     engine: Engine,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 enum Method {
     Auto,
     Ml,
@@ -40,27 +40,26 @@ enum Method {
     Mulsc,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-enum Source {
+#[derive(Clone, Copy, Deserialize)]
+enum FeatureKind {
     Photo,
     Patches,
     Regions,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 enum Engine {
     Auto(Auto),
     Paper(Crf),
-    File(Vec<u8>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(serde::Serialize, Deserialize)]
 struct Knowledge {
     labels: Vec<String>,
     scenes: Vec<(String, Vec<String>)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Auto {
     knowledge: Knowledge,
     appearance: Vec<Vec<f32>>,
@@ -71,19 +70,19 @@ struct Auto {
     blend: Blend,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Namer {
     scaler: Vec<[f32; 2]>,
     images: Vec<(Vec<f32>, Vec<f32>)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(serde::Serialize, Deserialize)]
 struct Blend {
     whole: f32,
     regions: f32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Crf {
     knowledge: Knowledge,
     dimension: usize,
@@ -92,36 +91,11 @@ struct Crf {
     status: Status,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 enum Status {
     Converged,
     IterationLimit,
     Stalled,
-}
-
-impl Shell for SceneModel {
-    fn around(file: Vec<u8>) -> Self {
-        Self { model: Labeller::around(file), palette: Palette::Indices(vec![]), backbone: None }
-    }
-
-    fn file(&mut self) -> Option<&mut Vec<u8>> {
-        self.model.file()
-    }
-}
-
-impl Shell for Labeller {
-    fn around(file: Vec<u8>) -> Self {
-        Self {
-            method: Method::Auto,
-            source: Source::Photo,
-            scaler: vec![],
-            engine: Engine::File(file),
-        }
-    }
-
-    fn file(&mut self) -> Option<&mut Vec<u8>> {
-        if let Engine::File(file) = &mut self.engine { Some(file) } else { None }
-    }
 }
 
 impl Frozen for SceneModel {
@@ -150,8 +124,8 @@ impl Frozen for Labeller {
             ["colour-texture-139", "pooled-patches", "given-regions"][self.source as usize],
         );
         let regions = match (self.source, &self.engine) {
-            (Source::Patches, Engine::Auto(_)) => 1600,
-            (Source::Patches, _) => 400,
+            (FeatureKind::Patches, Engine::Auto(_)) => 1600,
+            (FeatureKind::Patches, _) => 400,
             _ => 100,
         };
         let segmenter = json!({
@@ -163,7 +137,6 @@ impl Frozen for Labeller {
         match &self.engine {
             Engine::Auto(auto) => auto.migrate(writer),
             Engine::Paper(crf) => crf.migrate(writer),
-            Engine::File(_) => writer.fail("it holds no classifier"),
         }
     }
 }

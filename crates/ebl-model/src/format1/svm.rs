@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
 use super::Frozen;
 use crate::Writer;
 
 #[derive(Deserialize)]
-pub(super) struct Classifier {
+pub(super) struct TableModel {
     schema: Schema,
     model: Model,
 }
@@ -26,7 +26,7 @@ struct Layout {
     names: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Model {
     kernel: Kernel,
     classes: usize,
@@ -40,12 +40,12 @@ pub(super) struct Model {
     gap: f64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Kernel {
     terms: Vec<(f64, Form)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 enum Form {
     Linear,
     Polynomial { degree: u32, gamma: f64, coef0: f64 },
@@ -53,31 +53,31 @@ enum Form {
     Component(Vec<Vec<u32>>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Scaling {
     means: BTreeMap<u32, f64>,
     factors: BTreeMap<u32, f64>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Row {
     entries: Vec<(u32, f32)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Machine {
     terms: Vec<(u32, f64)>,
     bias: f64,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 enum Status {
     Converged,
     StepLimit,
     Infeasible,
 }
 
-impl Frozen for Classifier {
+impl Frozen for TableModel {
     fn migrate(&self, writer: &mut Writer) {
         let Layout { first, width, target, names } = &self.schema.layout;
         writer.value("class_names", &self.schema.classes);

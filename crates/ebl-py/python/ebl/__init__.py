@@ -33,7 +33,7 @@ def load(path: Path) -> Model:
     """
     kind = _native.kind(path)
     if kind == "svm":
-        return SVC._around(_native.Classifier.load(path))
+        return SVC._around(_native.Machine.load(path))
     if kind == "glyph":
         return GlyphRecogniser._around(_native.Recogniser.load(path))
     labeller = _native.Labeller.load(path)

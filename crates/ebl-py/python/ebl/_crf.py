@@ -52,20 +52,20 @@ class HiddenCRF(ClassifierMixin, SceneEstimator):
 
         Each has an entry or `None` for each image, or is a dict by an image's position.
         """
-        with self._watched() as watcher:
+        with self._observed() as reporter:
             scenes, allowed = self._scenes(scenes, len(X)), each(allowed, len(X), "allowed")
             images, knowledge = _images(X, positions, scenes), self._knowledge(allowed)
             names = names_in(knowledge)
             for image, known, own in zip(images, each(labels, len(X), "labels"), allowed, strict=True):
                 image["labels"] = None if known is None else [index(label, names) for label in known]
                 image["allowed"] = tagged(own, names)
-            self._adopt(_native.Labeller.fit_regions(images, self._settings(knowledge), watcher), scenes)
+            self._adopt(_native.Labeller.fit_regions(images, self._settings(knowledge), reporter), scenes)
         return self
 
     def _answers(self, X: Any, positions: Any, scenes: Any = None) -> list[Any]:
         check_is_fitted(self)
-        with self._watched() as watcher:
-            return self._model.label_regions(_images(X, positions, each(scenes, len(X), "scenes")), watcher)
+        with self._observed() as reporter:
+            return self._model.label_regions(_images(X, positions, each(scenes, len(X), "scenes")), reporter)
 
     def predict_proba(self, X: Any, *, positions: Any = None) -> NDArray[np.float64]:
         """The probability of each scene in `classes_`, summed over the labellings."""

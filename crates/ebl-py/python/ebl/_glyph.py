@@ -1,7 +1,6 @@
 """Handwritten characters and symbols."""
 
 import html
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,10 +30,10 @@ class Reading:
     """The entries of each line of a page. As text, it is the command's transcript."""
 
     lines: list[list[Entry]]
+    text: str = field(repr=False)
 
     def __str__(self) -> str:
-        labels = [["_" if entry.label is None else str(entry.label) for entry in line] for line in self.lines]
-        return "\n".join(" ".join(line) for line in labels)
+        return self.text
 
 
 @dataclass(frozen=True)
@@ -90,9 +89,9 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
         It also learns the `unlabelled` images of which it grows sure; `taken_` counts them for each class.
         """
         prototypes = self.prototypes if prototypes is None else prototypes
-        with self._watched() as watcher:
+        with self._observed() as reporter:
             sources, given = _sources(images, labels, prototypes, self.classes, unlabelled)
-            model, taken = _native.Recogniser.fit(sources, self.method, seed_of(self.random_state), watcher)
+            model, taken = _native.Recogniser.fit(sources, self.method, seed_of(self.random_state), reporter)
         self._adopt(model, given)
         self.taken_ = np.array(taken or [0] * len(self.classes_))[self._order]
         return self
@@ -106,9 +105,9 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
         """
         if not self.__sklearn_is_fitted__():
             return self.fit(images, labels, prototypes=prototypes)
-        with self._watched() as watcher:
+        with self._observed() as reporter:
             sources, given = _sources(images, labels, prototypes, None if prototypes is None else classes, None)
-            model = self._model.update(sources, seed_of(self.random_state), watcher)
+            model = self._model.update(sources, seed_of(self.random_state), reporter)
         return self._adopt(model, [*self.classes_.tolist(), *given])
 
     def _adopt(self, model: _native.Recogniser, given: list[Any]) -> "GlyphRecogniser":
@@ -131,8 +130,8 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
 
     def _answers(self, images: Any) -> list[Any]:
         check_is_fitted(self)
-        with self._watched() as watcher:
-            return self._model.predict(pictures(images), watcher)
+        with self._observed() as reporter:
+            return self._model.predict(pictures(images), reporter)
 
     def predict_proba(self, images: Any) -> NDArray[np.float64]:
         """The probability of each of `classes_`; NaN for a blank image."""
@@ -154,14 +153,14 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
         return float(np.average(right, weights=sample_weight))
 
     def known(self, images: Any) -> NDArray[np.float64]:
-        """From 0 to 1, how much each image is like any of the classes. Below 0.5 it is a stranger."""
+        """From 0 to 1, how much each image is like any of the classes. Below 0.5 it is an outlier."""
         return np.array([answer[1] if answer else 0.0 for answer in self._answers(images)], float)
 
     def read(self, page: Any, *, grid: bool = False, order: str = "left-to-right", adapt: bool = False) -> Reading:
         """Reads a photographed page; with `grid`, the cells of a form. `adapt` first learns from its surest glyphs."""
         check_is_fitted(self)
-        with self._watched() as watcher:
-            lines = self._model.read([picture(page)], grid, order, adapt, watcher)
+        with self._observed() as reporter:
+            lines, text = self._model.read([picture(page)], grid, order, adapt, reporter)
 
         def entry(box: list[int], answer: Any) -> Entry:
             if answer is None:
@@ -171,20 +170,20 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
                 tuple(box), self.classes_[probabilities.argmax()].item(), float(probabilities.max()), answer[1]
             )
 
-        return Reading([[entry(*found) for found in line] for line in lines])
+        return Reading([[entry(*found) for found in line] for line in lines], text)
 
     def explain(self, image: Any) -> Explanation:
         """The strokes behind the answer for one image, and the places that decided it."""
         check_is_fitted(self)
-        with self._watched() as watcher:
-            return Explanation(self._model.explain([picture(image)], watcher))
+        with self._observed() as reporter:
+            return Explanation(self._model.explain([picture(image)], reporter))
 
 
 def _name(label: Any) -> str:
     if label is None or (isinstance(label, (float, np.floating)) and np.isnan(label)):
         raise ValueError("a label is missing; give images without one as `unlabelled`")
     is_whole = isinstance(label, (float, np.floating)) and float(label).is_integer()
-    return unicodedata.normalize("NFC", str(int(label) if is_whole else label))
+    return _native.class_name(str(int(label) if is_whole else label))
 
 
 def _sources(

@@ -77,12 +77,12 @@ class SceneLabeller(SceneEstimator):
 
         With the path of a folder for `photos`, they are paths too, as for the command.
         """
-        with self._watched() as watcher:
+        with self._observed() as reporter:
             if is_path(photos):
                 if scenes is not None:
                     raise ValueError("the scenes of a folder are its folders' names")
                 settings = self._settings(self._knowledge([]), self.backbone, self.cache)
-                self._adopt(_native.Labeller.fit_folder(photos, masks, tags, settings, watcher))
+                self._adopt(_native.Labeller.fit_folder(photos, masks, tags, settings, reporter))
                 return self
             photos = [picture(photo) for photo in photos]
             scenes, masks, tags = (
@@ -100,20 +100,20 @@ class SceneLabeller(SceneEstimator):
                 for photo, scene, mask, own in zip(photos, scenes, masks, tags, strict=True)
             ]
             self._adopt(
-                _native.Labeller.fit(entries, self._settings(knowledge, self.backbone, self.cache), watcher), scenes
+                _native.Labeller.fit(entries, self._settings(knowledge, self.backbone, self.cache), reporter), scenes
             )
         return self
 
     def _answers(self, photos: Any, draws: bool = False) -> list[Any]:
         check_is_fitted(self)
-        with self._watched() as watcher:
+        with self._observed() as reporter:
             if is_path(photos) or is_colour_image(photos):
                 raise ValueError("put the photo in a list, or use label()")
             answers = self._model.label(
-                [picture(photo) for photo in photos], str(self.backbone) if self.backbone else None, draws, watcher
+                [picture(photo) for photo in photos], str(self.backbone) if self.backbone else None, draws, reporter
             )
             for place in (place for place, answer in enumerate(answers) if answer is None):
-                watcher.warn(f"photo {place} is blank, and gets no scene and no labels")
+                reporter.warn(f"photo {place} is blank, and gets no scene and no labels")
         return answers
 
     def predict(self, photos: Any) -> list[NDArray[np.int32] | None]:
@@ -135,7 +135,6 @@ class SceneLabeller(SceneEstimator):
         (answer,) = self._answers([photo], draws=True)
         if answer is None:
             return None
-        scenes, mask, confidence, svg = answer
-        shares = np.bincount(mask.ravel(), minlength=len(self.labels_)) / mask.size
+        scenes, mask, confidence, shares, svg = answer
         areas = {str(name): float(share) for name, share in zip(self.labels_, shares, strict=True) if share > 0}
         return Labelling(self.classes_[np.argmax(scenes)].item(), max(scenes), areas, mask, confidence, svg)

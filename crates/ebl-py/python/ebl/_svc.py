@@ -38,7 +38,7 @@ class SVC(ClassifierMixin, Estimator):
     ['up']
     """
 
-    _model: _native.Classifier
+    _model: _native.Machine
 
     def __init__(
         self,
@@ -87,10 +87,9 @@ class SVC(ClassifierMixin, Estimator):
             raise ValueError("decision_function_shape must be 'ovr' or 'ovo'")
         if explanations is not None:
             explanations = self._explanations(explanations, X.shape)
-        self._is_standardised = bool(self.standardise)
         weights = compute_class_weight(self.class_weight, classes=classes, y=y)
         header = ([str(name) for name in classes], X.shape[1], list(getattr(self, "feature_names_in_", [])))
-        with self._watched() as watcher:
+        with self._observed() as reporter:
             settings = {
                 "kernel": self.kernel,
                 "degree": self.degree,
@@ -104,12 +103,8 @@ class SVC(ClassifierMixin, Estimator):
                 "memory": int(self.cache_size * 1e6),
                 "seed": seed_of(self.random_state),
             }
-            if not (self.standardise or sparse.issparse(X)):
-                deviations, means = X[:1000].std(axis=0, dtype=float), X[:1000].mean(axis=0, dtype=float)
-                if ((deviations > 1e-14 * abs(means)) & (deviations < 1e-5 * abs(means))).any():
-                    watcher.warn("a feature varies only beyond its fifth digit, and needs standardise=True")
             masks = None if explanations is None else self._rows(explanations)
-            model = _native.Classifier.fit(self._rows(X), labels.tolist(), masks, header, settings, watcher)
+            model = _native.Machine.fit(self._rows(X), labels.tolist(), masks, header, settings, reporter)
         self.class_weight_ = weights
         return self._adopt(model, classes)
 
@@ -138,14 +133,13 @@ class SVC(ClassifierMixin, Estimator):
 
     def _rows(self, X: Any) -> Any:
         if not sparse.issparse(X):
-            # Only centring has a use for more digits.
-            return np.ascontiguousarray(X, np.float64 if self._is_standardised else np.float32)
+            return np.ascontiguousarray(X)
         if not X.has_canonical_format:
             X = X.copy()
             X.sum_duplicates()
         return X.indptr.astype(np.int64), X.indices.astype(np.int64), X.data.astype(np.float64)
 
-    def _adopt(self, model: _native.Classifier, classes: NDArray[Any]) -> "SVC":
+    def _adopt(self, model: _native.Machine, classes: NDArray[Any]) -> "SVC":
         about = model.describe()
         # The command numbers classes as they first appear, and scikit-learn sorts them.
         self._order = np.argsort(classes, kind="stable")
@@ -154,11 +148,11 @@ class SVC(ClassifierMixin, Estimator):
         return self
 
     @classmethod
-    def _around(cls, model: _native.Classifier) -> "SVC":
+    def _around(cls, model: _native.Machine) -> "SVC":
         about = model.describe()
         same = ("kernel", "degree", "gamma", "coef0", "probability", "confidence", "standardise")
         self = cls(C=about["cost"] or 1.0, **{name: about[name] for name in same})
-        self._columns, self._width, self._is_standardised = about["columns"], about["features"], about["standardise"]
+        self._columns, self._width = about["columns"], about["features"]
         return self._adopt(model, values_of(about["classes"]))
 
     def _cases(self, X: Any) -> Any:
@@ -184,8 +178,8 @@ class SVC(ClassifierMixin, Estimator):
 
     def _answers(self, X: Any) -> NDArray[np.float64]:
         cases = self._cases(X)
-        with self._watched() as watcher:
-            return self._model.predict(cases, watcher)
+        with self._observed() as reporter:
+            return self._model.predict(cases, reporter)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class that wins most pairs; with `probability`, always the most probable one."""
@@ -208,8 +202,8 @@ class SVC(ClassifierMixin, Estimator):
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """As scikit-learn's: between two classes, one number that is above 0 for the second."""
         cases = self._cases(X)
-        with self._watched() as watcher:
-            values = self._model.decisions(cases, watcher)
+        with self._observed() as reporter:
+            values = self._model.decisions(cases, reporter)
         count = len(self.classes_)
         first, second = np.triu_indices(count, 1)
         places = np.zeros((count, count), int)

@@ -1,7 +1,6 @@
 """What all estimators share: threads, progress, warnings, names and files."""
 
 import os
-import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -22,7 +21,7 @@ class EblWarning(UserWarning):
     """Something that stops no work, and that you should hear before trusting the result."""
 
 
-class Watcher:
+class Reporter:
     """Is told by the native code how far it is, and what to warn of."""
 
     def __init__(self, n_jobs: int | None) -> None:
@@ -43,8 +42,7 @@ class Watcher:
         self.bar.update(done - self.bar.n)
 
     def warn(self, message: str) -> None:
-        # The library names the command's flags.
-        self.heard.append(re.sub(r"(?<![\w-])--([a-z]+)", r"`\1`", message))
+        self.heard.append(message)
 
 
 class Estimator(BaseEstimator):
@@ -55,16 +53,16 @@ class Estimator(BaseEstimator):
         return hasattr(self, "_model")
 
     @contextmanager
-    def _watched(self) -> Iterator[Watcher]:
-        watcher = Watcher(self.n_jobs)
+    def _observed(self) -> Iterator[Reporter]:
+        reporter = Reporter(self.n_jobs)
         try:
-            yield watcher
+            yield reporter
         except (TypeError, OverflowError) as error:
             raise ValueError(f"an argument has the wrong type or range: {error}") from error
         finally:
-            if watcher.bar is not None:
-                watcher.bar.close()
-        for message in watcher.heard:
+            if reporter.bar is not None:
+                reporter.bar.close()
+        for message in reporter.heard:
             warnings.warn(message, EblWarning, stacklevel=4)
 
     def save(self, path: Path) -> None:

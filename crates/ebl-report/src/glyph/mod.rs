@@ -3,7 +3,7 @@
 mod review;
 mod sketch;
 
-use ebl_glyph::{Account, Glyph, Reading, Recogniser};
+use ebl_glyph::{Explanation, Glyph, Reading, Recogniser};
 use image::DynamicImage;
 
 pub use review::ReviewPage;
@@ -55,34 +55,22 @@ pub fn example(recogniser: &Recogniser, class: usize) -> Result<Option<Figure>, 
     recogniser.example(class).map(|image| Sketch::new(&image).figure(WIDTH, &caption())).transpose()
 }
 
-/// An empty page for [`add_account`], which says how to read it.
-pub fn accounts_page() -> Page {
+/// An empty page for [`explanation_figures`], which says how to read it.
+pub fn explanations_page() -> Page {
     let mut page = Page::new("Why each image got its label");
     page.paragraph(
         "Each row shows an image, an example of its answer, the strokes of the answer and of the runner-up bent onto its ink, and what decided. \
          A dashed red line is a stroke for which there is no ink. For the last picture the model was run again with \
-         each patch of ink rubbed out: green ink speaks for the answer, orange ink for the runner-up.",
+         each patch of ink erased: green ink speaks for the answer, orange ink for the runner-up.",
     );
     page
 }
 
-/// Adds the row of one image. `classes` are the recogniser's.
-pub fn add_account(
-    page: &mut Page,
-    image: &DynamicImage,
-    glyph: &Glyph,
-    account: &Account,
-    classes: &[String],
-) -> Result<(), Error> {
-    page.figures(&account_figures(image, glyph, account, classes)?);
-    Ok(())
-}
-
 /// The image, the answer's strokes, the runner-up's, and what decided.
-pub fn account_figures(
+pub fn explanation_figures(
     image: &DynamicImage,
     glyph: &Glyph,
-    account: &Account,
+    explanation: &Explanation,
     classes: &[String],
 ) -> Result<Vec<Figure>, Error> {
     let name = |reading: &Reading| classes.get(reading.class).map_or("?", String::as_str);
@@ -95,16 +83,20 @@ pub fn account_figures(
         )
     };
     let mut decided = Sketch::new(glyph.image());
-    let strongest = account.evidence.iter().map(|(_, weight)| weight.abs()).fold(1e-3, f32::max);
-    for &(place, weight) in &account.evidence {
+    let strongest =
+        explanation.evidence.iter().map(|(_, weight)| weight.abs()).fold(1e-3, f32::max);
+    for &(place, weight) in &explanation.evidence {
         decided.spot(place, weight / strongest);
     }
-    let caption =
-        format!("green for {}, orange for {}", name(&account.answer), name(&account.runner_up));
+    let caption = format!(
+        "green for {}, orange for {}",
+        name(&explanation.answer),
+        name(&explanation.runner_up)
+    );
     Ok(vec![
         original(image, "the image")?,
-        read("answer", &account.answer)?,
-        read("runner-up", &account.runner_up)?,
+        read("answer", &explanation.answer)?,
+        read("runner-up", &explanation.runner_up)?,
         decided.figure(WIDTH, &caption)?,
     ])
 }

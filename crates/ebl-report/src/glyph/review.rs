@@ -37,7 +37,7 @@ struct Card {
     url: String,
     /// The two likeliest classes.
     best: [(usize, f64); 2],
-    is_stranger: bool,
+    is_outlier: bool,
     /// The lower of its probability and of how well it is known.
     trust: f64,
     place: Option<(usize, Bounds)>,
@@ -137,7 +137,7 @@ impl<'a> ReviewPage<'a> {
             name,
             url: data_url(&image, ImageFormat::Png)?,
             best: [0, 1].map(|rank| (ranking[rank], prediction.probabilities[ranking[rank]])),
-            is_stranger: prediction.is_stranger(),
+            is_outlier: prediction.is_outlier(),
             trust: prediction.probability().min(0.5 + 0.5 * prediction.known.unwrap_or(1.0)),
             place,
         };
@@ -214,7 +214,7 @@ impl<'a> ReviewPage<'a> {
                     input list="classes" placeholder="another class" aria-label="another class" tabindex="-1" autocapitalize="off";
                     button.none tabindex="-1" { "not a glyph" }
                 }
-                small.name { output {} (card.name) @if card.is_stranger { "; like none of the classes" } }
+                small.name { output {} (card.name) @if card.is_outlier { "; like none of the classes" } }
             }
         })
     }

@@ -1,6 +1,6 @@
 //! The constants of the default method, chosen by cross-validation on training data.
 
-use crate::{Example, Knowledge, Source};
+use crate::{Example, FeatureKind, Knowledge};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Hyperparameters {
@@ -59,11 +59,11 @@ const REGIONS: Hyperparameters = Hyperparameters {
 };
 
 impl Hyperparameters {
-    pub(super) fn of(source: Source) -> Self {
+    pub(super) fn of(source: FeatureKind) -> Self {
         match source {
-            Source::Photo => PHOTO,
-            Source::Patches => PATCHES,
-            Source::Regions => REGIONS,
+            FeatureKind::Photo => PHOTO,
+            FeatureKind::Patches => PATCHES,
+            FeatureKind::Regions => REGIONS,
         }
     }
 }

@@ -18,7 +18,7 @@ mod soft_labels;
 mod span;
 mod stacking;
 mod summary;
-mod training;
+pub(crate) mod training;
 mod weights;
 
 use ebl_kernel::numeric::softmax;
@@ -30,7 +30,7 @@ use self::expansion::Expansion;
 use self::field::{Field, Unaries};
 use self::scene_classifier::SceneClassifier;
 use self::stacking::Stacking;
-pub(crate) use self::training::fit;
+
 use self::weights::{are_moderate, have_shape, read_rows, write_rows};
 use crate::scaler::{Scaler, columns};
 use crate::{Description, Error, Knowledge, Prediction};

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::hyperparameters::{Hyperparameters, Masks};
 use super::regression::{Batch, Regression, priors};
-use super::shares::Shares;
-use super::soft_labels::{Image, Scene, normalised};
+use super::shares::{Shares, normalised};
+use super::soft_labels::{Image, Scene};
 use crate::{Error, Example, Knowledge};
 
 /// Added to each label's share, as any allowed label may fill the next photo.

@@ -2,7 +2,6 @@
 //!
 //! A sky is large and a pole is small in any scene, so the masks of all scenes tell each label's size.
 
-use super::soft_labels::normalised;
 use crate::{Example, Knowledge};
 
 /// The share of a label that nothing teaches. Any more would be taken from the labels that masks show.
@@ -98,4 +97,9 @@ impl Shares {
         };
         normalised(knowledge.allowed(example.scene).iter().map(size).collect())
     }
+}
+
+pub(super) fn normalised(values: Vec<f32>) -> Vec<f32> {
+    let sum: f32 = values.iter().sum();
+    values.into_iter().map(|value| value / sum).collect()
 }

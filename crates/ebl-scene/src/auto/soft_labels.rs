@@ -5,7 +5,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::hyperparameters::Hyperparameters;
 use super::regression::{Batch, exp};
-use super::shares::Shares;
+use super::shares::{Shares, normalised};
 use crate::{Example, Knowledge};
 
 /// A Sinkhorn step goes this far toward the target, on a logarithmic scale.
@@ -176,24 +176,20 @@ fn update(images: &mut [Image], allowed: &[usize], change: impl Fn(usize, usize,
     }
 }
 
-pub(super) fn normalised(values: Vec<f32>) -> Vec<f32> {
-    let sum: f32 = values.iter().sum();
-    values.into_iter().map(|value| value / sum).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use approx::assert_abs_diff_eq;
 
     use super::*;
-    use crate::{Description, Source};
+    use crate::{Description, FeatureKind};
 
     #[test]
     fn scribbles_pull_the_shares_as_far_as_a_whole_mask() {
         let knowledge =
             Knowledge::new([("field", ["grass", "cow"]), ("park", ["grass", "tree"])]).unwrap();
         let description = Description::of_regions(&[[0.0]; 8], &[[0.0; 2]; 8]).unwrap();
-        let settings = Hyperparameters { prior_masks: 1.0, ..Hyperparameters::of(Source::Regions) };
+        let settings =
+            Hyperparameters { prior_masks: 1.0, ..Hyperparameters::of(FeatureKind::Regions) };
         for painted in [1, 8] {
             let labels = (0..8).map(|region| (region < painted).then_some(0)).collect();
             let example = Example::new(&description, 0).with_labels(labels).unwrap();

@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::{Description, Source};
+use crate::{Description, FeatureKind};
 
 /// A summary is this many times as long as a region's features.
 pub(super) const BLOCKS: usize = 4;
@@ -13,7 +13,7 @@ pub(super) fn of(description: &Description, design: &DMatrix<f32>, middle_width:
     let features = design.rows(0, design.nrows() - 1);
     let mean = |features: &DMatrix<f32>, zone: &dyn Fn([f32; 2]) -> f32| {
         let weight = |(&place, area): (&[f32; 2], &f32)| {
-            area * if description.source == Source::Regions { 1.0 } else { zone(place) }
+            area * if description.source == FeatureKind::Regions { 1.0 } else { zone(place) }
         };
         let weights = DVector::from_vec(
             description.positions.iter().zip(&description.areas).map(weight).collect(),

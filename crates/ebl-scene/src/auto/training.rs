@@ -1,7 +1,6 @@
 //! Training the default method.
 
-use std::ops::ControlFlow;
-
+use ebl_progress::Observer;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
@@ -14,7 +13,7 @@ use super::span::Span;
 use super::stacking::Stacking;
 use super::{Auto, log_likelihoods, summary};
 use crate::scaler::{Scaler, columns};
-use crate::{Error, Example, Knowledge, Source};
+use crate::{Error, Example, FeatureKind, Knowledge};
 
 const ROUNDS: usize = 20;
 
@@ -22,9 +21,9 @@ pub(crate) fn fit(
     knowledge: &Knowledge,
     scaler: &Scaler,
     examples: &[Example],
-    observer: &mut dyn FnMut(&str, usize, usize) -> ControlFlow<()>,
+    observer: Observer,
 ) -> Result<Auto, Error> {
-    let mut report =
+    let report =
         |done| observer("training", done, ROUNDS + 3).continue_value().ok_or(Error::Cancelled);
     let source = examples[0].description.source;
     let mut settings = Hyperparameters::of(source);
@@ -38,7 +37,7 @@ pub(crate) fn fit(
     let descriptions = Vec::from_iter(examples.iter().map(|example| example.description));
     // Without a mask, a more supple score would only confirm its own first guesses.
     let has_masks = examples.iter().any(Example::has_labels);
-    let expansion = (source == Source::Photo && has_masks)
+    let expansion = (source == FeatureKind::Photo && has_masks)
         .then(|| Expansion::fit(&descriptions, &designs))
         .flatten();
     if let Some((expansion, whitening)) = &expansion {
@@ -101,7 +100,7 @@ pub(crate) fn fit(
     let field = Field::new(masks.share_weight(settings), settings.edge_weight).chosen(
         &judges,
         masks.recall_weight(settings),
-        if source == Source::Patches { 2.0 } else { 1.0 },
+        if source == FeatureKind::Patches { 2.0 } else { 1.0 },
     )?;
     report(ROUNDS + 3)?;
 

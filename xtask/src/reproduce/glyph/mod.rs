@@ -58,9 +58,9 @@ pub(super) fn unlabelled(options: &Options) -> Result<Vec<Finding>> {
     let digits = || unlabelled::Task::drawn(&mnist, 300, 1.8);
     let mut tasks = vec![digits(), unlabelled::Task::drawn(&hanzi, 100, 7.0)];
     tasks.extend(options.font.as_deref().map(|font| digits().with_font(font, 9.0)).transpose()?);
-    let piles = unlabelled::piles(&tasks, &data.join("omniglot/sanskrit"))?;
+    let unlabelled_sets = unlabelled::unlabelled_sets(&tasks, &data.join("omniglot/sanskrit"))?;
     Ok(vec![
-        piles,
+        unlabelled_sets,
         unlabelled::without_drawings(hanzi)?,
         unlabelled::one_shot(&data.join("omniglot-runs"))?,
     ])
@@ -68,12 +68,12 @@ pub(super) fn unlabelled(options: &Options) -> Result<Vec<Finding>> {
 
 pub(super) fn open_world(options: &Options) -> Result<Vec<Finding>> {
     let digits = Handwriting::digits(&crate::in_project("fixtures/digits/idx"), "digits")?;
-    let Some(data) = &options.data else { return Ok(vec![open_world::strangers(&[&digits])?]) };
+    let Some(data) = &options.data else { return Ok(vec![open_world::outliers(&[&digits])?]) };
     let hanzi = Handwriting::hanzi(&data.join("hanzi"))?;
     let greek = open_world::alphabet(&data.join("omniglot/greek"), "Greek")?;
     let balinese = open_world::alphabet(&data.join("omniglot/balinese"), "Balinese")?;
     Ok(vec![
-        open_world::strangers(&[&digits, &hanzi, &greek, &balinese])?,
+        open_world::outliers(&[&digits, &hanzi, &greek, &balinese])?,
         open_world::one_more_class(&hanzi)?,
     ])
 }

@@ -24,10 +24,11 @@ pub(super) fn read(folder: &Path) -> Result<Handwriting> {
     };
     for alphabet in ALPHABETS {
         let sheet = image::open(folder.join(format!("{alphabet}.png")))?;
-        let prototypes: Vec<Prototype> =
+        let drawings: Vec<Vec<Vec<[f32; 2]>>> =
             serde_json::from_slice(&std::fs::read(folder.join(format!("{alphabet}.json")))?)?;
         let first = set.classes.len();
-        for (row, prototype) in (0..).zip(prototypes) {
+        for (row, strokes) in (0..).zip(drawings) {
+            let prototype = Prototype::new(strokes)?;
             let cell = |column| Glyph::new(&sheet.crop_imm(column * CELL, row * CELL, CELL, CELL));
             let samples: Option<Vec<_>> = (0..sheet.width() / CELL).map(cell).collect();
             let class = Class::new(format!("{alphabet} {}", row + 1)).with_prototypes([prototype]);

@@ -30,13 +30,13 @@ pub(super) fn alphabet(folder: &Path, name: &'static str) -> Result<Handwriting>
     })
 }
 
-pub(super) fn strangers(sets: &[&Handwriting]) -> Result<Finding> {
+pub(super) fn outliers(sets: &[&Handwriting]) -> Result<Finding> {
     let mut table = Table::new([
         "classes",
         "area: known",
         "area: best probability",
         "own glyphs lost, %",
-        "strangers refused, %",
+        "outliers refused, %",
     ]);
     let (mut least_lead, mut most_lost) = (f64::INFINITY, 0.0_f64);
     for set in sets {
@@ -54,19 +54,19 @@ pub(super) fn strangers(sets: &[&Handwriting]) -> Result<Finding> {
         let (known, plain) =
             (area(|answer| answer.known.unwrap_or(0.0)), area(Prediction::probability));
         let [lost, refused] = answers.each_ref().map(|answers| {
-            100.0 * Spread::of(answers.iter().map(|answer| f64::from(answer.is_stranger()))).mean
+            100.0 * Spread::of(answers.iter().map(|answer| f64::from(answer.is_outlier()))).mean
         });
         table.row(set.script(), [known, plain, lost, refused]);
         (least_lead, most_lost) = (least_lead.min(known - plain), most_lost.max(lost));
     }
     let method = format!(
-        "A model learns the first half of the classes from {SAMPLES} samples each, and the other half are strangers. \
+        "A model learns the first half of the classes from {SAMPLES} samples each, and the other half are outliers. \
          An area is that under the ROC curve."
     );
     Ok(Finding::new("None of these", method)
         .table(table)
         .claim(
-            "known finds strangers better than the best probability does",
+            "known finds outliers better than the best probability does",
             format!("its least lead is {least_lead:.3}"),
             least_lead > 0.0,
         )

@@ -1,4 +1,4 @@
-//! Little or no labelled handwriting: a pile, a font, and examples without a drawing.
+//! Little or no labelled handwriting: an unlabelled set, a font, and examples without a drawing.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use super::Handwriting;
 use crate::reproduce::Finding;
 use crate::table::{Spread, Table};
 
-/// Classes without samples, the training images that make their pile, and the error to stay under.
+/// Classes without samples, the training images that make their unlabelled set, and the error to stay under.
 pub(super) struct Task<'a> {
     pub name: String,
     pub classes: Vec<Class>,
@@ -43,8 +43,8 @@ impl<'a> Task<'a> {
         })
     }
 
-    /// The test error after a pile of so many of each class, and of these strangers.
-    fn error(&self, size: impl Fn(usize) -> usize, strangers: &[Glyph]) -> Result<f64> {
+    /// The test error after an unlabelled set of so many of each class, and of these outliers.
+    fn error(&self, size: impl Fn(usize) -> usize, outliers: &[Glyph]) -> Result<f64> {
         let own = self
             .set
             .classes
@@ -53,19 +53,19 @@ impl<'a> Task<'a> {
             .flat_map(|(index, class)| &class.samples()[..size(index)]);
         let model = Trainer::new().fit_unlabelled(
             &self.classes,
-            &Vec::from_iter(own.chain(strangers).cloned()),
+            &Vec::from_iter(own.chain(outliers).cloned()),
             UNOBSERVED,
         )?;
         Ok(100.0 * model.recogniser.evaluate(self.set.tests.iter().flatten())?.error())
     }
 }
 
-pub(super) fn piles(tasks: &[Task], foreign: &Path) -> Result<Finding> {
+pub(super) fn unlabelled_sets(tasks: &[Task], foreign: &Path) -> Result<Finding> {
     let foreign = read_dataset(foreign, &Options::new())?;
     let foreign = Vec::from_iter(foreign.classes().iter().flat_map(Class::samples));
     let mut table = Table::new([
         "error, %",
-        "no pile",
+        "no unlabelled set",
         "even",
         "sizes from 1 to 20",
         "a third absent",
@@ -73,17 +73,16 @@ pub(super) fn piles(tasks: &[Task], foreign: &Path) -> Result<Finding> {
     ]);
     let (mut room, mut least_kept, mut alone) = (f64::INFINITY, f64::INFINITY, 0.0_f64);
     for task @ Task { name, each, floor, set, .. } in tasks {
-        let (count, strangers) = (set.classes.len(), each * set.classes.len() / 5);
-        let strangers = Vec::from_iter(
-            (0..strangers).map(|at| foreign[at * foreign.len() / strangers].clone()),
-        );
+        let (count, outliers) = (set.classes.len(), each * set.classes.len() / 5);
+        let outliers =
+            Vec::from_iter((0..outliers).map(|at| foreign[at * foreign.len() / outliers].clone()));
         let errors @ [none, even, ..] = [
             task.error(|_| 0, &[])?,
             task.error(|_| *each, &[])?,
             // Steps of seven give neighbouring classes very different sizes.
             task.error(|class| each * (1 + class * 7 % count * 19 / (count - 1)) / 11, &[])?,
             task.error(|class| if class % 3 == 1 { 0 } else { *each }, &[])?,
-            task.error(|_| each * 4 / 5, &strangers)?,
+            task.error(|_| each * 4 / 5, &outliers)?,
         ];
         table.row(name, errors);
         (room, alone) = (room.min(floor - even), alone.max(none));
@@ -92,10 +91,10 @@ pub(super) fn piles(tasks: &[Task], foreign: &Path) -> Result<Finding> {
             .map(|error| (none - error) / (none - even))
             .fold(least_kept, f64::min);
     }
-    let method = "No label is used. The pile holds training images, 3,000 digits or 2,000 characters when it is even; the \
+    let method = "No label is used. The unlabelled set holds training images, 3,000 digits or 2,000 characters when it is even; the \
         foreign marks are Omniglot's Sanskrit letters. The error is on all classes of the whole test set; one run each.";
     let floors = Vec::from_iter(tasks.iter().map(|task| task.floor));
-    Ok(Finding::new("Learning from an unlabelled pile", method)
+    Ok(Finding::new("Learning from an unlabelled set", method)
         .table(table)
         .claim(
             "Drawings or a font alone read three glyphs in four",
@@ -103,12 +102,12 @@ pub(super) fn piles(tasks: &[Task], foreign: &Path) -> Result<Finding> {
             alone <= 25.0,
         )
         .claim(
-            &format!("An even pile takes the errors to {floors:?} %"),
+            &format!("An even unlabelled set takes the errors to {floors:?} %"),
             format!("the least room is {room:.2} points"),
             room >= 0.0,
         )
         .claim(
-            "No uneven pile is worse than none",
+            "No uneven unlabelled set is worse than none",
             format!("the worst keeps {:.0} % of the gain", 100.0 * least_kept),
             least_kept >= 0.0,
         ))

@@ -55,12 +55,13 @@ impl Data {
             .map(|name| Describer::open(name, UNOBSERVED))
             .transpose()?
             .unwrap_or_default()
-            .cached_in(&cache);
+            .cached_within(&cache, ebl::io::limits::CACHE_BYTES);
         let file = ebl::io::scene::KnowledgeFile::read(&folder.join("knowledge.toml"))?;
         let test = |tagged: &TaggedPhoto| {
             let (photo, description) = describer.read(&tagged.path, ebl::scene::Detail::Fine)?;
-            let mask = read_mask(tagged, photo.dimensions(), file.palette())?
-                .context("a test photo has no mask")?;
+            let mask =
+                read_mask(tagged, photo.dimensions(), file.palette(), file.knowledge().labels())?
+                    .context("a test photo has no mask")?;
             Ok((training.knowledge().scene(&tagged.scene).unwrap_or(0), photo, mask, description))
         };
         let tests = tagged_photos(&folder.join("test"), Some(&masks))?

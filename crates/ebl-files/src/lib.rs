@@ -1,0 +1,23 @@
+//! What all of `ebl`'s file formats share: safe writes, text, limits, and errors that name their file.
+//!
+//! Each function touches only the paths that it is given. Whatever is written goes through
+//! [`write_atomically`].
+
+mod atomic;
+pub mod batches;
+mod error;
+pub mod folders;
+pub mod limits;
+mod model;
+pub mod names;
+pub mod own_work;
+pub mod sheet;
+pub mod text;
+mod warning;
+pub mod xml;
+
+pub use atomic::write_atomically;
+pub use error::{Cause, Error, NoTask, TaskError};
+pub use model::{ModelFile, load_model, save_model};
+pub use own_work::{check_output, check_outputs, write_keeping_edits};
+pub use warning::{Advice, Warning, about};

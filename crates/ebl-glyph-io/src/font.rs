@@ -1,0 +1,73 @@
+//! Prototypes from a TrueType or OpenType font.
+
+use std::path::Path;
+
+use ab_glyph::{Font, FontRef};
+use ebl_files::limits;
+use ebl_files::text::read_bytes;
+use ebl_glyph::{Point, Prototype, trace};
+use image::{GrayImage, Luma};
+use rayon::prelude::*;
+
+use crate::Error;
+
+/// The height of a line of text when a character is drawn for tracing, in pixels.
+const SIZE: f32 = 160.0;
+const MARGIN: u32 = 16;
+
+/// Latin, Greek and Cyrillic, whose print has serifs, end here.
+const SERIFED: char = '\u{530}';
+
+/// The prototype of each class that is named by one character, or why the font has none.
+pub(crate) fn read(
+    path: &Path,
+    classes: &[String],
+) -> Result<Vec<Result<Prototype, String>>, Error> {
+    let bytes = read_bytes(path, limits::DATA_BYTES)?;
+    let font = FontRef::try_from_slice(&bytes).map_err(|_| {
+        let hint =
+            "give a folder of drawings, each named after its class, or a .ttf, .otf or .ttc file";
+        Error::invalid(path, "this is neither a folder nor a font").with_hint(hint)
+    })?;
+    let prototype = |class: &String| {
+        let [character] = class.chars().collect::<Vec<_>>()[..] else {
+            return Err(format!(
+                "a font has no drawing of the class {class:?}, which is not one character"
+            ));
+        };
+        let lacks =
+            || format!("the font lacks the character {class:?} (U+{:04X})", u32::from(character));
+        let id = Some(font.glyph_id(character)).filter(|id| id.0 != 0).ok_or_else(lacks)?;
+        let outline = font.outline_glyph(id.with_scale(SIZE)).ok_or_else(lacks)?;
+        let [width, height] = [outline.px_bounds().width(), outline.px_bounds().height()];
+        if ![width, height].iter().all(|side| (1.0..10.0 * SIZE).contains(side)) {
+            return Err(format!("the font's drawing of {class:?} is malformed"));
+        }
+        let mut image = GrayImage::new(width as u32 + 2 * MARGIN, height as u32 + 2 * MARGIN);
+        outline.draw(|x, y, cover| {
+            image.put_pixel(x + MARGIN, y + MARGIN, Luma([(255.0 * cover) as u8]))
+        });
+        let bare = (character < SERIFED).then(|| Prototype::trace_without_serifs(&image)).flatten();
+        Ok((trace(&image.into()).map_err(|error| format!("{class:?}: {error}"))?, bare))
+    };
+    let prototypes: Vec<_> = classes.par_iter().map(prototype).collect();
+    // People leave serifs out, except where they alone tell 1, I and l apart.
+    let is_stem =
+        |prototype: &Prototype| matches!(prototype.strokes(), [stroke] if is_straight(stroke));
+    let stems = prototypes
+        .iter()
+        .flatten()
+        .filter(|(printed, bare)| is_stem(bare.as_ref().unwrap_or(printed)))
+        .count();
+    let written = |(printed, bare): (Prototype, Option<Prototype>)| match bare {
+        Some(bare) if stems > 1 && is_stem(&bare) => printed,
+        bare => bare.unwrap_or(printed),
+    };
+    Ok(prototypes.into_iter().map(|traced| traced.map(written)).collect())
+}
+
+fn is_straight(stroke: &[Point]) -> bool {
+    let length = |[a, b]: [Point; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
+    let way: f32 = stroke.array_windows().copied().map(length).sum();
+    length([stroke[0], stroke[stroke.len() - 1]]) > 0.9 * way
+}

@@ -1,0 +1,103 @@
+//! Photographed pages to what they say.
+
+use std::path::Path;
+
+use ebl_glyph::{Entry, Glyph, Prediction, Recogniser, SelfTrained, Trainer};
+use ebl_page::Cutter;
+use ebl_progress::{Observer, Stage};
+use image::DynamicImage;
+
+use crate::transcript::{EMPTY, OUTLIER};
+use crate::{Error, Images, Warning};
+
+/// An image of fewer pixels a side holds one glyph.
+const SMALLEST_PAGE: u32 = 200;
+/// A page has at least this many glyphs, most of them under a sixth of its longer side.
+const FEWEST_GLYPHS: usize = 5;
+
+/// A page, and what was read from it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ReadPage<'a> {
+    /// As [`Images::name`] gives it.
+    pub name: &'a Path,
+    /// The photo, turned as its file says.
+    pub photo: DynamicImage,
+    /// The entries of each line.
+    pub lines: Vec<Vec<Entry>>,
+}
+
+/// Reads each image as a page. One that cannot be read gives an error, and the others still follow.
+pub fn read_pages<'a>(
+    recogniser: &'a Recogniser,
+    images: &'a Images,
+    cutter: Cutter,
+    observer: Observer<'a>,
+) -> impl Iterator<Item = Result<ReadPage<'a>, Error>> {
+    let stage = Stage::new(observer, "reading pages", images.len());
+    (0..images.len()).map(move |index| {
+        let (name, photo) = (images.name(index), images.image(index)?);
+        let lines =
+            recogniser.read_page(&photo, &cutter).map_err(|error| Error::task(name, error))?;
+        stage.advance(1)?;
+        Ok(ReadPage { name, photo, lines })
+    })
+}
+
+/// The recogniser, having learnt those glyphs of the pages of which it is sure. Pages that cannot be
+/// read are left for [`read_pages`] to report.
+pub fn adapt_to_pages(
+    trainer: &Trainer,
+    recogniser: &Recogniser,
+    images: &Images,
+    cutter: Cutter,
+    observer: Observer,
+) -> Result<SelfTrained, Error> {
+    let entries = read_pages(recogniser, images, cutter, observer)
+        .flatten()
+        .flat_map(|page| page.lines)
+        .flatten();
+    let glyphs = Vec::from_iter(entries.filter_map(|entry| Glyph::of_mark(&entry.mark)));
+    trainer.adapt(recogniser, &glyphs, observer).map_err(Error::of)
+}
+
+impl ReadPage<'_> {
+    /// A line of labels for each line, with `_` for an empty cell and, if asked, `?` for an outlier.
+    pub fn transcript(&self, marks_outliers: bool) -> Vec<String> {
+        let line = |entries: &Vec<Entry>| {
+            let labels = entries.iter().map(|entry| match &entry.prediction {
+                None => EMPTY,
+                Some(prediction) if marks_outliers && prediction.is_outlier() => OUTLIER,
+                Some(prediction) => prediction.class_name(),
+            });
+            Vec::from_iter(labels).join(" ")
+        };
+        self.lines.iter().map(line).collect()
+    }
+
+    /// That nothing was found, or that little of it is like the model's classes.
+    pub fn warning(&self) -> Option<Warning> {
+        let found = Vec::from_iter(
+            self.lines.iter().flatten().filter_map(|entry| entry.prediction.as_ref()),
+        );
+        let outliers = found.iter().filter(|prediction| prediction.is_outlier()).count();
+        let warning = if found.is_empty() { Warning::NoGlyphs } else { Warning::UnfamiliarPage };
+        (2 * outliers >= found.len()).then(|| warning(self.name.to_owned()))
+    }
+}
+
+impl Images {
+    /// A warning if an image that was taken for one glyph, with this answer, looks like a page of many.
+    pub fn page_warning(&self, index: usize, prediction: Option<&Prediction>) -> Option<Warning> {
+        let is_known = prediction.is_some_and(|prediction| prediction.known > Some(0.9));
+        let photo = (!is_known).then(|| self.image(index).ok())??;
+        let side = Some(photo.width().max(photo.height())).filter(|&side| side >= SMALLEST_PAGE)?;
+        let marks = Cutter::new().cut(&photo).ok()?.concat();
+        let small = marks
+            .iter()
+            .filter(|mark| 6 * mark.bounds.width.max(mark.bounds.height) < side)
+            .count();
+        (small >= FEWEST_GLYPHS.max(marks.len() / 2))
+            .then(|| Warning::LooksLikePage(self.name(index).to_owned(), marks.len()))
+    }
+}

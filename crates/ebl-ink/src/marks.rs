@@ -1,0 +1,122 @@
+//! What the marks on even paper are like. Each function takes darkness or ink, bright on black.
+
+use image::GrayImage;
+use imageproc::gradients::{horizontal_sobel, vertical_sobel};
+
+use crate::extent::{Extent, marks};
+use crate::shades::neighbours;
+use crate::tones::{CONTRAST, Tones};
+
+/// `None` if next to nothing is darker than grain.
+pub(crate) fn ink_of(darkness: &GrayImage) -> Option<GrayImage> {
+    Extent::above(darkness, 2 * CONTRAST as u8).filter(|ink| 2000 * ink.count > darkness.len())?;
+    Tones::of(darkness)?.ink(darkness, true)
+}
+
+/// The share of the image that is ink.
+pub(crate) fn cover(darkness: &GrayImage) -> f32 {
+    ink_of(darkness)
+        .and_then(|ink| Extent::above(&ink, 127))
+        .map_or(0.0, |ink| ink.count as f32 / darkness.len() as f32)
+}
+
+/// Takes out long marks that only graze the image's edges, as the sides of a tilted box do.
+pub(crate) fn without_slivers(mut darkness: GrayImage) -> GrayImage {
+    let (width, height) = darkness.dimensions();
+    let marks = marks(&darkness, 2 * CONTRAST as u8);
+    let mut reaches = vec![
+        (Extent::default(), u32::MAX, 0);
+        marks.iter().max().map_or(0, |&last| last as usize) + 1
+    ];
+    for (x, y, mark) in marks.enumerate_pixels() {
+        let ((extent, least, most), depth) =
+            (&mut reaches[mark[0] as usize], x.min(y).min(width - 1 - x).min(height - 1 - y));
+        extent.add([x, y]);
+        (*least, *most) = (depth.min(*least), depth.max(*most));
+    }
+    for (value, &mark) in darkness.iter_mut().zip(marks.iter()).filter(|pair| *pair.1 > 0) {
+        let (extent, least, most) = reaches[mark as usize];
+        if 20 * least <= width.min(height)
+            && 10 * most <= width.min(height)
+            && extent.size()[0].max(extent.size()[1]) > 4 * (most - least + 1)
+        {
+            *value = 0;
+        }
+    }
+    darkness
+}
+
+/// Whether the marks are one large, full rectangle.
+pub(crate) fn is_blank_sheet(darkness: &GrayImage) -> bool {
+    Extent::above(darkness, 127)
+        .is_some_and(|marks| marks.fill() >= 0.97 && 4 * marks.count > darkness.len())
+}
+
+/// Whether the marks are a rectangle with holes: a sheet of paper within a border, and not ink.
+pub(crate) fn is_sheet(darkness: &GrayImage) -> bool {
+    let Some((ink, extent)) =
+        ink_of(darkness).and_then(|ink| Extent::above(&ink, 127).map(|extent| (ink, extent)))
+    else {
+        return false;
+    };
+    let ([left, top], [right, bottom]) = (extent.low, extent.high);
+    let [width, height] = extent.size();
+    let is_large = 4 * width.min(height) > darkness.width().min(darkness.height());
+    let rim = |inset: f32| {
+        let [dx, dy] = [width, height].map(|side| (inset * side as f32) as u32);
+        let across = (left + dx..=right - dx).flat_map(|x| [(x, top + dy), (x, bottom - dy)]);
+        let rim =
+            across.chain((top + dy..=bottom - dy).flat_map(|y| [(left + dx, y), (right - dx, y)]));
+        rim.clone().filter(|&place| ink[place][0] > 127).count() as f32 / rim.count() as f32
+    };
+    is_large
+        && (0.6..0.995).contains(&extent.fill())
+        && [0.0, 0.04, 0.08].into_iter().any(|inset| rim(inset) > 0.88)
+}
+
+/// The darkness and the width of the pen that made some marks.
+pub(crate) fn pen(darkness: &GrayImage) -> Option<(f32, f32)> {
+    let ink = ink_of(darkness)?;
+    let mut solid: Vec<_> =
+        darkness.iter().zip(ink.iter()).filter(|pair| *pair.1 > 170).map(|pair| *pair.0).collect();
+    let (area, outline) =
+        (solid.len(), neighbours(&ink).filter(|&(a, b)| (a > 170) != (b > 170)).count());
+    (area >= 8).then(|| {
+        (
+            f32::from(*solid.select_nth_unstable(area * 3 / 4).1),
+            2.2 * area as f32 / outline.max(1) as f32,
+        )
+    })
+}
+
+/// The number of the image's edges that ink touches.
+pub(crate) fn edges_touched(ink: &GrayImage) -> usize {
+    let last = [ink.width() - 1, ink.height() - 1];
+    let touched = |extent: Extent| {
+        (0..2)
+            .map(|axis| {
+                usize::from(extent.low[axis] <= 1)
+                    + usize::from(extent.high[axis] + 1 >= last[axis])
+            })
+            .sum()
+    };
+    Extent::above(ink, 127).map_or(0, touched)
+}
+
+/// Whether any ink lies in the middle half of the image, both ways.
+pub(crate) fn reaches_middle(ink: &GrayImage) -> bool {
+    let is_within = |at: u32, side: u32| (side..3 * side).contains(&(4 * at));
+    ink.enumerate_pixels().any(|(x, y, pixel)| {
+        pixel[0] > 127 && is_within(x, ink.width()) && is_within(y, ink.height())
+    })
+}
+
+/// Whether ink is made of level and upright lines alone, as a typeset 口 is.
+pub(crate) fn is_rectilinear(ink: &GrayImage) -> bool {
+    let (mut across, mut down, mut both) = (0.0, 0.0, 0.0);
+    for (&x, &y) in horizontal_sobel(ink).iter().zip(vertical_sobel(ink).iter()) {
+        let [x, y] = [x, y].map(|part| f32::from(part).abs());
+        (across, down, both) = (across + x * x, down + y * y, both + x * y);
+    }
+    both < 0.07 * (across + down)
+}

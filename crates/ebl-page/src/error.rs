@@ -1,0 +1,16 @@
+/// The most connected components of ink on one page.
+pub(crate) const MAX_COMPONENTS: usize = 30_000;
+
+/// Why a photo could not be cut.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Cells were asked for, and there are none.
+    #[error("no grid or printed boxes were found")]
+    NoGrid,
+    /// There are this many separate components of ink, which is past the limit.
+    #[error(
+        "{0} connected components of ink are past the limit of {MAX_COMPONENTS}: is this a page of glyphs?"
+    )]
+    TooManyComponents(usize),
+}

@@ -1,0 +1,90 @@
+//! The photos on which a model did worst.
+
+use ebl_report::Page;
+use ebl_report::scene::Overlay;
+use ebl_scene::{Description, Mask, Outcome};
+
+use crate::masks::read_mask;
+use crate::{Error, SceneModel, TaggedPhoto, read_photo};
+
+const WORST: usize = 12;
+const SIDE: u32 = 340;
+
+/// One photo and what was said of it.
+#[derive(Debug, Clone)]
+pub(crate) struct Case {
+    pub photo: TaggedPhoto,
+    pub description: Description,
+    pub outcome: Outcome,
+}
+
+impl Case {
+    fn is_misnamed(&self) -> bool {
+        self.outcome.scene != self.outcome.truth
+    }
+
+    fn loss(&self) -> f64 {
+        self.outcome.label_error().unwrap_or(if self.is_misnamed() { 0.5 } else { 0.0 })
+    }
+}
+
+/// The worst cases so far, the worst first.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Gallery(Vec<Case>);
+
+impl Gallery {
+    pub(crate) fn offer(&mut self, case: Case) {
+        if case.loss() > 0.0 || case.is_misnamed() {
+            self.0.insert(self.0.partition_point(|other| other.loss() >= case.loss()), case);
+            self.0.truncate(WORST);
+        }
+    }
+
+    pub(crate) fn draw(
+        &self,
+        saved: &SceneModel,
+        has_scenes: bool,
+        page: &mut Page,
+    ) -> Result<(), Error> {
+        if !self.0.is_empty() {
+            page.heading("The worst photos");
+        }
+        let legend = saved.legend();
+        for Case { photo: tagged, description, outcome } in &self.0 {
+            let photo = read_photo(&tagged.path)?;
+            let figure = |mask: &Mask, caption: &str| {
+                Overlay::new(&photo, mask, &legend, SIDE)
+                    .map(|overlay| overlay.figure(caption))
+                    .map_err(Error::of)
+            };
+            let file = tagged.path.file_name().unwrap_or_default().display();
+            let bare = Mask::from_fn(photo.width(), photo.height(), |_, _| None);
+            let named = |scene: usize| {
+                if has_scenes {
+                    format!(": {}", saved.model.knowledge().scenes()[scene])
+                } else {
+                    String::new()
+                }
+            };
+            let mut figures = vec![figure(&bare, &format!("{file}{}", named(outcome.truth)))?];
+            if let Some(truth) = read_mask(
+                tagged,
+                photo.dimensions(),
+                &saved.palette,
+                saved.model.knowledge().labels(),
+            )? {
+                figures.push(figure(&truth, "its mask")?);
+            }
+            let wrong = outcome
+                .label_error()
+                .map(|wrong| format!(", {:.0} % of labelled pixels wrong", 100.0 * wrong));
+            let caption = format!("predicted{}{}", named(outcome.scene), wrong.unwrap_or_default());
+            let mask = description
+                .mask(&photo, &outcome.labels)
+                .map_err(|error| Error::task(&tagged.path, error))?;
+            figures.push(figure(&mask, &caption)?);
+            page.figures(&figures);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,258 @@
+//! Photos or regions to files of their labels.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use ebl_annotations::{CocoWriter, Outline, outlines, to_labelme};
+use ebl_files::batches::in_parallel;
+use ebl_files::folders::ending;
+use ebl_files::names::stem;
+use ebl_files::own_work::{Inputs, make_folder, write_marked};
+use ebl_files::write_keeping_edits;
+use ebl_image::folders::Unread;
+use ebl_image::png_of;
+use ebl_report::scene::Overlay;
+use ebl_scene::{FeatureKind, Mask, Model, Prediction};
+
+use crate::photos::{distinct_stems, photos_among};
+use crate::regions::{label_lines, read_regions, takes_regions};
+use crate::{Describer, Error, Options, Polygons, SceneModel, Warning, masks};
+
+const OVERLAY_SIDE: u32 = 1024;
+
+/// What a model said of one image.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The photo's path, or `path#id` in a file of regions.
+    pub name: String,
+    /// `None` for a blank photo.
+    pub prediction: Option<Prediction>,
+    /// That the photo is blank or its labels did not settle, and which files were set aside for its own.
+    pub warnings: Vec<Warning>,
+    /// The file of its mask or its labels.
+    pub output: PathBuf,
+    /// Each label's share of the photo's pixels, or of the regions.
+    pub shares: Vec<f64>,
+}
+
+/// A photo's path from the folder of the outputs, its size and its outlines.
+type Outlined = (String, (u32, u32), Vec<Outline>);
+
+/// Labels photos, the photos under folders, or files of regions, as the answers are asked for. Each
+/// photo's mask goes to `out` as `<stem>.png`, and each file's labels as `<stem>.labels.jsonl`. A
+/// file of that name that may be a user's work is set aside.
+///
+/// The warnings say what the folders hold that is not read. A file that cannot be labelled gives an
+/// error among the answers, and the others still follow.
+pub fn predict<'a>(
+    saved: &'a SceneModel,
+    paths: &[PathBuf],
+    out: &Path,
+    options: &'a Options,
+) -> Result<(Vec<Warning>, impl Iterator<Item = Result<Answer, Error>> + use<'a>), Error> {
+    let has_regions = saved.model.feature_kind() == FeatureKind::Regions;
+    if has_regions
+        && (options.overlay
+            || options.png_overlay
+            || options.confidence
+            || options.reject.is_some()
+            || options.polygons.is_some())
+    {
+        return Err(Error::misuse(
+            "the model takes ready-made regions, and only a photo has pixels to draw, outline or reject").with_settings(&["overlay", "confidence", "reject", "polygons"]));
+    }
+    let (mut files, mut failures, mut unread) = (Vec::new(), Vec::new(), Unread::default());
+    for path in paths {
+        takes_regions(&saved.model, path)?;
+        match unread.images_under(path).map(|images| photos_among(images, &mut unread)) {
+            Ok(photos) if photos.is_empty() => {
+                failures.push(Error::invalid(path, "it holds masks that ebl wrote, and no photo"))
+            }
+            Ok(photos) => files.extend(photos),
+            Err(error) => failures.push(error.into()),
+        }
+    }
+    unread
+        .files
+        .retain(|file| !file.to_string_lossy().ends_with(".overlay.svg") && ending(file) != "json");
+    let files = without_earlier_masks(files, paths, out);
+    let outputs = outputs(&files, out, if has_regions { "labels.jsonl" } else { "png" })?;
+    let describer = options.describer_for(saved.backbone.as_ref())?;
+    let answers =
+        in_parallel(
+            options.observing(),
+            "labelling",
+            files.len(),
+            move |index| match has_regions {
+                true => Ok((label_regions(&files[index], &outputs[index], &saved.model)?, None)),
+                false => label_photo(&files[index], &outputs[index], saved, &describer, options)
+                    .map(|(answer, outlined)| (vec![answer], outlined)),
+            },
+        );
+    let (mut answers, mut coco, file) =
+        (answers.peekable(), CocoWriter::default(), out.join("annotations.json"));
+    let batches = std::iter::from_fn(move || {
+        let mut batch = match answers.next()? {
+            Ok((answers, outlined)) => {
+                outlined.inspect(|(photo, size, outlines)| coco.add(photo, *size, outlines));
+                Vec::from_iter(answers.into_iter().map(Ok))
+            }
+            Err(error) => vec![Err(error)],
+        };
+        // COCO's one file is written with the last answer.
+        match (
+            answers
+                .peek()
+                .is_none()
+                .then(|| coco.text(&saved.legend()))
+                .flatten()
+                .map(|text| write_keeping_edits(&file, text.as_bytes())),
+            batch.last_mut(),
+        ) {
+            (Some(Ok(warning)), Some(Ok(last))) => {
+                last.warnings.extend(warning.map(Warning::Files))
+            }
+            (Some(Err(error)), _) => batch.push(Err(error.into())),
+            _ => {}
+        }
+        Some(batch)
+    });
+    Ok((unread.warnings(), failures.into_iter().map(Err).chain(batches.flatten())))
+}
+
+/// Where `out` lies below the photos' folder, a PNG in it that is named after a photo elsewhere is
+/// that photo's mask, though a user may have painted over our mark.
+fn without_earlier_masks(files: Vec<PathBuf>, asked_for: &[PathBuf], out: &Path) -> Vec<PathBuf> {
+    let real = |path: &Path| path.canonicalize().ok();
+    let Some(out) =
+        real(out).filter(|out| asked_for.iter().all(|path| real(path).as_ref() != Some(out)))
+    else {
+        return files;
+    };
+    let is_in_out = |file: &PathBuf| {
+        file.parent().and_then(real).as_ref() == Some(&out) && !asked_for.contains(file)
+    };
+    let elsewhere: HashSet<_> =
+        files.iter().filter(|file| !is_in_out(file)).map(|file| stem(file)).collect();
+    files
+        .into_iter()
+        .filter(|file| {
+            !(ending(file) == "png" && elsewhere.contains(&stem(file)) && is_in_out(file))
+        })
+        .collect()
+}
+
+/// Makes the folder, and gives each file's output, which must not replace an input.
+fn outputs(files: &[PathBuf], folder: &Path, ending: &str) -> Result<Vec<PathBuf>, Error> {
+    let stems = distinct_stems(files)?;
+    make_folder(folder)?;
+    let (inputs, outputs) = (
+        Inputs::new(files.to_vec()),
+        Vec::from_iter(stems.iter().map(|stem| folder.join(format!("{stem}.{ending}")))),
+    );
+    match outputs.iter().find_map(|out| inputs.find(out)) {
+        Some(victim) => Err(Error::invalid(victim, "a mask or labels would replace it")
+            .with_hint("write to a folder away from the inputs")
+            .with_settings(&["out"])),
+        None => Ok(outputs),
+    }
+}
+
+fn label_photo(
+    file: &Path,
+    out: &Path,
+    saved: &SceneModel,
+    describer: &Describer,
+    options: &Options,
+) -> Result<(Answer, Option<Outlined>), Error> {
+    let (photo, labelling) =
+        describer.read_as(file, |photo, patches| saved.model.label(photo, patches))?;
+    let (fault, labels) = (|error| Error::task(file, error), saved.model.knowledge().labels());
+    let mut warnings = Vec::from_iter(match &labelling {
+        None => Some(Warning::BlankPhoto(file.to_owned())),
+        Some(found) => (!found.prediction.converged()).then(|| Warning::Unsettled(file.to_owned())),
+    });
+    let mask = match (&labelling, options.reject) {
+        (Some(found), Some(least)) => found.sure_mask(&photo, least).map_err(fault)?,
+        (Some(found), None) => found.mask.clone(),
+        (None, _) => Mask::from_fn(photo.width(), photo.height(), |_, _| None),
+    };
+    let mut write = |ending: &str, bytes: &[u8]| {
+        write_marked(&out.with_extension(ending), bytes)
+            .map(|warning| warnings.extend(warning.map(Warning::Files)))
+    };
+    if options.overlay || options.png_overlay {
+        let overlay =
+            Overlay::new(&photo, &mask, &saved.legend(), OVERLAY_SIDE).map_err(Error::of)?;
+        options.overlay.then(|| write("overlay.svg", overlay.to_svg().as_bytes())).transpose()?;
+        options
+            .png_overlay
+            .then(|| write("overlay.png", &png_of(out, &overlay.to_image().into())?))
+            .transpose()?;
+    }
+    if let Some(found) = labelling.as_ref().filter(|_| options.confidence) {
+        write("confidence.png", &png_of(out, &found.confidence(&photo).map_err(fault)?.into())?)?;
+    }
+    write("png", &masks::encoded(out, &mask, &saved.palette)?)?;
+    let mut outlined = options.polygons.map(|_| {
+        (way_to(file, out), photo.dimensions(), outlines(mask.size(), |x, y| mask.label(x, y)))
+    });
+    if let Some((path, size, outlines)) =
+        outlined.take_if(|_| options.polygons == Some(Polygons::LabelMe))
+    {
+        warnings.extend(
+            write_keeping_edits(
+                &out.with_extension("json"),
+                to_labelme(&path, size, &outlines, labels).as_bytes(),
+            )?
+            .map(Warning::Files),
+        );
+    }
+    let (prediction, shares) = (labelling.map(|found| found.prediction), mask.shares(labels.len()));
+    Ok((
+        Answer {
+            name: file.display().to_string(),
+            prediction,
+            warnings,
+            output: out.to_owned(),
+            shares,
+        },
+        outlined,
+    ))
+}
+
+/// The path of a photo from the folder of one of its outputs.
+fn way_to(photo: &Path, out: &Path) -> String {
+    let relative =
+        || pathdiff::diff_paths(photo.canonicalize().ok()?, out.canonicalize().ok()?.parent()?);
+    relative().as_deref().unwrap_or(photo).display().to_string()
+}
+
+fn label_regions(file: &Path, out: &Path, model: &Model) -> Result<Vec<Answer>, Error> {
+    let mut found = Vec::new();
+    for record in read_regions(file, model.knowledge().labels(), false)? {
+        found.push((
+            record.id,
+            model.predict(&record.description).map_err(|error| Error::task(file, error))?,
+        ));
+    }
+    let lines = label_lines(
+        model.knowledge(),
+        found.iter().map(|(id, prediction)| (id.as_str(), prediction)),
+    );
+    let mut warning = write_keeping_edits(out, lines.as_bytes())?;
+    let share = |label: usize, all: &[usize]| {
+        all.iter().filter(|&&other| other == label).count() as f64 / all.len() as f64
+    };
+    let answer = |(id, prediction): (_, Prediction)| Answer {
+        name: format!("{}#{id}", file.display()),
+        output: out.to_owned(),
+        shares: (0..model.knowledge().labels().len())
+            .map(|label| share(label, prediction.labels()))
+            .collect(),
+        prediction: Some(prediction),
+        warnings: Vec::from_iter(warning.take().map(Warning::Files)),
+    };
+    Ok(found.into_iter().map(answer).collect())
+}

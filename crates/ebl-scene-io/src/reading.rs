@@ -1,0 +1,205 @@
+//! Photos, masks and tags to a data set.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use ebl_files::about;
+use ebl_files::batches::in_parallel;
+use ebl_image::folders::Unread;
+use ebl_scene::{Detail, Mask, is_blank};
+use image::RgbImage;
+
+use crate::annotations::{Annotation, Annotations, label_named};
+use crate::coverage::unknown_labels;
+use crate::dataset::Image;
+use crate::masks::read_mask;
+use crate::regions::{is_region_file, read_regions};
+use crate::tags::Tags;
+use crate::{Dataset, Error, KnowledgeFile, Options, Warning, photos, read_photo};
+
+/// Training holds about this many regions. Of more, each photo keeps a sample of at least the next number.
+const REGIONS: usize = 180_000;
+const FEWEST_REGIONS: usize = 16;
+/// So many photos with a mask keep all their regions even then.
+const WHOLE_MASKS: usize = 40;
+
+/// What is known of a training photo before its pixels are looked at.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    name: PathBuf,
+    scene: String,
+    has_mask: bool,
+    tags: Option<Vec<usize>>,
+}
+
+impl Entry {
+    /// `name` is for messages, and `tags` are indices of the knowledge's labels.
+    pub fn new(
+        name: impl Into<PathBuf>,
+        scene: impl Into<String>,
+        has_mask: bool,
+        tags: Option<Vec<usize>>,
+    ) -> Self {
+        Self { name: name.into(), scene: scene.into(), has_mask, tags }
+    }
+}
+
+/// Reads a folder of photos, one with a folder of them for each scene, or JSON Lines of regions;
+/// with its knowledge file, and any masks and tags.
+pub fn read_dataset<'a>(
+    data: impl AsRef<Path>,
+    knowledge: impl AsRef<Path>,
+    options: &Options<'a>,
+) -> Result<Dataset<'a>, Error> {
+    Dataset::read(data.as_ref(), Some(KnowledgeFile::read(knowledge.as_ref())?), options)
+}
+
+impl<'a> Dataset<'a> {
+    /// As [`read_dataset`]. Without knowledge, the labels are those that the outlines, the label map or the tags name.
+    pub fn read(
+        path: &Path,
+        knowledge: Option<KnowledgeFile>,
+        options: &Options<'a>,
+    ) -> Result<Self, Error> {
+        is_region_file(path).then(|| options.check_for_regions()).transpose()?;
+        let (masks, tags) =
+            (options.annotations()?, options.tags.as_deref().map(Tags::read).transpose()?);
+        let file =
+            knowledge.map_or_else(|| named_labels(path, masks.as_ref(), tags.as_ref()), Ok)?;
+        let (mut dataset, names) =
+            (Self::empty(path.to_owned(), &file, options), file.knowledge().labels());
+        if is_region_file(path) {
+            for record in read_regions(path, names, true)? {
+                dataset.images.push(Image {
+                    scene: record.scene.unwrap_or_default(),
+                    description: record.description,
+                    labels: record.labels,
+                    tags: None,
+                });
+            }
+            return dataset.finished(&file);
+        }
+        let mut unread = Unread::default();
+        let (mut tagged, is_flat) = photos::list(path, masks.as_ref(), &mut unread)?;
+        if let ([only], true) = (file.knowledge().scenes(), is_flat && file.lists_scenes()) {
+            tagged.iter_mut().for_each(|photo| photo.scene.clone_from(only));
+        } else if is_flat {
+            let hint = "the photos are in no folders, so they are one scene: leave out [scenes], or sort them into a folder for each";
+            file.for_scenes([tagged[0].scene.as_str()]).map_err(|error| error.with_hint(hint))?;
+        }
+        dataset
+            .warnings
+            .extend(unread.warnings().into_iter().chain(unknown_labels(&tagged, names)?));
+        dataset.warnings.extend(masks.iter().flat_map(|masks| masks.warnings(&tagged)));
+        let mut tags = tags
+            .map(|tags| tags.of(&tagged, names, &mut dataset.warnings))
+            .transpose()?
+            .into_iter()
+            .flatten();
+        let entries = Vec::from_iter(tagged.iter().map(|photo| {
+            Entry::new(&photo.path, &photo.scene, photo.mask.is_some(), tags.next().flatten())
+        }));
+        let pixels = |index: usize| {
+            let photo = read_photo(&tagged[index].path)?;
+            read_mask(&tagged[index], photo.dimensions(), file.palette(), names)
+                .map(|mask| (photo, mask))
+        };
+        dataset.with_photos(&entries, pixels, &file, options)
+    }
+
+    /// For photos that are not in a folder. `pixels` gives the photo and any mask of the entry at an index.
+    pub fn of_photos(
+        entries: &[Entry],
+        pixels: impl Fn(usize) -> Result<(RgbImage, Option<Mask>), Error> + Sync,
+        knowledge: &KnowledgeFile,
+        options: &Options<'a>,
+    ) -> Result<Self, Error> {
+        Self::empty(PathBuf::new(), knowledge, options)
+            .with_photos(entries, pixels, knowledge, options)
+    }
+
+    fn with_photos(
+        mut self,
+        entries: &[Entry],
+        pixels: impl Fn(usize) -> Result<(RgbImage, Option<Mask>), Error> + Sync,
+        file: &KnowledgeFile,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        // A misspelt scene is reported before the slow part.
+        file.for_scenes(entries.iter().map(|entry| entry.scene.as_str()))?;
+        let (describer, most) =
+            (options.describer(None)?, (REGIONS / entries.len().max(1)).max(FEWEST_REGIONS));
+        let masked = Vec::from_iter((0..entries.len()).filter(|&index| entries[index].has_mask));
+        let whole =
+            Vec::from_iter(masked.iter().step_by(masked.len().div_ceil(WHOLE_MASKS).max(1)));
+        let read = |index: usize| {
+            let (Entry { name, scene, tags, .. }, (photo, mask)) =
+                (entries[index].clone(), pixels(index)?);
+            let (fault, mut description) = (
+                |error| Error::task(&name, error),
+                describer.describe(&name, &photo, Detail::Coarse)?,
+            );
+            let mut labels = mask
+                .map_or_else(
+                    || Ok(vec![None; description.count()]),
+                    |mask| description.labels(&mask),
+                )
+                .map_err(fault)?;
+            if description.count() > most && !whole.contains(&&index) {
+                (description, labels) = description.thinned(&labels, most).map_err(fault)?;
+            }
+            let mut hasher = DefaultHasher::new();
+            photo.hash(&mut hasher);
+            Ok::<_, Error>((
+                Image { scene, description, labels, tags },
+                (!is_blank(&photo)).then(|| hasher.finish()),
+            ))
+        };
+        let contents: Vec<_>;
+        (self.images, contents) =
+            in_parallel(options.observing(), "reading photos", entries.len(), read)
+                .collect::<Result<_, _>>()?;
+        let (mut firsts, mut blanks, mut shared) = (HashMap::new(), Vec::new(), Vec::new());
+        for (entry, content) in entries.iter().zip(contents) {
+            match content.map(|content| *firsts.entry(content).or_insert(entry)) {
+                Some(first) if first.scene != entry.scene => {
+                    shared.push([first.name.clone(), entry.name.clone()])
+                }
+                Some(_) => {}
+                None => blanks.push(entry.name.clone()),
+            }
+        }
+        self.warnings.extend(about(blanks, Warning::BlankPhotos));
+        self.warnings.extend(about(shared, ebl_files::Warning::SharedImages).map(Warning::Files));
+        self.warnings.extend(describer.warning());
+        self.backbone = describer.backbone().cloned();
+        self.finished(file)
+    }
+}
+
+fn named_labels(
+    path: &Path,
+    masks: Option<&Annotations>,
+    tags: Option<&Tags>,
+) -> Result<KnowledgeFile, Error> {
+    let unnamed = masks
+        .iter()
+        .filter(|masks| masks.legend.is_empty())
+        .flat_map(|masks| masks.found.values())
+        .flatten();
+    if let Some(mask) = unnamed.map(Annotation::path).min() {
+        return Err(Error::invalid(mask, "nothing says which label each of its values is")
+            .with_hint("give knowledge, or put a labelmap.txt beside it")
+            .with_settings(&["knowledge"]));
+    }
+    let mut legend = masks.map(|masks| masks.legend.clone()).unwrap_or_default();
+    let drawn = Vec::from_iter(legend.keys().cloned());
+    legend.extend(
+        tags.into_iter()
+            .flat_map(Tags::labels)
+            .filter(|tag| label_named(&drawn, tag).is_none())
+            .map(|tag| (tag, None)),
+    );
+    KnowledgeFile::of_legend(path, legend)
+}
