@@ -3,12 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use ebl_files::names::stem_of;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::Outline;
-use crate::drawing::{Drawing, Legend, Shape, parse_colour, tidy};
+use crate::drawing::{Drawing, Legend, Shape, checksum, parse_colour, size_of, tidy};
 
 #[derive(Deserialize)]
 struct File {
@@ -21,8 +19,9 @@ struct File {
 struct Image {
     id: Value,
     file_name: String,
-    width: Option<u32>,
-    height: Option<u32>,
+    width: Option<f64>,
+    height: Option<f64>,
+    ebl_checksum: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -40,15 +39,15 @@ struct Item {
     segmentation: Option<Segmentation>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize, Serialize)]
 #[serde(untagged, expecting = "a segmentation of polygons or of run lengths")]
-enum Segmentation {
+pub(crate) enum Segmentation {
     Polygons(Vec<Vec<f64>>),
     Runs { size: [u32; 2], counts: Vec<u64> },
     Packed { size: [u32; 2], counts: String },
 }
 
-pub(crate) fn read(text: &str, legend: &mut Legend) -> Result<Vec<(String, Drawing)>, String> {
+pub(crate) fn read(text: &str, legend: &mut Legend) -> Result<Vec<Drawing>, String> {
     let file: File = serde_json::from_str(text)
         .map_err(|error| format!("this is not COCO JSON with segmentations: {error}"))?;
     let names = HashMap::<_, _>::from_iter(
@@ -61,13 +60,12 @@ pub(crate) fn read(text: &str, legend: &mut Legend) -> Result<Vec<(String, Drawi
         );
     }
     let places = HashMap::<_, _>::from_iter(file.images.iter().map(|image| &image.id).zip(0..));
-    let empty = |image: &Image| {
-        (
-            stem_of(&image.file_name),
-            Drawing { size: image.width.zip(image.height), shapes: Vec::new() },
-        )
+    let empty = |image: &Image| Drawing {
+        size: size_of(image.width, image.height),
+        photo: image.file_name.clone(),
+        ..Drawing::default()
     };
-    let mut drawings = Vec::from_iter(file.images.iter().map(empty));
+    let mut drawings = Vec::from_iter(file.images.iter().map(|image| (empty(image), Vec::new())));
     for (number, Item { image_id, category_id, segmentation }) in (1..).zip(&file.annotations) {
         let fault = |cause: String| format!("annotation {number}: {cause}");
         let place: usize =
@@ -75,31 +73,53 @@ pub(crate) fn read(text: &str, legend: &mut Legend) -> Result<Vec<(String, Drawi
         let name = names
             .get(category_id)
             .ok_or_else(|| fault(format!("there is no category {category_id}")))?;
-        let shapes = segmentation.as_ref().map(shapes).transpose().map_err(fault)?;
-        drawings[place]
-            .1
-            .shapes
-            .extend(shapes.into_iter().flatten().map(|shape| (name.clone(), shape)));
+        let (drawing, given) = &mut drawings[place];
+        let shapes = segmentation
+            .as_ref()
+            .map(|found| shapes(found, &mut drawing.size))
+            .transpose()
+            .map_err(fault)?
+            .unwrap_or_default();
+        if shapes.is_empty() {
+            drawing.fault.get_or_insert(fault(format!(
+                "this {name:?} in {} is a box or points, without a segmentation",
+                drawing.photo
+            )));
+        }
+        drawing.shapes.extend(shapes.into_iter().map(|shape| (name.clone(), shape)));
+        given.push((name, segmentation));
     }
-    if !file.annotations.is_empty() && drawings.iter().all(|(_, drawing)| drawing.shapes.is_empty())
-    {
-        return Err("its annotations are boxes alone, without a segmentation".to_owned());
-    }
-    // COCO has no order, and a small thing usually lies in front of a large one.
-    drawings.iter_mut().for_each(|(_, drawing)| {
-        drawing.shapes.sort_by_cached_key(|(_, shape)| Reverse(shape.area()))
-    });
-    Ok(drawings)
+    let finished = |((mut drawing, given), image): ((Drawing, _), &Image)| {
+        // COCO has no order, and a small thing usually lies in front of a large one.
+        drawing.shapes.sort_by_cached_key(|(_, shape)| Reverse(shape.size()));
+        Drawing { is_uncorrected: image.ebl_checksum == Some(checksum(&given)), ..drawing }
+    };
+    Ok(drawings.into_iter().zip(&file.images).map(finished).collect())
 }
 
-fn shapes(segmentation: &Segmentation) -> Result<Vec<Shape>, String> {
+/// Run lengths must have the photo's size, and give it if it is not known.
+fn shapes(
+    segmentation: &Segmentation,
+    photo: &mut Option<(u32, u32)>,
+) -> Result<Vec<Shape>, String> {
     let (size, counts) = match segmentation {
         Segmentation::Polygons(all) => {
-            return all.iter().map(|flat| Shape::polygon(flat.as_chunks().0)).collect();
+            return all
+                .iter()
+                .filter(|flat| !flat.is_empty())
+                .map(|flat| Shape::area(flat.as_chunks().0))
+                .collect();
         }
         Segmentation::Runs { size, counts } => (size, Some(counts.clone())),
         Segmentation::Packed { size, counts } => (size, unpacked(counts)),
     };
+    let (width, height) = *photo.get_or_insert((size[1], size[0]));
+    if [height, width] != *size {
+        return Err(format!(
+            "its run lengths are for {} × {} pixels, and its image has {width} × {height}",
+            size[1], size[0]
+        ));
+    }
     let fills = |counts: &Vec<u64>| {
         counts.iter().map(|&count| u128::from(count)).sum::<u128>()
             == u128::from(size[0]) * u128::from(size[1])
@@ -122,37 +142,6 @@ fn unpacked(text: &str) -> Option<Vec<u64>> {
         }
     }
     Some(counts)
-}
-
-/// Gathers the photos of one file.
-#[derive(Default)]
-pub struct CocoWriter {
-    images: Vec<Value>,
-    annotations: Vec<Value>,
-}
-
-impl CocoWriter {
-    /// Adds a photo by its path, with its size.
-    pub fn add(&mut self, photo: &str, (width, height): (u32, u32), outlines: &[Outline]) {
-        let image = self.images.len() + 1;
-        self.images
-            .push(json!({ "id": image, "file_name": photo, "width": width, "height": height }));
-        for Outline { label, corners, area } in outlines {
-            let along = |axis: usize| corners.iter().map(move |corner| corner[axis]);
-            let [[left, right], [top, bottom]] = [0, 1]
-                .map(|axis| [along(axis).min(), along(axis).max()].map(Option::unwrap_or_default));
-            self.annotations.push(json!({
-                "id": self.annotations.len() + 1, "image_id": image, "category_id": label + 1, "iscrowd": 0, "area": area,
-                "segmentation": [corners.as_flattened()], "bbox": [left, top, right - left, bottom - top],
-            }));
-        }
-    }
-
-    /// The file, given each label's name and colour, if a photo was added.
-    pub fn text(&self, legend: &[(String, [u8; 3])]) -> Option<String> {
-        let categories = Vec::from_iter((1..).zip(legend).map(|(id, (name, colour))| json!({ "id": id, "name": name, "supercategory": "", "color": colour })));
-        (!self.images.is_empty()).then(|| json!({ "info": {}, "images": self.images, "annotations": self.annotations, "categories": categories }).to_string())
-    }
 }
 
 #[cfg(test)]

@@ -2,17 +2,14 @@
 
 use std::str::FromStr;
 
-use ebl_files::names::stem_of;
 use roxmltree::{Document, Node};
 
-use crate::drawing::{Drawing, Drawings, Legend, Shape, parse_colour, tidy};
+use crate::drawing::{Drawing, Legend, Shape, ellipse, parse_colour, rectangle, size_of, tidy};
 
-pub(crate) fn read(text: &str, legend: &mut Legend) -> Drawings {
+pub(crate) fn read(text: &str, legend: &mut Legend) -> Result<Vec<Drawing>, String> {
     let document =
         Document::parse(text).map_err(|error| format!("this is not CVAT XML: {error}"))?;
-    if !document.root_element().has_tag_name("annotations") {
-        return Ok(None);
-    }
+
     let named =
         |name: &'static str| document.descendants().filter(move |node| node.has_tag_name(name));
     if named("track").next().is_some() {
@@ -27,26 +24,35 @@ pub(crate) fn read(text: &str, legend: &mut Legend) -> Drawings {
         }
     }
     let drawing = |image: Node| {
-        let (mut items, mut all) =
-            (Vec::from_iter(image.children().filter(Node::is_element)), Vec::new());
+        let mut items = Vec::from_iter(
+            image.children().filter(|item| item.is_element() && !item.has_tag_name("tag")),
+        );
+        let size = size_of(value(image, "width").ok(), value(image, "height").ok());
+        let mut drawing = Drawing { size, photo: value(image, "name")?, ..Drawing::default() };
         items.sort_by_key(|item| value::<i64>(*item, "z_order").unwrap_or(0));
         for item in items {
             let fault =
                 |cause| format!("line {}: {cause}", document.text_pos_at(item.range().start).row);
-            for shape in shapes(item).map_err(fault)? {
-                all.push((tidy(&value::<String>(item, "label").map_err(fault)?), shape));
+            let (shapes, label) = (
+                shapes(item).map_err(fault)?,
+                tidy(&value::<String>(item, "label").map_err(fault)?),
+            );
+            if shapes.is_empty() {
+                drawing.fault.get_or_insert(fault(format!(
+                    "this {label:?} is a {}, which outlines no pixels",
+                    item.tag_name().name()
+                )));
             }
+            drawing.shapes.extend(shapes.into_iter().map(|shape| (label.clone(), shape)));
         }
-        let size = value(image, "width").ok().zip(value(image, "height").ok());
-        Ok((stem_of(&value::<String>(image, "name")?), Drawing { size, shapes: all }))
+        Ok(drawing)
     };
     document
         .root_element()
         .children()
         .filter(|node| node.has_tag_name("image"))
         .map(drawing)
-        .collect::<Result<_, _>>()
-        .map(Some)
+        .collect()
 }
 
 fn value<T: FromStr>(node: Node, name: &str) -> Result<T, String> {
@@ -67,18 +73,18 @@ fn shapes(item: Node) -> Result<Vec<Shape>, String> {
     let pair = |x, y| Ok::<_, String>([value(item, x)?, value(item, y)?]);
     let degrees = value(item, "rotation").unwrap_or(0.0);
     Ok(vec![match item.tag_name().name() {
-        "polygon" => Shape::polygon(&points()?)?,
+        "polygon" => Shape::area(&points()?)?,
         "polyline" => Shape::line(&points()?)?,
         "points" => return points()?.chunks(1).map(Shape::line).collect(),
-        "box" => Shape::rectangle([pair("xtl", "ytl")?, pair("xbr", "ybr")?], degrees)?,
-        "ellipse" => Shape::ellipse(pair("cx", "cy")?, pair("rx", "ry")?, degrees)?,
+        "box" => Shape::area(&rectangle([pair("xtl", "ytl")?, pair("xbr", "ybr")?], degrees))?,
+        "ellipse" => Shape::area(&ellipse(pair("cx", "cy")?, pair("rx", "ry")?, degrees))?,
         "mask" => Shape::Runs {
             corner: [value(item, "left")?, value(item, "top")?],
             length: value(item, "width")?,
             is_by_rows: true,
             counts: list(item, "rle")?,
         },
-        // Tags, skeletons and cuboids cover no pixels.
+
         _ => return Ok(Vec::new()),
     }])
 }

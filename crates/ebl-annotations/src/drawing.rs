@@ -8,22 +8,22 @@ use image::{ImageBuffer, Luma};
 use imageproc::drawing::{draw_line_segment_mut, draw_polygon_mut};
 use imageproc::point::Point;
 
+use crate::area::Area;
+
 /// No coordinate is larger, or drawing its lines would take long.
 const FARTHEST: f64 = 200_000.0;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Shape {
+    /// Its corners are pixels, which belong to it, as in LabelMe.
     Polygon(Vec<Point<i32>>),
+    /// Its corners lie between pixels, as in COCO and CVAT.
+    Area(Area),
     /// A scribble, or with one point a dot.
     Line(Vec<Point<i32>>),
     /// Runs that are off and on in turn, through a box at `corner`: along lines of `length` pixels,
     /// which are rows or else columns.
-    Runs {
-        corner: [u32; 2],
-        length: u32,
-        is_by_rows: bool,
-        counts: Vec<u64>,
-    },
+    Runs { corner: [u32; 2], length: u32, is_by_rows: bool, counts: Vec<u64> },
 }
 
 fn pixels(points: &[[f64; 2]]) -> Result<Vec<Point<i32>>, String> {
@@ -33,6 +33,38 @@ fn pixels(points: &[[f64; 2]]) -> Result<Vec<Point<i32>>, String> {
             Ok(points.iter().map(|[x, y]| Point::new(x.round() as i32, y.round() as i32)).collect())
         }
     }
+}
+
+const SQUARE: [[f64; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+
+/// The corners of a box between two of them, turned clockwise about its middle by so many degrees.
+pub(crate) fn rectangle([a, b]: [[f64; 2]; 2], degrees: f64) -> Vec<[f64; 2]> {
+    placed(
+        SQUARE,
+        [0, 1].map(|axis| a[axis].midpoint(b[axis])),
+        [0, 1].map(|axis| 0.5 * (b[axis] - a[axis])),
+        degrees,
+    )
+}
+
+pub(crate) fn ellipse(middle: [f64; 2], radii: [f64; 2], degrees: f64) -> Vec<[f64; 2]> {
+    placed(
+        (0..64).map(|step| (TAU * f64::from(step) / 64.0).sin_cos().into()),
+        middle,
+        radii,
+        degrees,
+    )
+}
+
+fn placed(
+    unit: impl IntoIterator<Item = [f64; 2]>,
+    middle: [f64; 2],
+    radii: [f64; 2],
+    degrees: f64,
+) -> Vec<[f64; 2]> {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    let scaled = unit.into_iter().map(|[x, y]| [x * radii[0], y * radii[1]]);
+    scaled.map(|[x, y]| [middle[0] + cos * x - sin * y, middle[1] + sin * x + cos * y]).collect()
 }
 
 impl Shape {
@@ -49,44 +81,30 @@ impl Shape {
         Ok(if corners.len() < 3 { Self::Line(corners) } else { Self::Polygon(corners) })
     }
 
-    /// Between two corners, and turned clockwise about its middle by so many degrees.
-    pub(crate) fn rectangle([a, b]: [[f64; 2]; 2], degrees: f64) -> Result<Self, String> {
-        let [middle, radii] = [
-            [0, 1].map(|axis| a[axis].midpoint(b[axis])),
-            [0, 1].map(|axis| 0.5 * (b[axis] - a[axis])),
-        ];
-        Self::placed([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]], middle, radii, degrees)
+    /// A polygon whose corners lie between the pixels. One without an inside is a line.
+    pub(crate) fn area(points: &[[f64; 2]]) -> Result<Self, String> {
+        Ok(match Self::polygon(points)? {
+            line @ Self::Line(_) if points.len() < 3 => line,
+            _ => Self::Area(Area::new(points)),
+        })
     }
 
-    pub(crate) fn ellipse(middle: [f64; 2], radii: [f64; 2], degrees: f64) -> Result<Self, String> {
-        Self::placed(
-            (0..64).map(|step| (TAU * f64::from(step) / 64.0).sin_cos().into()),
-            middle,
-            radii,
-            degrees,
-        )
-    }
-
-    fn placed(
-        unit: impl IntoIterator<Item = [f64; 2]>,
-        middle: [f64; 2],
-        radii: [f64; 2],
-        degrees: f64,
-    ) -> Result<Self, String> {
-        let (sin, cos) = degrees.to_radians().sin_cos();
-        let place = |[x, y]: [f64; 2]| {
-            [
-                middle[0] + cos * x * radii[0] - sin * y * radii[1],
-                middle[1] + sin * x * radii[0] + cos * y * radii[1],
-            ]
+    /// A band of this width along each step of a line.
+    pub(crate) fn bands(points: &[[f64; 2]], width: f64) -> Result<Vec<Self>, String> {
+        let band = |&[a, b]: &[[f64; 2]; 2]| {
+            let (along, middle) =
+                ([b[0] - a[0], b[1] - a[1]], [0, 1].map(|axis| a[axis].midpoint(b[axis]) + 0.5));
+            let radii = [0.5 * (along[0].hypot(along[1]) + 1.0), 0.5 * width];
+            Self::area(&placed(SQUARE, middle, radii, along[1].atan2(along[0]).to_degrees()))
         };
-        Self::polygon(&Vec::from_iter(unit.into_iter().map(place)))
+        points.array_windows().map(band).collect()
     }
 
     /// In pixels.
-    pub(crate) fn area(&self) -> u64 {
+    pub(crate) fn size(&self) -> u64 {
         match self {
             Self::Polygon(corners) => imageproc::geometry::contour_area(corners) as u64,
+            Self::Area(area) => area.size(),
             Self::Line(_) => 0,
             Self::Runs { counts, .. } => {
                 counts.iter().skip(1).step_by(2).fold(0, |sum, &count| sum.saturating_add(count))
@@ -97,6 +115,9 @@ impl Shape {
     fn draw(&self, canvas: &mut ImageBuffer<Luma<u16>, Vec<u16>>, value: Luma<u16>) {
         match *self {
             Self::Polygon(ref corners) => draw_polygon_mut(canvas, corners, value),
+            Self::Area(ref area) => {
+                area.fill(canvas.dimensions(), |x, y| canvas.put_pixel(x, y, value))
+            }
             Self::Line(ref points) => {
                 let place = |point: &Point<i32>| (point.x as f32, point.y as f32);
                 for (from, to) in points.first().into_iter().chain(points).zip(points) {
@@ -128,6 +149,12 @@ impl Shape {
 pub struct Drawing {
     /// The photo's size, if the file gives it.
     pub size: Option<(u32, u32)>,
+    /// The photo's path, as the file spells it.
+    pub photo: String,
+    /// Whether these are a model's own outlines, which nobody has changed.
+    pub is_uncorrected: bool,
+    /// Why it cannot serve as a mask, if it holds something that outlines no pixels.
+    pub fault: Option<String>,
     pub(crate) shapes: Vec<(String, Shape)>,
 }
 
@@ -154,8 +181,15 @@ impl Drawing {
 /// The labels that some files name, with any colours.
 pub type Legend = BTreeMap<String, Option<[u8; 3]>>;
 
-/// Each photo's stem and its drawing; `None` for a file of another kind.
-pub(crate) type Drawings = Result<Option<Vec<(String, Drawing)>>, String>;
+/// What an export notes of each photo's outlines, so that a change to them shows.
+pub(crate) fn checksum(outlines: &impl serde::Serialize) -> String {
+    format!("{:08x}", crc32fast::hash(&serde_json::to_vec(outlines).unwrap_or_default()))
+}
+
+/// A width and a height, which some programs write as `160.0`.
+pub(crate) fn size_of(width: Option<f64>, height: Option<f64>) -> Option<(u32, u32)> {
+    Some((width? as u32, height? as u32)).filter(|&(width, height)| width > 0 && height > 0)
+}
 
 pub(crate) fn tidy(label: &str) -> String {
     composed(label.trim())

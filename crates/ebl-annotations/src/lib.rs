@@ -1,6 +1,8 @@
 //! The outlines that annotation tools save: LabelMe, COCO and CVAT, and the label maps of Pascal VOC.
 
+mod area;
 mod coco;
+mod coco_writer;
 mod cvat;
 mod drawing;
 mod labelme;
@@ -8,8 +10,8 @@ mod outlines;
 mod reading;
 pub mod voc;
 
-pub use coco::CocoWriter;
+pub use coco_writer::{CocoPhoto, to_coco};
 pub use drawing::{Drawing, Legend, parse_colour};
 pub use labelme::to_labelme;
-pub use outlines::{Outline, outlines};
+
 pub use reading::read_drawings;

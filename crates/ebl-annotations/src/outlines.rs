@@ -11,7 +11,7 @@ use imageproc::geometry::{approximate_polygon_dp, contour_area};
 const TOLERANCE: f64 = 0.003;
 
 /// One piece of one label.
-pub struct Outline {
+pub(crate) struct Outline {
     pub(crate) label: usize,
     pub(crate) corners: Vec<[i32; 2]>,
     pub(crate) area: u64,
@@ -19,7 +19,7 @@ pub struct Outline {
 
 /// The outer border of each piece of each label. They have no holes: the largest comes first, and
 /// what lies inside it is drawn over it.
-pub fn outlines(
+pub(crate) fn outlines(
     (width, height): (u32, u32),
     label_at: impl Fn(u32, u32) -> Option<usize>,
 ) -> Vec<Outline> {

@@ -29,6 +29,17 @@ pub fn is_beside_the_classes(path: &Path) -> bool {
 }
 
 impl LabelMap {
+    /// The colour of each index: its own, or the one that Pascal VOC gives it.
+    pub fn colours(&self) -> impl Iterator<Item = [u8; 3]> {
+        // The index's bits are dealt to the channels in turn, from their highest bits down.
+        let level = |index: usize, channel: usize| {
+            (0..8).map(|bit| ((index >> (3 * bit + channel) & 1) << (7 - bit)) as u8).sum()
+        };
+        self.0.iter().enumerate().map(move |(index, entry)| {
+            entry.1.unwrap_or([0, 1, 2].map(|channel| level(index, channel)))
+        })
+    }
+
     /// Reads lines of `name:red,green,blue:parts:actions`, or of names alone.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let entry = |(number, line): (usize, &str)| {

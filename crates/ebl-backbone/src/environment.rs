@@ -1,6 +1,7 @@
 //! The variables of `huggingface_hub`, with the meanings that they have there.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// A variable that is empty counts as not set.
 fn variable(name: &str) -> Option<String> {
@@ -51,4 +52,11 @@ pub(crate) fn endpoint() -> String {
 
 pub(crate) fn is_offline() -> bool {
     is_on("HF_HUB_OFFLINE") || is_on("TRANSFORMERS_OFFLINE")
+}
+
+/// The seconds that a variable gives, or else `usual`.
+pub(crate) fn timeout(name: &str, usual: Duration) -> Duration {
+    variable(name)
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok())
+        .unwrap_or(usual)
 }

@@ -92,6 +92,8 @@ impl Hub<'_> {
             environment::endpoint().trim_end_matches('/'),
             self.0
         );
+        let variable =
+            if method == Method::HEAD { "HF_HUB_ETAG_TIMEOUT" } else { "HF_HUB_DOWNLOAD_TIMEOUT" };
         let mut request = Request::builder().method(method).uri(address);
         if let Some(token) = token {
             request = request.header("authorization", format!("Bearer {token}"));
@@ -101,8 +103,8 @@ impl Hub<'_> {
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         let settings = Agent::config_builder()
             .tls_config(tls.build())
-            .timeout_connect(Some(CONNECT_TIMEOUT))
-            .timeout_per_read(Some(READ_TIMEOUT))
+            .timeout_connect(Some(environment::timeout(variable, CONNECT_TIMEOUT)))
+            .timeout_per_read(Some(environment::timeout(variable, READ_TIMEOUT)))
             .max_redirects(redirects);
         settings.build().new_agent().run(request).map_err(|error| match error {
             ureq::Error::StatusCode(status @ (401 | 403 | 404)) => {

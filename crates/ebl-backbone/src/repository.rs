@@ -25,6 +25,19 @@ impl Files {
         Snapshot::cached(name).map(|snapshot| snapshot.files())
     }
 
+    /// The files of every commit of a model that is in that cache.
+    pub fn cached_commits(name: &str) -> Vec<Self> {
+        let commits = environment::caches()
+            .map(|cache| fs::read_dir(repository(&cache, name).join("snapshots")));
+        commits
+            .into_iter()
+            .flatten()
+            .flatten()
+            .flatten()
+            .map(|commit| Self::in_folder(&commit.path()))
+            .collect()
+    }
+
     /// The files of a model on the Hugging Face hub, downloaded unless they are in its cache.
     ///
     /// The variables of `huggingface_hub`, such as `HF_HOME` and `HF_TOKEN`, and those for proxies

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use ebl::io::Advice;
 use ebl::metrics::printable;
@@ -13,6 +15,7 @@ use crate::failure::with_flags;
 pub(crate) struct Console {
     quiet: bool,
     bar: ProgressBar,
+    outlives_reader: AtomicBool,
 }
 
 impl Console {
@@ -21,7 +24,11 @@ impl Console {
             if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
             .expect("the template is valid");
-        Self { quiet, bar: ProgressBar::with_draw_target(None, target).with_style(style) }
+        Self {
+            quiet,
+            outlives_reader: false.into(),
+            bar: ProgressBar::with_draw_target(None, target).with_style(style),
+        }
     }
 
     /// Shows how far a stage is, on a terminal. The bar goes when the stage is done.
@@ -38,6 +45,23 @@ impl Console {
                 self.bar.set_message(stage.to_owned());
             }
             ControlFlow::Continue(())
+        }
+    }
+
+    /// Whether the work goes on when standard output is closed, as it must if files are still to be written.
+    pub(crate) fn outlive_the_reader(&self, outlives: bool) {
+        self.outlives_reader.store(outlives, Relaxed);
+    }
+
+    fn unless_closed<T>(&self, result: io::Result<T>, instead: T) -> io::Result<T> {
+        match result {
+            Err(error)
+                if error.kind() == io::ErrorKind::BrokenPipe
+                    && self.outlives_reader.load(Relaxed) =>
+            {
+                Ok(instead)
+            }
+            result => result,
         }
     }
 
@@ -77,10 +101,10 @@ impl Drop for Console {
 /// Standard output, with the bar out of the way.
 impl Write for &Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.bar.suspend(|| io::stdout().write(bytes))
+        self.unless_closed(self.bar.suspend(|| io::stdout().write(bytes)), bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
+        self.unless_closed(io::stdout().flush(), ())
     }
 }

@@ -14,6 +14,10 @@ pub(crate) fn run(path: &Path) -> Result<()> {
         "glyph" => glyph::properties(&file.decode()?),
         "scene" => file.decode::<scene::SceneModel>()?.properties(),
         "svm" => file.decode::<table::Classifier>()?.properties(),
+        ebl::model::SAMPLES => vec![(
+            "content",
+            "images that a model was trained on, which it shows as examples".to_owned(),
+        )],
         other => {
             return Err(Failure::Failed(format!(
                 "{}: a model of the kind {other:?} needs a newer ebl",

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use ebl::io::Advice;
+use ebl::io::{Advice, Output};
 use ebl::metrics::printable;
 use ebl::report::Page;
 use serde::Serialize;
@@ -25,6 +25,11 @@ pub(crate) fn print(text: impl Display) -> Result<()> {
     writeln!(io::stdout(), "{text}").map_err(|error| failure(&error))
 }
 
+/// The same while a bar may be showing, or files are still to be written.
+pub(crate) fn print_to(mut console: &Console, text: impl Display) -> Result<()> {
+    writeln!(console, "{text}").map_err(|error| failure(&error))
+}
+
 /// Prints an evaluation, or its scores as JSON.
 pub(crate) fn scores(
     evaluation: impl Display,
@@ -39,27 +44,17 @@ pub(crate) fn scores(
 }
 
 pub(crate) fn save_page(path: &Path, page: &Page) -> Result<()> {
-    Ok(ebl::io::write_atomically(path, page.to_html().as_bytes())?)
+    Ok(Output::PAGE.write(path, page.to_html().as_bytes())?)
 }
 
-pub(crate) fn save_csv(
-    path: &Path,
-    rows: &[impl AsRef<[String]>],
-    console: &Console,
-) -> Result<()> {
+pub(crate) fn save_areas(path: &Path, rows: &[impl AsRef<[String]>]) -> Result<()> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.iter()
         .try_for_each(|row| {
             writer.write_record(row.as_ref().iter().map(|cell| inert(cell).into_owned()))
         })
         .map_err(Failure::of)?;
-    let bytes = writer.into_inner().map_err(Failure::of)?;
-    // A file of another kind is not an earlier table.
-    match path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
-        true => ebl::io::write_atomically(path, &bytes)?,
-        false => console.warn(ebl::io::write_keeping_edits(path, &bytes)?),
-    }
-    Ok(())
+    Ok(Output::AREAS.write(path, &writer.into_inner().map_err(Failure::of)?)?)
 }
 
 /// CSV in which a cell that a spreadsheet would run as a formula stays text.

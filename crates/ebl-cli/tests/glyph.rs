@@ -149,7 +149,11 @@ fn training_names_what_is_missing() {
     sandbox.fails(&format!("{line} --method feature-kernel"), 1, &["x.svg"]);
     assert_eq!(sandbox.read("m"), good);
     sandbox.fails("glyph train data --method ea-svm --out m", 2, &["--prototypes"]);
-    sandbox.fails("glyph eval m fixtures/digits/test", 0, &["skipping classes", "0, 1, 2, 4"]);
+    assert!(sandbox.succeeds("info m").stdout.contains("classes: 11"));
+    sandbox.succeeds("glyph train data --method svm --out m");
+    assert!(
+        sandbox.json("glyph eval m fixtures/digits/test --json")["error"].as_f64() >= Some(0.9)
+    );
 }
 
 #[test]

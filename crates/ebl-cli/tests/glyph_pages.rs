@@ -44,10 +44,7 @@ fn a_page_is_read_and_its_glyphs_teach_a_model_the_classes_that_it_lacked() {
         String::from_utf8(sandbox.read("review.html")).unwrap().matches("<article").count(),
         95
     );
-    let whole = sandbox.succeeds(&format!("glyph predict old.ebl {PAGE} --unknown"));
-    assert!(whole.stdout.starts_with("file,label,probability,known\n"));
-    assert!(whole.stdout.contains("digits.jpg,,"), "{}", whole.stdout);
-    assert!(whole.stderr.contains("`read` reads a page"));
+    sandbox.fails(&format!("glyph predict old.ebl {PAGE}"), 1, &["`read` reads a page"]);
     sandbox.fails(&format!("glyph read old.ebl {PAGE} --grid"), 1, &["no grid"]);
 
     sandbox.succeeds(&format!("glyph cut {PAGE} --transcript {TRANSCRIPT} --out cut"));

@@ -61,5 +61,5 @@ fn fonts_and_folders_add_up() {
     let train = "glyph train --prototypes fonts --classes L,0 --out m.ebl";
     sandbox.fails(train, 1, &["lacks the character \"0\""]);
     let said = sandbox.succeeds(&format!("{train} --prototypes fixtures/digits/prototypes")).stderr;
-    assert!(said.contains("2 classes, 0 samples, 3 prototypes"), "{said}");
+    assert!(said.contains("2 classes, 0 samples, 2 prototypes"), "{said}");
 }

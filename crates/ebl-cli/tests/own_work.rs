@@ -18,7 +18,7 @@ fn with_copies(files: &[(&str, &str)]) -> Sandbox {
 }
 
 #[test]
-fn an_output_that_is_an_input_is_refused_however_it_is_spelt() {
+fn an_output_that_is_an_input_or_of_another_kind_is_refused_however_it_is_spelt() {
     let sandbox = with_copies(&[
         ("tables/train.csv", "t.csv"),
         ("tables/explanations.csv", "e.csv"),
@@ -40,44 +40,86 @@ fn an_output_that_is_an_input_is_refused_however_it_is_spelt() {
         ("glyph explain g.ebl digits --out", "g.ebl"),
         ("glyph eval g.ebl digits --report", "digits/3/a.png"),
         ("glyph train digits --prototypes drawings --out", "drawings/7.svg"),
-        ("scene knowledge c.csv --labels sky --out", "c.csv"),
+        ("scene knowledge c.csv --labels sky,water --out", "c.csv"),
+        ("glyph read g.ebl fixtures/pages/digits.jpg --review", "digits/3/a.png"),
+        ("svm train t.csv --out", "e.csv"),
+        ("svm export fixtures/models/svm.ebl --out", "e.csv"),
+        ("scene knowledge c.csv --labels sky,water --out", "k.toml"),
+        ("scene predict fixtures/models/scene.ebl digits --out out --areas", "t.csv"),
         (scenes, "k.toml"),
         (scenes, "masks/beach-00.png"),
     ] {
         let before = sandbox.read(input);
-        sandbox.fails(&format!("{line} {input}"), 1, &["would replace the input"]);
+        sandbox.fails(&format!("{line} {input}"), 1, &["would replace"]);
         assert_eq!(sandbox.read(input), before, "{line}");
     }
 }
 
 #[test]
-fn a_painted_mask_is_set_aside_and_our_own_is_replaced() {
+fn a_corrected_mask_stays_in_use_and_an_uncorrected_one_is_replaced_and_no_truth() {
     let sandbox = with_copies(&[
         ("scenes/test/beach/beach-08.jpg", "photos/a.jpg"),
-        ("scenes/masks/beach-08.png", "masks/a.png"),
+        ("scenes/test/beach/beach-09.jpg", "photos/b.jpg"),
     ]);
-    let (painted, line) = (sandbox.read("masks/a.png"), format!("{PREDICT} photos --out masks"));
-    assert!(sandbox.succeeds(&line).stderr.contains("a.before-ebl.png"));
-    assert_eq!(sandbox.succeeds(&line.replace("scene.ebl", "scene-ml.ebl")).stderr, "");
-
-    let mut corrected = image::open(sandbox.path("masks/a.png")).unwrap().into_rgb8();
-    corrected[(0, 0)].0 = [255, 0, 0];
-    corrected.save(sandbox.path("masks/a.png")).unwrap();
-    let corrected = sandbox.read("masks/a.png");
-    sandbox.succeeds(&line);
-    assert_eq!(
-        [sandbox.read("masks/a.before-ebl.png"), sandbox.read("masks/a.before-ebl-2.png")],
-        [painted, corrected]
+    let (line, eval) = (
+        format!("{PREDICT} photos --out masks"),
+        "scene eval fixtures/models/scene.ebl photos --masks masks --json",
     );
+    sandbox.succeeds(&format!("{line} --polygons labelme"));
+    sandbox.succeeds(&format!("{line} --polygons coco"));
+    sandbox.fails(eval, 1, &["uncorrected"]);
+    let (corrected, first) =
+        (fs::read(fixture("scenes/masks/beach-08.png")).unwrap(), sandbox.read("masks/b.png"));
+    sandbox.write("masks/a.png", &corrected);
+    assert!(
+        sandbox.succeeds(&format!("{line} --reject 1")).stderr.contains("a.png is your own work")
+    );
+    assert!(sandbox.read("masks/a.png") == corrected && sandbox.read("masks/b.png") != first);
+    let scores = sandbox.json(eval);
+    assert!(scores["count"] == 1 && scores["pixel_accuracy"].as_f64() < Some(1.0), "{scores}");
 }
 
 #[test]
-fn an_edited_knowledge_file_is_set_aside() {
-    let sandbox = with_copies(&[("scenes/knowledge.toml", "k.toml")]);
-    let edited = sandbox.read("k.toml");
-    sandbox
-        .succeeds("scene knowledge fixtures/scenes/captions.csv --labels sky,water --out k.toml");
-    assert_eq!(sandbox.read("k.before-ebl.toml"), edited);
+fn cuts_of_another_page_stay_and_stale_ones_go() {
+    let sandbox =
+        with_copies(&[("pages/digits.jpg", "day1/scan.jpg"), ("pages/digits.txt", "right.txt")]);
+    image::open(sandbox.path("day1/scan.jpg"))
+        .unwrap()
+        .brighten(3)
+        .save(sandbox.path("day2/scan.jpg"))
+        .unwrap();
+    sandbox.write("wrong.txt", [b"x", &sandbox.read("right.txt")[1..]].concat());
+    let cut = |day: u8, text: &str| {
+        sandbox
+            .succeeds(&format!("glyph cut day{day}/scan.jpg --transcript {text}.txt --out cuts"));
+        ebl::image::folders::Unread::default().images_under(&sandbox.path("cuts")).unwrap()
+    };
+    assert_eq!([cut(1, "wrong").len(), cut(2, "right").len()], [95, 190]);
+    let mended = cut(1, "right");
+    assert!(mended.len() == 190 && !sandbox.path("cuts/x").exists());
+    let moved = sandbox.path("cuts/mine").join(mended[0].file_name().unwrap());
+    fs::create_dir(moved.parent().unwrap()).unwrap();
+    fs::rename(&mended[0], &moved).unwrap();
+    assert!(cut(1, "right").len() == 190 && cut(2, "right").contains(&moved));
+}
+
+#[test]
+fn files_are_written_though_nobody_reads_the_output() {
+    let sandbox = Sandbox::new();
+    for (line, file) in [
+        (
+            "glyph read fixtures/models/glyph-auto.ebl fixtures/pages/digits.jpg --review r.html",
+            "r.html",
+        ),
+        (&format!("{PREDICT} fixtures/scenes/test --out out --areas areas.csv"), "areas.csv"),
+    ] {
+        let (_, writer) = std::io::pipe().unwrap();
+        assert!(
+            sandbox.command(line).stdout(writer).status().unwrap().success()
+                && sandbox.path(file).exists(),
+            "{line}"
+        );
+    }
 }
 
 #[test]
@@ -96,13 +138,13 @@ fn a_replaced_file_keeps_its_mode_and_a_read_only_one_stays() {
 
     let sandbox = Sandbox::new();
     sandbox.write("t.csv", TABLE);
-    sandbox.write("m.ebl", "old");
+    sandbox.write("m.ebl", "EBLMODEL old");
     let set = |mode| {
         fs::set_permissions(sandbox.path("m.ebl"), fs::Permissions::from_mode(mode)).unwrap()
     };
     set(0o444);
     sandbox.fails("svm train t.csv --out m.ebl", 1, &["read-only"]);
-    assert_eq!(sandbox.read("m.ebl"), b"old");
+    assert_eq!(sandbox.read("m.ebl"), b"EBLMODEL old");
     set(0o600);
     sandbox.succeeds("svm train t.csv --out m.ebl");
     assert_eq!(sandbox.path("m.ebl").metadata().unwrap().permissions().mode() & 0o777, 0o600);

@@ -39,10 +39,11 @@ fn every_tool_s_file_gives_the_same_pixels() {
     sandbox.write("labelme/a.json", labelme());
     let runs = [24, 40].repeat(96);
     let coco = json!({
-        "images": [{ "id": 7, "file_name": "C:\\survey\\a.png", "width": 96, "height": 64 }],
+        "images": [{ "id": 7, "file_name": "C:\\photos\\a.png", "width": 96.0, "height": 64 }, { "id": 8, "file_name": "cam2/a.png" }],
         "categories": [{ "id": 1, "name": "sky" }, { "id": 2, "name": "road" }],
         "annotations": [
-            { "image_id": 7, "category_id": 1, "segmentation": [[0, 0, 95, 0, 95, 23, 0, 23]] },
+            { "image_id": 8, "category_id": 2, "segmentation": [[0, 0, 96, 0, 0, 64]] },
+            { "image_id": 7, "category_id": 1, "segmentation": [[0, 0, 96, 0, 96, 24, 0, 24]] },
             { "image_id": 7, "category_id": 2, "segmentation": { "size": [64, 96], "counts": runs } },
         ],
     });
@@ -51,11 +52,11 @@ fn every_tool_s_file_gives_the_same_pixels() {
         "cvat.xml",
         r#"<annotations><image id="0" name="a.png" width="96" height="64">
         <mask label="sky" z_order="1" left="0" top="0" width="96" height="24" rle="0, 2304"/>
-        <box label="road" z_order="0" xtl="0" ytl="0" xbr="95" ybr="63"/></image></annotations>"#,
+        <box label="road" z_order="0" xtl="0" ytl="0" xbr="96" ybr="64"/></image></annotations>"#,
     );
     sandbox.write(
         "voc/labelmap.txt",
-        "# label:color_rgb:parts:actions\nbackground:0,0,0::\nroad:9,9,9::\nsky:0,0,255::\n",
+        "# label:color_rgb:parts:actions\nbackground:0,0,0::\nroad:9,9,9::\nsky:0,0,255::\nignored:224,224,192::\n",
     );
     let painted = RgbImage::from_fn(96, 64, |_, y| Rgb(if y < 24 { [0, 0, 255] } else { [9; 3] }));
     painted.save(sandbox.path("voc/SegmentationClass/a.png")).unwrap();
@@ -83,6 +84,8 @@ fn answers_go_out_as_areas_and_as_polygons_that_come_back_in() {
             "scene predict m.ebl photos --out {format}-out --polygons {format} --areas areas.csv --confidence --overlay=png"
         ));
         assert!(printed.stdout.starts_with("file,mask\n"));
+        let file = if format == "coco" { masks } else { "labelme-out/a.json" };
+        sandbox.write(file, text(&sandbox, file).replace("hecksum", ""));
         let scores = sandbox.json(&format!("scene eval m.ebl photos --masks {masks} --json"));
         assert!(scores["pixel_accuracy"].as_f64().unwrap() > 0.98, "{scores}");
     }
@@ -103,7 +106,7 @@ fn answers_go_out_as_areas_and_as_polygons_that_come_back_in() {
         0,
         &["your own work"],
     );
-    assert_eq!(text(&sandbox, "labelme-out/b.before-ebl.json"), corrected);
+    assert_eq!(text(&sandbox, "labelme-out/b.json"), corrected);
 }
 
 #[test]
@@ -113,7 +116,10 @@ fn faults_in_annotations_are_named() {
         ("a.json", labelme().replace("96", "48"), &["48", "96"][..]),
         ("a.json", labelme()[..60].to_owned(), &["LabelMe"]),
         ("video.xml", "<annotations><track/></annotations>".to_owned(), &["CVAT for images"]),
-        ("boxes.json", r#"{"images":[{"id":1,"file_name":"a.png"}],"categories":[{"id":1,"name":"sky"}],"annotations":[{"image_id":1,"category_id":1}]}"#.to_owned(), &["boxes alone"]),
+        ("boxes.json", r#"{"images":[{"id":1,"file_name":"a.png"}],"categories":[{"id":1,"name":"sky"}],"annotations":[{"image_id":1,"category_id":1}]}"#.to_owned(), &["is a box"]),
+        ("runs.json", r#"{"images":[{"id":1,"file_name":"a.png","width":96,"height":64}],"categories":[{"id":1,"name":"shapes"}],"annotations":[{"image_id":1,"category_id":1,"segmentation":{"size":[2,2],"counts":[1,3]}}]}"#.to_owned(), &["2 × 2", "96 × 64"]),
+        ("cuboid.xml", r#"<annotations><image name="a.png"><box label="sky" xtl="0" ytl="0" xbr="9" ybr="9"/><cuboid label="car"/></image></annotations>"#.to_owned(), &["cuboid"]),
+        ("a.xml", "<annotation><object/></annotation>".to_owned(), &["Pascal VOC", "boxes"]),
     ] {
         sandbox.write(name, content);
         sandbox.fails(&format!("{TRAIN} --masks {name}"), 1, words);
@@ -180,9 +186,7 @@ fn no_annotation_is_passed_over_or_replaced_in_silence() {
     sandbox.write("work/a.json", labelme());
     sandbox.write("work/renamed.json", labelme());
     sandbox.fails(&format!("{TRAIN} --masks work"), 0, &["not in the data", "renamed"]);
-    sandbox.write("mine.json", "mine");
-    sandbox.succeeds("scene predict m.ebl photos --out work --areas mine.json");
-    assert_eq!(text(&sandbox, "mine.before-ebl.json"), "mine");
+    sandbox.succeeds("scene predict m.ebl photos --out work");
     assert!(sandbox.succeeds("scene suggest m.ebl photos --masks work").stdout.contains("b.png"));
 
     sandbox.write("work/labelmap.txt", "road\nsky\n");
@@ -191,12 +195,52 @@ fn no_annotation_is_passed_over_or_replaced_in_silence() {
         sandbox.fails(
             &format!("{command} --masks work"),
             0,
-            &["outlines too: work/a.png\n", "for the truth: work/b.png"],
+            &["outlines too: work/a.png\n", "left out: work/b.png"],
         );
     }
-    sandbox.fails(
-        "scene train photos --masks work --out work/labelmap.txt",
-        1,
-        &["replace the input"],
+    sandbox.fails("scene train photos --masks work --out work/labelmap.txt", 1, &["would replace"]);
+}
+
+#[test]
+fn lines_points_and_turned_boxes_cover_the_pixels_that_labelme_draws() {
+    let sandbox = survey();
+    sandbox.write("first/a.json", labelme());
+    sandbox.succeeds(&format!("{TRAIN} --masks first"));
+    for (kind, points, pixels) in [
+        ("line", json!([[10, 12], [49, 12]]), 400..=400),
+        ("point", json!([[40, 12]]), 81..=101),
+        ("rotation", json!([[0, 0], [9, 0], [9, 9], [0, 9]]), 100..=100),
+    ] {
+        sandbox.write(
+            "a.json",
+            json!({ "shapes": [{ "label": "sky", "shape_type": kind, "points": points }] })
+                .to_string(),
+        );
+        let count =
+            sandbox.json("scene eval m.ebl photos --masks a.json --json")["labels"]["count"]
+                .as_u64()
+                .unwrap();
+        assert!(pixels.contains(&count), "{kind}: {count}");
+    }
+}
+
+#[test]
+fn each_voc_export_has_its_own_label_map() {
+    let sandbox = survey();
+    for (photo, map, [sky, road]) in [
+        ("a", "background\nsky:0,0,255\nroad", [1, 2]),
+        ("b", "background\nroad\nsky", [2, 1]),
+        ("c", "background\nsky", [0, 255]),
+    ] {
+        sandbox.write(&format!("voc/{photo}/labelmap.txt"), map);
+        let mask =
+            image::GrayImage::from_fn(96, 64, |_, y| [if y < 24 { sky } else { road }].into());
+        mask.save(sandbox.path(format!("voc/{photo}/SegmentationClass/{photo}.png"))).unwrap();
+    }
+    sandbox.succeeds(&format!("{TRAIN} --masks voc"));
+    let scores = sandbox.json("scene eval m.ebl photos --masks voc --json");
+    assert!(
+        scores["labels"]["count"] == 2 * 96 * 64 && scores["pixel_accuracy"].as_f64() > Some(0.99),
+        "{scores}"
     );
 }

@@ -91,6 +91,10 @@ fn predicted_masks_are_the_ones_that_eval_scores() {
     assert!(rows.contains("harbour-08.jpg,harbour,"));
     assert_eq!(image::image_dimensions(sandbox.path("out/harbour-08.png")).unwrap(), (160, 120));
     assert!(text(&sandbox, "out/harbour-08.overlay.svg").contains(">boat</text>"));
+    // Saved again, they count as a user's own.
+    for file in std::fs::read_dir(sandbox.path("out")).unwrap().map(|entry| entry.unwrap().path()) {
+        image::open(&file).into_iter().for_each(|mask| mask.save(&file).unwrap());
+    }
     let scores =
         sandbox.json(&format!("scene eval {SAVED} fixtures/scenes/test --masks out --json"));
     assert_eq!(
@@ -100,7 +104,7 @@ fn predicted_masks_are_the_ones_that_eval_scores() {
 }
 
 #[test]
-fn eval_skips_unknown_scenes_and_reports_the_worst_photos() {
+fn eval_counts_unknown_scenes_as_wrong_and_reports_the_worst_photos() {
     let sandbox = Sandbox::new();
     for (stem, scene) in [("beach-08", "street"), ("beach-09", "moon"), ("beach-10", "beach")] {
         std::fs::copy(
@@ -112,8 +116,8 @@ fn eval_skips_unknown_scenes_and_reports_the_worst_photos() {
     let outcome = sandbox.succeeds(&format!(
         "scene eval {SAVED} data --masks fixtures/scenes/masks --true-scene --report r.html"
     ));
-    assert!(outcome.stderr.contains("does not know: moon"));
-    assert!(outcome.stdout.starts_with("scene error 50.0 % on 2 images"));
+    assert!(outcome.stderr.contains("counts as wrong: moon"));
+    assert!(outcome.stdout.starts_with("scene error 66.7 % on 3 images"));
     let page = text(&sandbox, "r.html");
     assert!(page.find("beach-08.jpg: street").unwrap() < page.find("beach-10.jpg: beach").unwrap());
 }

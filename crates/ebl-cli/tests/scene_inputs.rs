@@ -102,11 +102,11 @@ fn names_in_any_form_match_and_stay_text() {
 #[test]
 fn a_broken_photo_stops_training_but_not_prediction() {
     let sandbox = small();
-    sandbox.write("m.ebl", "the old model");
+    sandbox.write("m.ebl", "EBLMODEL old");
     sandbox.write("data/beach/cut.jpg", &sandbox.read("data/beach/beach-01.jpg")[..1500]);
     sandbox.write("data/beach/empty.png", "");
     sandbox.fails(TRAIN, 1, &["cut.jpg", "truncated"]);
-    assert_eq!(sandbox.read("m.ebl"), b"the old model");
+    assert_eq!(sandbox.read("m.ebl"), b"EBLMODEL old");
     let outcome = sandbox.fails(
         &format!("{PREDICT} data missing.jpg --out out"),
         1,
@@ -152,19 +152,43 @@ fn masks_that_fit_no_photo_are_refused() {
 }
 
 #[test]
-fn forbidden_labels_and_twins_are_each_warned_of_once() {
+fn a_forbidden_label_is_refused_at_its_line_and_twins_are_named() {
     let sandbox = small();
-    for stem in ["meadow-00", "meadow-01"] {
-        fs::copy(sandbox.path("masks/beach-00.png"), sandbox.path(format!("masks/{stem}.png")))
-            .unwrap();
+    fs::copy(sandbox.path("masks/beach-00.png"), sandbox.path("masks/meadow-00.png")).unwrap();
+    sandbox.fails(TRAIN, 1, &["k.toml, line", "\"meadow\" does not allow", "meadow-00.jpg"]);
+    fs::remove_file(sandbox.path("masks/meadow-00.png")).unwrap();
+    sandbox.fails(TRAIN, 0, &["\"grass\", \"tree\" are allowed in exactly the same photos"]);
+}
+
+#[test]
+fn a_mask_is_found_with_an_affix_or_by_its_folder() {
+    let sandbox = small();
+    sandbox.succeeds(TRAIN);
+    let (clean, rename) = (sandbox.read("m.ebl"), |from: &str, to: &str| {
+        fs::rename(sandbox.path(from), sandbox.path(to)).unwrap()
+    });
+    rename("masks/beach-00.png", "masks/beach-00_mask.png");
+    rename("masks/meadow-00.png", "masks/meadow-00.before-ebl.png");
+    sandbox.succeeds(TRAIN);
+    assert!(sandbox.read("m.ebl") == clean);
+    for (scene, mask) in [("beach", "beach-00_mask"), ("meadow", "meadow-00.before-ebl")] {
+        rename(&format!("data/{scene}/{scene}-00.jpg"), &format!("data/{scene}/a.jpg"));
+        rename(&format!("masks/{mask}.png"), &format!("masks/{scene}/a.png"));
     }
-    let warnings = sandbox.succeeds(TRAIN).stderr;
-    assert_eq!(warnings.matches("does not allow").count(), 1);
-    assert!(warnings.contains("\"sand\" in \"meadow\" ("), "{warnings}");
-    assert!(
-        warnings.contains("\"grass\", \"tree\" are allowed in exactly the same photos"),
-        "{warnings}"
+    sandbox.succeeds(TRAIN);
+    assert!(sandbox.read("m.ebl") == clean);
+}
+
+#[test]
+fn a_photo_unlike_all_others_gets_no_scene() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds(
+        "scene train fixtures/scenes/train --knowledge fixtures/scenes/knowledge.toml --out m.ebl",
     );
+    let rows = sandbox
+        .succeeds("scene predict m.ebl fixtures/scenes/test fixtures/pages/digits.jpg --out out")
+        .stdout;
+    assert!(rows.ends_with("digits.jpg,,\n") && rows.matches(",,").count() == 1, "{rows}");
 }
 
 #[test]

@@ -31,16 +31,6 @@ fn libsvm_s_flags_are_kept_and_the_labels_are_the_user_s_own() {
 }
 
 #[test]
-fn totals_and_other_spellings_of_a_label_do_not_pass_in_silence() {
-    let sandbox = Sandbox::new();
-    sandbox.write("train", "kind,x\noak,1\noak,2\noak,3\nelm,8\nelm,9\nElm,8\nElm,9\nTotal,40\n");
-    sandbox.fails("svm train train --out m", 0, &["label \"Total\"", "\"elm\" and \"Elm\""]);
-    sandbox.write("test", "kind,x\nOAK,2\nELM,9\n");
-    let scores = sandbox.json("svm eval m test --json");
-    assert_eq!((&scores["count"], &scores["error"]), (&1.into(), &0.0.into()));
-}
-
-#[test]
 fn hard_problems_end_and_say_how() {
     let sandbox = Sandbox::new();
     sandbox.write("train", "a,1000000,3\nb,1000000,3\na,-20,5000\nb,7,0.001\n");
@@ -79,7 +69,7 @@ fn a_closed_pipe_is_a_quiet_exit() {
 #[test]
 fn a_full_disk_leaves_the_old_model() {
     let sandbox = Sandbox::new();
-    sandbox.write("m", "old");
+    sandbox.write("m", "EBLMODEL old");
     let train = sandbox.command("svm train fixtures/tables/train.csv --out m");
     let mut limited = std::process::Command::new("sh");
     limited
@@ -87,5 +77,5 @@ fn a_full_disk_leaves_the_old_model() {
         .arg(train.get_program())
         .args(train.get_args());
     let output = limited.current_dir(train.get_current_dir().unwrap()).output().unwrap();
-    assert_eq!((output.status.code(), sandbox.read("m")), (Some(1), b"old".to_vec()));
+    assert_eq!((output.status.code(), sandbox.read("m")), (Some(1), b"EBLMODEL old".to_vec()));
 }

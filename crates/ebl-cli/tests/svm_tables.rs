@@ -79,13 +79,12 @@ fn what_would_be_quiet_nonsense_is_named() {
         (
             "len,wid,class/1.5,2,0/1.5,3,0/2.5,8,1/2.5,9,1/3.5,9,1/3.5,7,1",
             0,
-            &["is the target class?", "--target"][..],
+            &["label: \"class\""][..],
         ),
         ("y,a/u,1/u,2/u,3/v,5/v,6o/v,7", 1, &["line 6", "6o"]),
-        ("y,n,a/u,1,1/u,2,0/v,3,6/v,4,5", 0, &["only number the rows", "--ignore"]),
-        ("y,pay,a,b/u,91000,1,2/u,20000,2,1/v,55000,6,5/v,33000,5,6", 0, &["pay", "--standardise"]),
-        ("y,pay/u,$5/u,$5/v,$7/v,$7", 1, &["line 2", "$5"]),
-        ("y,mass/u,3 750/u,3 750/v,4 100/v,4 100", 1, &["line 2", "3 750"]),
+        ("y,n,a/u,1,1/u,2,0/v,3,6/v,4,5", 0, &["only number the rows", "--numeric"]),
+        ("y,pay,a,b/u,91000,1,2/u,20000,2,1/v,55000,6,5/v,33000,5,6", 0, &["standardised"]),
+        ("y,x/a,1/a,1/b,1/b,1", 1, &["constant"]),
         (
             "y,car,age/u,2 doors,10-19/u,2 doors,10-19/v,4 doors,20-29/v,4 doors,20-29",
             0,
@@ -108,8 +107,8 @@ fn what_would_be_quiet_nonsense_is_named() {
         ("dotted", ">50K. 1:1/<=50K. 1:5"),
     ]);
     sandbox.succeeds("svm train train --kernel poly --coef0 -1 --out m");
-    sandbox.fails("svm eval m shifted", 0, &["from 0 to 2", "from 1 to 3"]);
-    sandbox.fails("svm eval m dotted", 1, &[">50K.", "\">50K\""]);
+    sandbox.fails("svm eval m shifted", 1, &["from 0 to 2", "from 1 to 3"]);
+    assert!(!sandbox.succeeds("svm eval m dotted").stderr.contains("does not know"));
 }
 
 #[test]

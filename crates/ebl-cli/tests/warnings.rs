@@ -24,7 +24,7 @@ fn digits(change: impl Fn(u8, u8, image::DynamicImage) -> (u8, image::DynamicIma
 }
 
 #[test]
-fn transposed_samples_get_a_warning_and_a_switch() {
+fn transposed_samples_are_refused_until_they_are_turned() {
     let (clean, turned) = (
         digits(|digit, _, image| (digit, image)),
         digits(|digit, _, image| (digit, image.rotate90().fliph())),
@@ -35,7 +35,7 @@ fn transposed_samples_get_a_warning_and_a_switch() {
     );
     for line in [&train, &eval] {
         assert!(!clean.succeeds(line).stderr.contains("warning"), "{line}");
-        assert!(turned.succeeds(line).stderr.contains("--transpose"), "{line}");
+        turned.fails(line, 1, &["--transpose"]);
         assert!(
             !turned.succeeds(&format!("{line} --transpose")).stderr.contains("warning"),
             "{line}"
@@ -107,7 +107,7 @@ fn learnt(table: &str, flags: &str) -> (String, Vec<String>) {
 fn large_values_are_centred_before_they_are_rounded() {
     let table = "y,t/u,1700000000/u,1700000010/v,1700000040/v,1700000050";
     assert_eq!(learnt(table, "--standardise").1, ["1,u", "2,u", "3,v", "4,v"]);
-    assert!(learnt(table, "").0.contains("--standardise"));
+    assert_eq!(learnt(table, "--no-standardise").1, ["1,u", "2,u", "3,v", "4,v"]);
 }
 
 #[test]
@@ -127,7 +127,6 @@ fn no_row_or_class_of_a_table_vanishes() {
     }
     assert!(learnt("y,x/1.1,1/1.1,2/1.10,8/1.10,9", "").0.contains("look alike"));
     assert!(learnt("y,x/a,1/# 1,2/a,3/b,8/b,9", "").0.contains("skipped as comments: 3"));
-    assert!(learnt("y,x/a,1/a,1/b,1/b,1", "").0.contains("constant"));
 }
 
 #[test]

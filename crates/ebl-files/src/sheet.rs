@@ -32,7 +32,8 @@ impl Row {
         Self { line, cells, is_comment: false }
     }
 
-    fn filled(&self) -> usize {
+    /// The number of cells that are not empty.
+    pub fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 }

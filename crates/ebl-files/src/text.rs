@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::Error;
@@ -41,8 +42,24 @@ pub fn drain(
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark. A carriage return alone becomes a line feed.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
-    let (file, size) = open(path, limit)?;
-    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+    read_text_in(path, limit, None)
+}
+
+/// The same in the encoding of this label, such as `windows-1252`.
+pub fn read_text_in(path: &Path, limit: u64, encoding: Option<&str>) -> Result<String, Error> {
+    let named = |label: &str| {
+        let unknown = || {
+            Error::misuse(format!("{label:?} is no encoding, as windows-1252 and shift_jis are"))
+        };
+        Encoding::for_label(label.as_bytes()).ok_or_else(unknown)
+    };
+    let (encoding, (file, size)) = (encoding.map(named).transpose()?, open(path, limit)?);
+    let decoder = DecodeReaderBytesBuilder::new()
+        .encoding(encoding)
+        .bom_override(true)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(file);
     let mut bytes = drain(path, decoder, size, limit)?;
     if bytes.contains(&b'\r') {
         for at in 0..bytes.len() {

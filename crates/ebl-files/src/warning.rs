@@ -22,6 +22,8 @@ pub enum Warning {
     FirstPageOnly(Vec<PathBuf>),
     #[error("{} may be your own work, and is kept as {}", .0.display(), .1.display())]
     SetAside(PathBuf, PathBuf),
+    #[error("{} is your own work, and stays as it is", .0.display())]
+    Kept(PathBuf),
     #[error("the same image is in two classes: {}", listed(.0.iter().map(|[a, b]| format!("{} and {}", a.display(), b.display()))))]
     SharedImages(Vec<[PathBuf; 2]>),
 }

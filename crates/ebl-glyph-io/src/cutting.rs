@@ -1,14 +1,11 @@
 //! Photographed pages to an image of each glyph.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use ebl_files::own_work::write_marked;
-use ebl_image::png_of;
 use ebl_page::{Cutter, Mark};
 use ebl_progress::{Observer, Stage};
-use image::GrayImage;
 
+use crate::cuts::Cuts;
 use crate::transcript::{self, OUTLIER};
 use crate::{Error, Images, Warning};
 
@@ -18,7 +15,7 @@ use crate::{Error, Images, Warning};
 pub struct Cut {
     /// The image of each glyph.
     pub files: Vec<PathBuf>,
-    /// The pages without glyphs, the lines that were left out, and the files that were set aside.
+    /// The pages without glyphs, the lines that were left out, and the cuts that a user has changed or moved.
     pub warnings: Vec<Warning>,
 }
 
@@ -26,6 +23,7 @@ pub struct Cut {
 struct Line<'a> {
     page: &'a Path,
     stem: String,
+    checksum: u32,
     number: usize,
     marks: Vec<Mark>,
 }
@@ -33,6 +31,8 @@ struct Line<'a> {
 /// Writes each glyph of the pages to `out` as `<page>-<line>-<position>.png`. With a transcript,
 /// whose lines go through all the pages, each goes into the folder of its class. A line whose count
 /// disagrees is left out. Nothing is written unless every page can be cut.
+///
+/// The earlier cuts of the same page go, except those that a user has changed or moved. Those of other pages stay.
 pub fn cut_pages(
     pages: &Images,
     cutter: Cutter,
@@ -41,8 +41,8 @@ pub fn cut_pages(
     observer: Observer,
 ) -> Result<Cut, Error> {
     let labels = transcript.map(transcript::read).transpose()?;
-    let mut cut = Cut::default();
-    let lines = lines(pages, cutter, observer, &mut cut.warnings)?;
+    let (mut cut, mut cuts) = (Cut::default(), Cuts::in_folder(out)?);
+    let lines = lines(pages, cutter, &mut cuts, observer, &mut cut.warnings)?;
     if let Some((path, labels)) =
         transcript.zip(labels.as_ref()).filter(|both| both.1.len() != lines.len())
     {
@@ -54,7 +54,7 @@ pub fn cut_pages(
         let hint = "cut without the transcript to see what was found; cut a form as a grid";
         return Err(Error::invalid(path, message).with_hint(hint).with_settings(&["grid"]));
     }
-    for (index, Line { page, stem, number, marks }) in lines.iter().enumerate() {
+    for (index, Line { page, stem, checksum, number, marks }) in lines.iter().enumerate() {
         let glyphs = Vec::from_iter(
             (1..).zip(marks).filter_map(|(position, mark)| Some((position, mark.image.as_ref()?))),
         );
@@ -78,10 +78,14 @@ pub fn cut_pages(
         for ((position, image), folder) in
             glyphs.into_iter().zip(folders).filter(|glyph| glyph.1 != OUTLIER)
         {
-            let file = out.join(folder).join(format!("{stem}-{number:02}-{position:02}.png"));
-            cut.warnings.extend(write(&file, image)?);
+            let (file, warning) =
+                cuts.write(folder, &format!("{stem}-{number:02}-{position:02}"), *checksum, image)?;
+            cut.warnings.extend(warning);
             cut.files.push(file);
         }
+    }
+    if !cut.files.is_empty() {
+        cuts.remove_stale()?;
     }
     Ok(cut)
 }
@@ -89,23 +93,23 @@ pub fn cut_pages(
 fn lines<'a>(
     pages: &'a Images,
     cutter: Cutter,
+    cuts: &mut Cuts,
     observer: Observer,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Line<'a>>, Error> {
-    let (stage, mut stems, mut lines) =
-        (Stage::new(observer, "cutting pages", pages.len()), HashSet::new(), Vec::new());
+    let (stage, mut lines) = (Stage::new(observer, "cutting pages", pages.len()), Vec::new());
     for index in 0..pages.len() {
         let (page, first) = (pages.name(index), lines.len());
-        let own = page.file_stem().unwrap_or_default().to_string_lossy();
-        let mut names =
-            (1..).map(|copy| if copy == 1 { own.to_string() } else { format!("{own}({copy})") });
-        let stem = names.find(|stem| stems.insert(stem.to_lowercase())).unwrap_or_default();
-        let found = cutter.cut(&pages.image(index)?).map_err(|error| Error::task(page, error))?;
+        let photo = pages.image(index)?;
+        let checksum = crc32fast::hash(photo.as_bytes());
+        let stem = cuts.claim(&ebl_files::names::stem(page), checksum);
+        let found = cutter.cut(&photo).map_err(|error| Error::task(page, error))?;
         let written =
             (1..).zip(found).filter(|line| line.1.iter().any(|mark| mark.image.is_some()));
         lines.extend(written.map(|(number, marks)| Line {
             page,
             stem: stem.clone(),
+            checksum,
             number,
             marks,
         }));
@@ -113,10 +117,4 @@ fn lines<'a>(
         stage.advance(1)?;
     }
     Ok(lines)
-}
-
-fn write(file: &Path, image: &GrayImage) -> Result<Option<Warning>, Error> {
-    let folder = file.parent().unwrap_or(file);
-    std::fs::create_dir_all(folder).map_err(Error::io(folder))?;
-    Ok(write_marked(file, &png_of(file, &image.clone().into())?)?.map(Warning::Files))
 }

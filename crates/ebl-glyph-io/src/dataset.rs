@@ -1,20 +1,20 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use ebl_files::about;
 use ebl_glyph::{Class, Fit, Method, Recogniser, Review, Trainer};
 use ebl_progress::Stage;
 
+use crate::misfits::transposed;
 use crate::prototypes::Drawings;
 use crate::unlabelled::UnlabelledSet;
 use crate::{Corrections, Error, Images, Options, Training, Warning};
 
-/// A folder with this many drawings beyond the classes in use, and more than those, is a whole character set.
-const CHARACTER_SET: usize = 100;
-
 /// Classes with their samples and prototypes, ready to be learnt.
 pub struct Dataset<'a> {
     classes: Vec<Class>,
+    /// The classes after so many have only a drawing, and nobody has asked for them.
+    named: usize,
     unlabelled_set: UnlabelledSet,
     warnings: Vec<Warning>,
     options: Options<'a>,
@@ -48,18 +48,23 @@ impl<'a> Dataset<'a> {
         names: Option<Vec<String>>,
         options: &Options<'a>,
     ) -> Result<Self, Error> {
-        let Drawings { mut prototypes, unused, passed_over } =
-            Drawings::read(&options.prototypes, names.as_deref())?;
+        let drawings = Drawings::read(&options.prototypes, names.as_deref())?;
+        let Drawings { mut prototypes, passed_over, .. } =
+            if options.classes.is_none() { drawings.with_the_rest()? } else { drawings };
         options.drawn.iter().for_each(|(class, drawing)| {
             prototypes.entry(class.clone()).or_default().push(drawing.clone())
         });
         let mut warnings = images.warnings();
         warnings.extend(images.is_flat.then(|| Warning::OneImageEach(images.classes().len())));
         warnings.extend(about(passed_over, ebl_files::Warning::PassedOver).map(Warning::Files));
-        if options.classes.is_none() && unused.len() < CHARACTER_SET.max(prototypes.len()) {
-            warnings.extend(about(unused, Warning::UnusedPrototypes));
-        }
-        let names = names.unwrap_or_else(|| prototypes.keys().cloned().collect());
+        let mut names = names.unwrap_or_else(|| prototypes.keys().cloned().collect());
+        let (named, known) = (names.len(), BTreeSet::from_iter(names.clone()));
+        names.extend(
+            prototypes
+                .keys()
+                .filter(|name| options.classes.is_none() && !known.contains(*name))
+                .cloned(),
+        );
         let members =
             BTreeMap::from_iter(images.classes().iter().map(|(name, members)| (name, members)));
         let mut wanted = Vec::new();
@@ -93,17 +98,21 @@ impl<'a> Dataset<'a> {
             .map(|pair| pair.map(|(class, sample)| files[class][sample].to_owned()));
         warnings.extend(about(pairs, ebl_files::Warning::SharedImages).map(Warning::Files));
         warnings.extend(match fit {
-            Fit::Transposed => Some(Warning::Transposed),
+            Fit::Transposed => return Err(transposed(images.name(0))),
             Fit::Chance => Some(Warning::Mismatched),
             _ => None,
         });
         let unlabelled_set = UnlabelledSet::read(options, &mut warnings)?;
-        Ok(Self { classes, unlabelled_set, warnings, options: options.clone() })
+        Ok(Self { classes, named, unlabelled_set, warnings, options: options.clone() })
     }
 
     /// The classes.
     pub fn classes(&self) -> &[Class] {
         &self.classes
+    }
+
+    fn learnt_by(&self, method: Method) -> &[Class] {
+        if method == Method::Auto { &self.classes } else { &self.classes[..self.named] }
     }
 
     /// What a user should hear before training by this method.
@@ -112,13 +121,22 @@ impl<'a> Dataset<'a> {
             method == Method::Auto && class.prototypes().is_empty() && !class.samples().is_empty()
         };
         let undrawn = self.classes.iter().filter(is_undrawn).map(|class| class.name().to_owned());
-        self.warnings.iter().cloned().chain(about(undrawn, Warning::NoPrototype)).collect()
+        let unused = self.classes[self.learnt_by(method).len()..]
+            .iter()
+            .map(|class| class.name().to_owned());
+        self.warnings
+            .iter()
+            .cloned()
+            .chain(about(unused, Warning::UnusedPrototypes))
+            .chain(about(undrawn, Warning::NoPrototype))
+            .collect()
     }
 
     /// Nothing to learn, for an [`update`](Self::update) by corrections alone.
     pub fn empty(options: &Options<'a>) -> Self {
         Self {
             classes: Vec::new(),
+            named: 0,
             unlabelled_set: UnlabelledSet::default(),
             warnings: Vec::new(),
             options: options.clone(),
@@ -148,18 +166,8 @@ impl<'a> Dataset<'a> {
         let is_undrawn =
             |class: &&Class| class.prototypes().is_empty() && model.class(class.name()).is_none();
         let undrawn = self.classes.iter().filter(is_undrawn).map(|class| class.name().to_owned());
-        let still_true = |warning: &Warning| match warning {
-            Warning::UnusedPrototypes(classes) => about(
-                classes.iter().filter(|class| model.class(class).is_none()).cloned(),
-                Warning::UnusedPrototypes,
-            ),
-            other => Some(other.clone()),
-        };
-        self.warnings
-            .iter()
-            .filter_map(still_true)
-            .chain(about(undrawn, Warning::NoPrototype))
-            .collect()
+
+        self.warnings.iter().cloned().chain(about(undrawn, Warning::NoPrototype)).collect()
     }
 
     /// Trains a recogniser.
@@ -169,21 +177,23 @@ impl<'a> Dataset<'a> {
 
     /// Trains a recogniser, and tells what it took from the unlabelled images.
     pub fn train(&self, trainer: &Trainer) -> Result<Training<'_>, Error> {
-        self.unlabelled_set.train(trainer, &self.classes, self.options.observing()).map_err(
-            |error| {
-                let hint = match (&error, self.options.prototypes.first()) {
-                    (
-                        ebl_glyph::Error::NoPrototype(_, class)
-                        | ebl_glyph::Error::EmptyClass(class),
-                        Some(folder),
-                    ) => format!(
+        let (classes, observer) =
+            (self.learnt_by(trainer.chosen_method()), self.options.observing());
+        let recogniser = trainer.fit_with(classes, observer).map_err(|error| {
+            let hint = match (&error, self.options.prototypes.first()) {
+                (
+                    ebl_glyph::Error::NoPrototype(_, class) | ebl_glyph::Error::EmptyClass(class),
+                    Some(folder),
+                ) => {
+                    format!(
                         "there is no {}.svg, nor a .json, an image or a folder of that name",
                         folder.join(class).display()
-                    ),
-                    _ => String::new(),
-                };
-                Error::of(error).with_hint(hint)
-            },
-        )
+                    )
+                }
+                _ => String::new(),
+            };
+            Error::of(error).with_hint(hint)
+        })?;
+        self.unlabelled_set.teach(trainer, recogniser, observer)
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ebl_files::names::listed;
 use ebl_files::{Cause, about};
-use ebl_glyph::{Class, Fit, Method, Recogniser, Review};
+use ebl_glyph::{Method, Recogniser};
 use ebl_metrics::{Case, Scores};
 use ebl_report::{Figure, Page};
 
@@ -12,8 +12,8 @@ use crate::{Error, Images, Options, Outliers, Warning, check_detects_outliers};
 
 /// Mistakes shown on a page.
 const WORST: usize = 30;
-/// Classes that are compared with their prototypes, and images of each.
-const REVIEWED: usize = 10;
+/// With more errors than this, the images may be transposed.
+const SUSPECT: f64 = 0.25;
 /// About this many images of other classes are tried as outliers.
 const OUTLIERS: usize = 5000;
 
@@ -27,6 +27,8 @@ pub struct Evaluation {
     pub warnings: Vec<Warning>,
     /// How the images of classes that the model does not have fared, if there are any.
     pub outliers: Option<Outliers>,
+    /// How many of the images are [foreign](ebl_glyph::Prediction::is_foreign). The scores take their likeliest classes.
+    pub foreign: usize,
     /// The image of each case.
     images: Images,
     /// An example of each class that a shown mistake was taken for.
@@ -42,35 +44,54 @@ pub fn evaluate(
     options.unknown.then(|| check_detects_outliers(recogniser)).transpose()?;
     let images =
         Images::labelled(data.as_ref(), options.labels.as_deref())?.transposed(options.transpose);
-    let (mut truths, mut unknown) = (BTreeMap::new(), Vec::new());
+    let (mut truths, mut unknown, mut classes) =
+        (BTreeMap::new(), Vec::new(), recogniser.classes().to_vec());
     for (name, members) in images.classes() {
-        match recogniser.class(name) {
-            Some(class) => truths.extend(members.iter().map(|&image| (image, class))),
-            None => unknown.push(name.clone()),
-        }
+        let is_asked_for = options.classes.as_ref().is_none_or(|wanted| wanted.contains(name));
+        let class = match recogniser.class(name) {
+            Some(class) => class,
+            // They are measured as outliers instead.
+            None if recogniser.method() == Method::Auto || !is_asked_for => {
+                unknown.extend(is_asked_for.then(|| name.clone()));
+                continue;
+            }
+            None => {
+                classes.push(name.clone());
+                classes.len() - 1
+            }
+        };
+        truths.extend(members.iter().map(|&image| (image, class)));
     }
-    if truths.is_empty() {
+    if truths.values().all(|&class| class >= recogniser.classes().len()) {
         let message = format!(
             "it has none of the model's classes, which are {}",
             listed(recogniser.classes())
         );
         return Err(Error::invalid(data.as_ref(), message));
     }
-    let is_transposed = are_transposed(recogniser, &images)?;
+
     let others = (0..images.len())
         .filter(|image| recogniser.method() == Method::Auto && !truths.contains_key(image));
     let others =
         images.clone().select(others.step_by((images.len() - truths.len()) / OUTLIERS + 1));
-    let (images, mut scores, mut known) =
-        (images.select(truths.keys().copied()), Scores::new(recogniser.classes()), Vec::new());
-    for (answer, &truth) in images.predict(recogniser, options.observing()).zip(truths.values()) {
+    let (all, mut scores, mut known, mut withheld) = (images, Scores::new(&classes), Vec::new(), 0);
+    let images = all.clone().select(truths.keys().copied());
+    for (answer, &truth) in
+        images.answers(recogniser, false, options.observing()).zip(truths.values())
+    {
         let prediction = answer?.1;
+        withheld += usize::from(
+            prediction.as_ref().is_some_and(|found| found.is_foreign() && !options.unknown),
+        );
         known.extend(prediction.as_ref().and_then(|prediction| prediction.known));
         let answer = prediction.filter(|prediction| !(options.unknown && prediction.is_outlier()));
         scores.add(truth, answer.map(|prediction| (prediction.class, prediction.probability())));
     }
+    if scores.error() > SUSPECT {
+        all.check_upright_classes(recogniser)?;
+    }
     let mut foreign = Vec::new();
-    for answer in others.predict(recogniser, options.observing()) {
+    for answer in others.answers(recogniser, false, options.observing()) {
         // These folders are no part of the score, so a file that cannot be read there spoils nothing.
         match answer {
             Err(error) if matches!(error.cause(), Cause::Cancelled) => return Err(error),
@@ -80,11 +101,8 @@ pub fn evaluate(
     let outliers = Outliers::of(&known, &foreign);
     let mut warnings = images.warnings();
     warnings.extend(about(unknown, Warning::UnknownClasses));
-    warnings.extend(
-        is_transposed
-            .then_some(Warning::Transposed)
-            .or(scores.is_near_chance().then_some(Warning::NearChance)),
-    );
+    warnings.extend(about(classes.split_off(recogniser.classes().len()), Warning::WrongClasses));
+    warnings.extend(scores.is_near_chance().then_some(Warning::NearChance));
     let (scores, mut examples) = (scores.rejecting(options.reject.unwrap_or(0.0)), BTreeMap::new());
     for case in scores.mistakes().iter().take(WORST) {
         examples.extend(
@@ -93,29 +111,7 @@ pub fn evaluate(
                 .map(|figure| (case.predicted, figure)),
         );
     }
-    Ok(Evaluation { scores, warnings, outliers, images, examples })
-}
-
-/// Whether the first few images fit their classes' prototypes better with their rows and columns swapped.
-fn are_transposed(recogniser: &Recogniser, images: &Images) -> Result<bool, Error> {
-    let known = images
-        .classes()
-        .iter()
-        .filter_map(|(name, members)| Some((name, members, recogniser.class(name)?)));
-    let mut classes = Vec::new();
-    for (name, members, class) in known.take(REVIEWED) {
-        let samples: Vec<_> = members
-            .iter()
-            .take(REVIEWED)
-            .map(|&image| images.glyph(image))
-            .collect::<Result<_, _>>()?;
-        classes.push(
-            Class::new(name)
-                .with_samples(samples.into_iter().flatten())
-                .with_prototypes(recogniser.prototypes()[class].clone()),
-        );
-    }
-    Ok(Review::new(&classes).fit == Fit::Transposed)
+    Ok(Evaluation { scores, warnings, outliers, foreign: withheld, images, examples })
 }
 
 impl Evaluation {
@@ -126,6 +122,12 @@ impl Evaluation {
             "error {:.2} % on {count} images; calibration error {calibration:.3}",
             100.0 * confusion.error()
         );
+        let summary = match self.foreign {
+            0 => summary,
+            foreign => format!(
+                "{summary}; {foreign} are scored by their likeliest class, and would get no label as foreign"
+            ),
+        };
         if unlabelled == 0 {
             return summary;
         }

@@ -1,12 +1,24 @@
 //! IDX, the format of MNIST: two zero bytes, a type, a rank, each size as a big-endian u32, the data.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
+use ebl_files::folders::is_image;
 use ebl_files::limits;
 use ebl_files::text::{drain, read_bytes};
 use flate2::read::MultiGzDecoder;
 
 use crate::Error;
+
+/// Whether a file starts as IDX or as gzip does.
+pub(crate) fn is_idx(path: &Path) -> bool {
+    let mut start = [0; 3];
+    let is_read = path.is_file()
+        && !is_image(path)
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    is_read && matches!(start, [0, 0, 8] | [0x1f, 0x8b, _])
+}
 
 /// The sizes and the bytes of an array, gzipped or not.
 pub(crate) fn read<const RANK: usize>(

@@ -16,6 +16,8 @@ pub struct Images {
     classes: Vec<(String, Vec<usize>)>,
     unread: Unread,
     is_transposed: bool,
+    /// The indices of those that come from IDX files.
+    pub(crate) from_idx: Vec<usize>,
     /// Whether each file is a class.
     pub(crate) is_flat: bool,
 }
@@ -82,15 +84,12 @@ impl Images {
         Ok(images)
     }
 
-    /// Images, all those under folders, and those in IDX files that are named like MNIST's.
+    /// Images, all those under folders, and those in IDX files.
     /// A path that cannot be listed is reported to `failed`, and the others are still taken.
     pub fn unlabelled(paths: &[PathBuf], mut failed: impl FnMut(Error)) -> Self {
         let mut images = Self::default();
         for path in paths {
-            let name = path.to_string_lossy().to_lowercase();
-            if ["ubyte", ".idx", ".idx3", ".gz"].iter().any(|ending| name.ends_with(ending))
-                && path.is_file()
-            {
+            if idx::is_idx(path) {
                 images.add_idx(path)
             } else {
                 images
@@ -153,6 +152,7 @@ impl Images {
         let ([_, height, width], bytes) = idx::read(path, "images")?;
         ebl_image::check_pixels(path, width, height)?;
         for (index, pixels) in bytes.chunks(width as usize * height as usize).enumerate() {
+            self.from_idx.push(self.sources.len());
             let image = GrayImage::from_raw(width, height, pixels.to_vec())
                 .expect("the size was checked")
                 .into();
@@ -168,6 +168,7 @@ impl Images {
         Self {
             sources: indices.filter_map(|index| all[index].take()).collect(),
             classes: Vec::new(),
+            from_idx: Vec::new(),
             ..self
         }
     }

@@ -2,6 +2,7 @@
 
 mod class_list;
 mod corrections;
+mod cuts;
 mod cutting;
 mod dataset;
 mod error;
@@ -9,6 +10,7 @@ mod evaluation;
 mod font;
 mod idx;
 mod images;
+mod misfits;
 mod options;
 mod outliers;
 mod pages;

@@ -2,18 +2,13 @@
 
 use std::path::Path;
 
-use ebl_glyph::{Entry, Glyph, Prediction, Recogniser, SelfTrained, Trainer};
+use ebl_glyph::{Entry, Glyph, Recogniser, SelfTrained, Trainer};
 use ebl_page::Cutter;
 use ebl_progress::{Observer, Stage};
 use image::DynamicImage;
 
 use crate::transcript::{EMPTY, OUTLIER};
 use crate::{Error, Images, Warning};
-
-/// An image of fewer pixels a side holds one glyph.
-const SMALLEST_PAGE: u32 = 200;
-/// A page has at least this many glyphs, most of them under a sixth of its longer side.
-const FEWEST_GLYPHS: usize = 5;
 
 /// A page, and what was read from it.
 #[derive(Debug, Clone)]
@@ -62,13 +57,13 @@ pub fn adapt_to_pages(
 }
 
 impl ReadPage<'_> {
-    /// A line of labels for each line, with `_` for an empty cell and, if asked, `?` for an outlier.
+    /// A line of labels for each line, with `_` for an empty cell, and `?` for a foreign glyph or, if asked, any outlier.
     pub fn transcript(&self, marks_outliers: bool) -> Vec<String> {
         let line = |entries: &Vec<Entry>| {
             let labels = entries.iter().map(|entry| match &entry.prediction {
                 None => EMPTY,
                 Some(prediction) if marks_outliers && prediction.is_outlier() => OUTLIER,
-                Some(prediction) => prediction.class_name(),
+                Some(prediction) => prediction.label().unwrap_or(OUTLIER),
             });
             Vec::from_iter(labels).join(" ")
         };
@@ -83,21 +78,5 @@ impl ReadPage<'_> {
         let outliers = found.iter().filter(|prediction| prediction.is_outlier()).count();
         let warning = if found.is_empty() { Warning::NoGlyphs } else { Warning::UnfamiliarPage };
         (2 * outliers >= found.len()).then(|| warning(self.name.to_owned()))
-    }
-}
-
-impl Images {
-    /// A warning if an image that was taken for one glyph, with this answer, looks like a page of many.
-    pub fn page_warning(&self, index: usize, prediction: Option<&Prediction>) -> Option<Warning> {
-        let is_known = prediction.is_some_and(|prediction| prediction.known > Some(0.9));
-        let photo = (!is_known).then(|| self.image(index).ok())??;
-        let side = Some(photo.width().max(photo.height())).filter(|&side| side >= SMALLEST_PAGE)?;
-        let marks = Cutter::new().cut(&photo).ok()?.concat();
-        let small = marks
-            .iter()
-            .filter(|mark| 6 * mark.bounds.width.max(mark.bounds.height) < side)
-            .count();
-        (small >= FEWEST_GLYPHS.max(marks.len() / 2))
-            .then(|| Warning::LooksLikePage(self.name(index).to_owned(), marks.len()))
     }
 }

@@ -7,6 +7,7 @@ pub fn properties(recogniser: &Recogniser) -> Vec<(&'static str, String)> {
         ("method", recogniser.method().to_string()),
         ("classes", counted(recogniser.classes())),
         ("samples", recogniser.samples().to_string()),
+        ("images of samples in this file", recogniser.images_held().to_string()),
         ("prototypes", recogniser.prototypes().iter().map(Vec::len).sum::<usize>().to_string()),
         ("learnt", recogniser.choices()),
     ]

@@ -14,6 +14,9 @@ use serde::Deserialize;
 
 use crate::{Error, font, svg};
 
+/// A folder with this many drawings beyond the classes in use, and more than those, is a whole character set.
+const CHARACTER_SET: usize = 100;
+
 /// Reads the prototypes of `classes`, or of every class, from a font, a folder of fonts, or a folder that holds
 /// `<class>.svg`, `<class>.json` (hanzi-writer), `<code point>.svg` (KanjiVG), an image such as
 /// `<class>.png`, or several of these in `<class>/`.
@@ -30,8 +33,8 @@ pub fn read_prototypes(
 #[derive(Default)]
 pub(crate) struct Drawings {
     pub prototypes: BTreeMap<String, Vec<Prototype>>,
-    /// The names of the other classes that have a drawing.
-    pub unused: BTreeSet<String>,
+    /// The files and folders of the other classes that have a drawing.
+    unused: Vec<PathBuf>,
     /// Files that are named after a class, and are of no kind that is read.
     pub passed_over: Vec<PathBuf>,
 }
@@ -67,6 +70,15 @@ impl Drawings {
         unfound.map_or(Ok(drawings), |(_, error)| Err(error))
     }
 
+    /// With the other classes of its folders too, unless those are a whole character set.
+    pub(crate) fn with_the_rest(mut self) -> Result<Self, Error> {
+        let unused = std::mem::take(&mut self.unused);
+        if unused.len() < CHARACTER_SET.max(self.prototypes.len()) {
+            self.add_folder(unused, None)?;
+        }
+        Ok(self)
+    }
+
     fn add(&mut self, class: String, prototype: Prototype) {
         self.prototypes.entry(class).or_default().push(prototype);
     }
@@ -84,7 +96,7 @@ impl Drawings {
                 files.extend(read.into_iter().map(|file| (name.clone(), file)));
                 self.passed_over.extend(others);
             } else if entry.is_dir() || is_drawing(&entry) {
-                self.unused.insert(name);
+                self.unused.push(entry);
             }
         }
         let read: Vec<_> = files.par_iter().map(|(_, file)| read_drawing(file)).collect();

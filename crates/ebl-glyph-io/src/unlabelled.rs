@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ebl_files::about;
 use ebl_files::names::listed;
-use ebl_glyph::{Class, Glyph, Recogniser, SelfTrained, Trainer};
+use ebl_glyph::{Glyph, Recogniser, SelfTrained, Trainer};
 use ebl_progress::{Observer, Stage};
 use ebl_report::Page;
 use ebl_report::glyph::ReviewPage;
@@ -58,21 +58,18 @@ impl UnlabelledSet {
         Ok(unlabelled_set)
     }
 
-    pub(crate) fn train(
+    pub(crate) fn teach(
         &self,
         trainer: &Trainer,
-        classes: &[Class],
+        recogniser: Recogniser,
         observer: Observer,
-    ) -> Result<Training<'_>, ebl_glyph::Error> {
+    ) -> Result<Training<'_>, Error> {
         if self.images.is_empty() {
-            return Ok(Training {
-                recogniser: trainer.fit_with(classes, observer)?,
-                taken: Vec::new(),
-                unlabelled_set: self,
-            });
+            return Ok(Training { recogniser, taken: Vec::new(), unlabelled_set: self });
         }
+        self.images.check_upright(&recogniser, &self.images.from_idx)?;
         let SelfTrained { recogniser, taken, .. } =
-            trainer.fit_unlabelled(classes, &self.glyphs, observer)?;
+            trainer.adapt(&recogniser, &self.glyphs, observer).map_err(Error::of)?;
         Ok(Training { recogniser, taken, unlabelled_set: self })
     }
 }

@@ -14,24 +14,20 @@ pub enum Warning {
     BlankSample(PathBuf),
     #[error("no prototype for {}: learning from samples alone\n  a drawing of each class's strokes, or a font, gives fewer errors from a few samples", listed(.0))]
     NoPrototype(Vec<String>),
-    #[error("these drawings have no samples, and are left out: {}\n  to learn them too, name all the classes", listed(.0))]
+    #[error("these drawings have no samples, which this method needs, and are left out: {}", listed(.0))]
     UnusedPrototypes(Vec<String>),
     #[error(
         "the samples fit their own classes no better than chance\n  check that the labels and the drawings go with them; EMNIST's files must be transposed"
     )]
     Mismatched,
     #[error(
-        "the samples fit their own classes far better with their rows and columns swapped\n  EMNIST's files are stored so: transpose them, or stop doing so"
-    )]
-    Transposed,
-    #[error(
         "the answers are little better than chance\n  check that the labels go with the images, and that these are upright; EMNIST's files must be transposed"
     )]
     NearChance,
-    #[error("skipping classes that the model does not know: {}", listed(.0))]
+    #[error("the model does not know these classes, so they are measured as outliers and are no part of the error: {}", listed(.0))]
     UnknownClasses(Vec<String>),
-    #[error("{} looks like a page of {} glyphs, and gets one label\n  `read` reads a page", .0.display(), .1)]
-    LooksLikePage(PathBuf, usize),
+    #[error("the model does not know these classes, so their images count as wrong: {}", listed(.0))]
+    WrongClasses(Vec<String>),
     #[error("no glyph was found in {}", .0.display())]
     NoGlyphs(PathBuf),
     #[error("most of {} is like none of the model's classes\n  check that it is upright, and that its glyphs stand apart; read a form as a grid", .0.display())]
@@ -50,8 +46,8 @@ impl Advice for Warning {
     fn settings(&self) -> &'static [&'static str] {
         match self {
             Self::NoPrototype(_) => &["prototypes"],
-            Self::UnusedPrototypes(_) => &["classes"],
-            Self::Mismatched | Self::Transposed | Self::NearChance => &["transpose"],
+
+            Self::Mismatched | Self::NearChance => &["transpose"],
             Self::UnfamiliarPage(_) => &["grid"],
             Self::OneImageEach(_) => &["unlabelled"],
             _ => &[],

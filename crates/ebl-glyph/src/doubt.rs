@@ -17,7 +17,7 @@ const ODDS: f32 = 10.0;
 pub(crate) struct Support {
     /// Beyond that of the prototype's own drawing; `None` if the class has no prototype.
     pub misfit: Option<f32>,
-    /// From a verifier, if there is one.
+    /// The log-odds that it is of any class, if the model can tell.
     pub logit: Option<f32>,
 }
 

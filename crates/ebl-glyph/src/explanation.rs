@@ -1,9 +1,13 @@
 //! Why a recogniser answered as it did.
 
+use std::borrow::Cow;
+
 use ebl_hough::{Explainer, Ink, Point};
+use image::GrayImage;
 use rayon::prelude::*;
 
-use crate::frame::{SIDE, distance};
+use crate::examples::most_typical;
+use crate::frame::{Frame, SIDE, distance};
 use crate::prototypes::best_explanation;
 use crate::recogniser::Engine;
 use crate::{Glyph, Recogniser};
@@ -43,26 +47,36 @@ impl Recogniser {
     /// Explains the answer by running the model again with each part of the ink erased.
     /// Takes as long as about a hundred predictions.
     pub fn explain(&self, glyph: &Glyph) -> Explanation {
-        let glyph = &Glyph { ink: None, ..self.seen(glyph).certain() };
+        let glyph = &self.seen(glyph).certain();
         let prediction = self.predict(std::slice::from_ref(glyph)).remove(0);
         let ranking = prediction.ranking();
         let pair = [ranking[0], ranking[1]];
         let grid = || (1..SIDE).step_by(STRIDE).map(|at| at as f32);
         let places = grid().flat_map(|y| grid().map(move |x| [x, y]));
         let (places, mut copies): (Vec<_>, Vec<_>) = places
-            .map(|place| (place, occluded(glyph, place)))
+            .map(|place| (place, occluded(glyph, place, self.frame)))
             .filter(|(_, copy)| copy != glyph)
             .unzip();
         copies.push(glyph.clone());
         let (log_odds, strokes): (Vec<f32>, _) = match &self.engine {
             Engine::Auto(auto) => {
-                let subclasses =
-                    pair.map(|class| auto.best_subclass(&self.prototypes, glyph, class));
+                let subclasses = auto.best_subclasses(glyph, pair);
                 let log_odds =
                     copies.par_iter().map(|copy| auto.log_odds(&self.prototypes, copy, subclasses));
                 (
                     log_odds.collect(),
-                    subclasses.map(|subclass| auto.strokes_of(&self.prototypes, subclass)),
+                    subclasses.map(|subclass| auto.prototype_of(subclass, &self.prototypes)),
+                )
+            }
+            Engine::Cascade(cascade) => {
+                let subclasses =
+                    pair.map(|class| cascade.best_subclass(&self.prototypes, glyph, class));
+                let log_odds = copies
+                    .par_iter()
+                    .map(|copy| cascade.log_odds(&self.prototypes, copy, subclasses));
+                (
+                    log_odds.collect(),
+                    subclasses.map(|subclass| cascade.strokes_of(&self.prototypes, subclass)),
                 )
             }
             Engine::Paper(_) => {
@@ -70,7 +84,10 @@ impl Recogniser {
                     (probabilities[pair[0]] / probabilities[pair[1]]).ln() as f32
                 };
                 (
-                    self.predict(&copies).iter().map(|copy| odds(&copy.probabilities)).collect(),
+                    self.answers(&Vec::from_iter(copies.iter().map(Cow::Borrowed)))
+                        .iter()
+                        .map(|copy| odds(&copy.probabilities))
+                        .collect(),
                     [None; 2],
                 )
             }
@@ -78,8 +95,10 @@ impl Recogniser {
         let ink = Ink::with_elasticity(&glyph.image, &self.prototypes.elasticity);
         let [answer, runner_up] = [0, 1].map(|rank| {
             let (class, all) = (pair[rank], &self.prototypes.classes[pair[rank]]);
+            let traced =
+                most_typical(self.kept(class)).filter(|_| all.is_empty()).and_then(Glyph::traced);
             let found = best_explanation(
-                strokes[rank].map_or(&all[..], std::slice::from_ref),
+                strokes[rank].or(traced.as_ref()).map_or(&all[..], std::slice::from_ref),
                 Explainer::Elastic,
                 &ink,
             );
@@ -95,11 +114,14 @@ impl Recogniser {
     }
 }
 
-fn occluded(glyph: &Glyph, place: Point) -> Glyph {
-    let mut copy = glyph.clone();
-    for (x, y, pixel) in copy.image.enumerate_pixels_mut() {
-        let kept = (0.5 * (distance([x as f32, y as f32], place) - RADIUS) + 0.5).clamp(0.0, 1.0);
-        pixel[0] = (kept * f32::from(pixel[0])) as u8;
-    }
-    copy
+fn occluded(glyph: &Glyph, place: Point, frame: Frame) -> Glyph {
+    let erased = |image: &GrayImage, in_frame: &dyn Fn(Point) -> Point| {
+        GrayImage::from_fn(image.width(), image.height(), |x, y| {
+            let kept = (0.5 * (distance(in_frame([x as f32, y as f32]), place) - RADIUS) + 0.5)
+                .clamp(0.0, 1.0);
+            [(kept * f32::from(image[(x, y)][0])) as u8].into()
+        })
+    };
+    let ink = glyph.ink.as_ref().map(|ink| erased(ink, &frame.placing(ink)).into());
+    Glyph { image: erased(&glyph.image, &|point| point), ink, ..glyph.clone() }
 }

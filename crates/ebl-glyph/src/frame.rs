@@ -30,6 +30,12 @@ impl Frame {
                 .all(|value| (0.0..=1.0).contains(value))
     }
 
+    /// Where each point of some ink lies in the frame.
+    pub(crate) fn placing(self, ink: &GrayImage) -> impl Fn(Point) -> Point + use<> {
+        let placement = Placement::of(ink, self);
+        move |point| placement.forward(point)
+    }
+
     /// Ink of up to 128 pixels a side, moved into the frame.
     pub(crate) fn normalise(self, ink: &GrayImage) -> GrayImage {
         let placement = Placement::of(ink, self);

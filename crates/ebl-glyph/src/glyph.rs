@@ -24,7 +24,7 @@ pub struct Glyph {
     pub(crate) image: GrayImage,
     /// Kept only when it no longer follows from the image.
     pub(crate) smoothed: Option<Box<GrayImage>>,
-    /// The ink as it was found, for a model that has another frame than today's.
+    /// The ink as it was found, for the network and for a model that has another frame than today's.
     pub(crate) ink: Option<Arc<GrayImage>>,
     pub(crate) doubt: Option<Arc<Doubt<Self>>>,
 }
@@ -34,7 +34,7 @@ impl Glyph {
         Self { image, smoothed: None, ink: None, doubt: None }
     }
 
-    fn of_ink(ink: GrayImage) -> Self {
+    pub(crate) fn of_ink(ink: GrayImage) -> Self {
         Self {
             image: Frame::DEFAULT.normalise(&ink),
             smoothed: None,
@@ -72,18 +72,28 @@ impl Glyph {
         &self.image
     }
 
+    /// The width of its ink over the height.
+    pub fn aspect(&self) -> f32 {
+        self.ink().width() as f32 / self.ink().height().max(1) as f32
+    }
+
+    pub(crate) fn ink(&self) -> &GrayImage {
+        self.ink.as_deref().unwrap_or(&self.image)
+    }
+
     pub(crate) fn in_frame(&self, frame: Frame) -> Cow<'_, Self> {
         match &self.ink {
-            Some(ink) if frame != Frame::DEFAULT => {
-                Cow::Owned(Self::of_normalised(frame.normalise(ink)))
-            }
+            Some(ink) if frame != Frame::DEFAULT => Cow::Owned(Self {
+                ink: Some(ink.clone()),
+                ..Self::of_normalised(frame.normalise(ink))
+            }),
             _ => Cow::Borrowed(self),
         }
     }
 
     /// The middle lines of its ink, placed in the frame.
     pub(crate) fn traced(&self) -> Option<Prototype> {
-        let ink = self.ink.as_deref().unwrap_or(&self.image);
+        let ink = self.ink();
         let scale = TRACED_SIDE / ink.width().max(ink.height()) as f32;
         let [width, height] =
             [ink.width(), ink.height()].map(|side| (scale * side as f32).ceil() as u32);

@@ -19,9 +19,12 @@
 //! ```
 
 mod auto;
+mod cascade;
 mod class;
 mod doubt;
+mod edges;
 mod error;
+mod examples;
 pub mod experiment;
 mod explanation;
 mod frame;
@@ -34,6 +37,7 @@ mod prototypes;
 mod recogniser;
 mod review;
 mod saved;
+mod scores;
 mod stored;
 mod trainer;
 mod unlabelled;

@@ -8,7 +8,8 @@ use crate::{Alignment, Explainer};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// The most accurate: a shortlist by gradients, then a check of each candidate's explanation.
+    /// The most accurate: a linear classifier on a learnt embedding, and the prototypes' explanations where
+    /// it is in doubt.
     /// Each class needs samples, prototypes or both.
     #[default]
     Auto,
@@ -35,16 +36,16 @@ impl Display for Method {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Part {
-    /// Samples drawn from distorted prototypes. A class without real samples keeps them.
+    /// Samples drawn from distorted prototypes.  A class without real samples keeps them.
     RenderedSamples,
     /// Distorted copies of the real samples.
     DistortedSamples,
-    /// The gradients, moved to where the explanation says that they belong in the prototype.
-    Alignment,
-    /// More weight for the places in which a subclass differs from its rivals.
-    Emphasis,
-    /// The second stage as a whole, so that the shortlist decides.
-    Verifiers,
+    /// The network's embedding.
+    Embedding,
+    /// The directions of the edges.
+    Gradients,
+    /// The prototypes' explanations, so that the linear classifier decides alone.
+    Explanation,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -1,5 +1,13 @@
 use std::sync::Arc;
 
+/// What a method says of one glyph.
+pub(crate) struct Answer {
+    pub probabilities: Vec<f64>,
+    /// The log-odds that it is of any of the classes.
+    pub known: Option<f32>,
+    pub is_foreign: bool,
+}
+
 /// The answer for one glyph.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -11,6 +19,7 @@ pub struct Prediction {
     /// From 0 to 1, how much the glyph is like any of the classes. About a twentieth of real glyphs
     /// lie below one half. Only [`Method::Auto`](crate::Method::Auto) can tell.
     pub known: Option<f64>,
+    pub(crate) is_foreign: bool,
     pub(crate) names: Arc<[String]>,
 }
 
@@ -18,6 +27,11 @@ impl Prediction {
     /// The name of the most probable class.
     pub fn class_name(&self) -> &str {
         &self.names[self.class]
+    }
+
+    /// The same, unless the glyph is [foreign](Self::is_foreign).
+    pub fn label(&self) -> Option<&str> {
+        (!self.is_foreign).then(|| self.class_name())
     }
 
     /// The probability of that class.
@@ -43,7 +57,12 @@ impl Prediction {
 
     /// Whether the glyph seems to be of none of the classes.
     pub fn is_outlier(&self) -> bool {
-        self.known.is_some_and(|known| known < 0.5)
+        self.is_foreign || self.known.is_some_and(|known| known < 0.5)
+    }
+
+    /// Whether it is plainly of none of them, so that it should get no label. Under one real glyph in a hundred is.
+    pub fn is_foreign(&self) -> bool {
+        self.is_foreign
     }
 
     /// Whether the answer is withheld when this is the least probability that is trusted.

@@ -7,9 +7,12 @@ use image::{DynamicImage, GrayImage};
 use rayon::prelude::*;
 
 use crate::auto::Auto;
+use crate::cascade::Cascade;
 use crate::doubt::Support;
+use crate::examples::{Examples, most_typical};
 use crate::frame::{Frame, SIDE};
 use crate::paper::Paper;
+use crate::prediction::Answer;
 use crate::prototypes::{Prototypes, excess_misfit};
 use crate::{Class, Error, Glyph, Method, Prediction, Prototype};
 
@@ -22,12 +25,14 @@ pub struct Recogniser {
     pub(crate) frame: Frame,
     pub(crate) prototypes: Prototypes,
     pub(crate) engine: Engine,
+    pub(crate) examples: Examples,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Engine {
-    Auto(Auto),
-    Paper(Paper),
+    Auto(Box<Auto>),
+    Cascade(Box<Cascade>),
+    Paper(Box<Paper>),
 }
 
 impl Recogniser {
@@ -45,34 +50,36 @@ impl Recogniser {
         let (glyph, Prototypes { classes, elasticity }) =
             (glyph.in_frame(self.frame), &self.prototypes);
         let verified = match &self.engine {
-            Engine::Auto(auto) => auto.best_logit(&self.prototypes, &glyph),
-            Engine::Paper(_) => None,
+            Engine::Cascade(cascade) => cascade
+                .best_logit(&self.prototypes, &glyph)
+                .map(|(class, logit)| (class, Some(logit))),
+            _ => None,
         };
-        let likeliest = || arg_max(&self.answers(std::slice::from_ref(&glyph))[0].0);
-        let (class, logit) =
-            (verified.map_or_else(likeliest, |best| best.0), verified.map(|best| best.1));
+        let (class, logit) = verified.unwrap_or_else(|| {
+            let answer = self.answers(std::slice::from_ref(&glyph)).remove(0);
+            (arg_max(&answer.probabilities), answer.known)
+        });
         Support { misfit: excess_misfit(&classes[class], &glyph.image, elasticity), logit }
     }
 
-    /// For each glyph, each class's probability, and the log-odds that it is of any of them.
-    fn answers(&self, glyphs: &[Cow<Glyph>]) -> Vec<(Vec<f64>, Option<f32>)> {
+    pub(crate) fn answers(&self, glyphs: &[Cow<Glyph>]) -> Vec<Answer> {
         match &self.engine {
-            Engine::Auto(auto) => auto
-                .answers(&self.prototypes, glyphs)
+            Engine::Auto(auto) => auto.answers(&self.prototypes, glyphs),
+            Engine::Cascade(cascade) => cascade.answers(&self.prototypes, glyphs),
+            Engine::Paper(paper) => paper
+                .probabilities(glyphs)
                 .into_iter()
-                .map(|(all, odds)| (all, Some(odds)))
+                .map(|probabilities| Answer { probabilities, known: None, is_foreign: false })
                 .collect(),
-            Engine::Paper(paper) => {
-                paper.probabilities(glyphs).into_iter().map(|all| (all, None)).collect()
-            }
         }
     }
 
     /// Classifies each glyph, on rayon's current thread pool.
     pub fn predict(&self, glyphs: &[Glyph]) -> Vec<Prediction> {
         let glyphs: Vec<_> = glyphs.par_iter().map(|glyph| self.seen(glyph)).collect();
-        let prediction = |(probabilities, odds): (Vec<f64>, Option<f32>)| Prediction {
-            known: odds.map(|odds| 1.0 / (1.0 + f64::from(-odds).exp())),
+        let prediction = |Answer { probabilities, known, is_foreign }| Prediction {
+            is_foreign,
+            known: known.map(|odds| 1.0 / (1.0 + f64::from(-odds).exp())),
             class: arg_max(&probabilities),
             probabilities,
             names: self.names.clone(),
@@ -123,19 +130,34 @@ impl Recogniser {
 
     /// What a class looks like, as a [`Glyph::image`]: one of its samples, or else its drawing.
     pub fn example(&self, class: usize) -> Option<GrayImage> {
-        let sample = match &self.engine {
-            Engine::Auto(auto) => most_typical(auto.samples(class)),
-            Engine::Paper(_) => None,
-        };
+        let sample = most_typical(self.kept(class));
         let drawing =
             || Some(draw(self.prototypes.classes.get(class)?.first()?.strokes(), SIDE as u32, 2.5));
         sample.map(|glyph| glyph.image.clone()).or_else(drawing)
     }
 
+    /// The latest samples of a class.
+    pub(crate) fn kept(&self, class: usize) -> &[Glyph] {
+        let classes = match &self.engine {
+            Engine::Cascade(cascade) => cascade.samples.as_deref().unwrap_or_default(),
+            _ => &self.examples.0,
+        };
+        classes.get(class).map_or(&[], Vec::as_slice)
+    }
+
+    /// How many images of samples the model's own file holds. The default method of this release holds none.
+    pub fn images_held(&self) -> usize {
+        match &self.engine {
+            Engine::Auto(_) => 0,
+            Engine::Cascade(cascade) => cascade.samples.iter().flatten().map(Vec::len).sum(),
+            Engine::Paper(paper) => paper.images(),
+        }
+    }
+
     /// The Q that cross-validation chose, or its median over the pairs of classes; 0 but for EA-SVM.
     pub fn confidence(&self) -> f64 {
         match &self.engine {
-            Engine::Auto(_) => 0.0,
+            Engine::Auto(_) | Engine::Cascade(_) => 0.0,
             Engine::Paper(paper) => paper.median(ebl_svm::Model::confidence),
         }
     }
@@ -144,15 +166,8 @@ impl Recogniser {
     pub fn choices(&self) -> String {
         match &self.engine {
             Engine::Auto(auto) => auto.choices(),
+            Engine::Cascade(cascade) => cascade.choices(),
             Engine::Paper(paper) => paper.choices(),
         }
     }
-}
-
-/// The glyph whose pixels are nearest to all the others'.
-fn most_typical(glyphs: &[Glyph]) -> Option<&Glyph> {
-    let distance = |a: &Glyph, b: &Glyph| -> u32 {
-        a.image.iter().zip(b.image.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
-    };
-    glyphs.iter().min_by_key(|glyph| glyphs.iter().map(|other| distance(glyph, other)).sum::<u32>())
 }

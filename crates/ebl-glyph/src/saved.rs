@@ -6,17 +6,20 @@ use ebl_hough::Elasticity;
 use ebl_model::{Error, Persist, Reader, Writer};
 
 use crate::auto::Auto;
+use crate::cascade::Cascade;
+use crate::examples::Examples;
 use crate::frame::Frame;
 use crate::paper::Paper;
 use crate::prototypes::Prototypes;
 use crate::recogniser::Engine;
-use crate::stored::{read_strokes, write_strokes};
+use crate::stored::{read_images, read_strokes, write_images, write_strokes};
 use crate::{Method, Recogniser};
 
 /// Ink by Otsu's threshold, shrunk to 96 pixels, and normalised by its moments to 40.
 const FRAME: &str = "otsu-96-moments-40";
 /// Four rounds of matching by Sinkhorn's scaling.
 const MATCHING: &str = "sinkhorn-4";
+const EMBEDDED: &str = "embedding-discriminant";
 const CASCADE: &str = "cascade";
 /// The cascade, with a template of 16 × 16 cells for each subclass.
 const MATCHED: &str = "cascade-templates-16";
@@ -29,7 +32,7 @@ const METHODS: [(&str, Method); 4] = [
 ];
 
 impl Recogniser {
-    /// The bytes of the model's file.
+    /// The bytes of the model's file, without the samples that it shows as [examples](Self::example).
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         ebl_model::to_bytes(self)
     }
@@ -52,8 +55,12 @@ impl Persist for Recogniser {
         write_prototypes(&self.prototypes, writer);
         match &self.engine {
             Engine::Auto(auto) => {
-                writer.value("algorithm", if auto.has_templates() { MATCHED } else { CASCADE });
+                writer.value("algorithm", EMBEDDED);
                 auto.write(writer);
+            }
+            Engine::Cascade(cascade) => {
+                writer.value("algorithm", if cascade.has_templates() { MATCHED } else { CASCADE });
+                cascade.write(writer);
             }
             Engine::Paper(paper) => {
                 writer.value("algorithm", PAIRWISE);
@@ -73,13 +80,40 @@ impl Persist for Recogniser {
         reader.check("frame", frame.is_sound())?;
         let prototypes = read_prototypes(reader)?;
         reader.check("prototypes.counts", prototypes.classes.len() == names.len())?;
-        let algorithms = [(CASCADE, Some(false)), (MATCHED, Some(true)), (PAIRWISE, None)];
-        let engine = match reader.choice("algorithm", &algorithms)? {
-            Some(has_templates) => Engine::Auto(Auto::read(reader, &prototypes, has_templates)?),
-            None => Engine::Paper(Paper::read(reader, names.len())?),
+        let engine = match reader
+            .choice("algorithm", &[EMBEDDED, CASCADE, MATCHED, PAIRWISE].map(|name| (name, name)))?
+        {
+            EMBEDDED => Engine::Auto(Auto::read(reader, &prototypes)?.into()),
+            PAIRWISE => Engine::Paper(Paper::read(reader, names.len())?.into()),
+            cascade => {
+                Engine::Cascade(Cascade::read(reader, &prototypes, cascade == MATCHED)?.into())
+            }
         };
         let (method, samples) = (reader.choice("method", &METHODS)?, reader.value("samples")?);
-        Ok(Self { method, names: names.into(), samples, frame, prototypes, engine })
+        Ok(Self {
+            method,
+            names: names.into(),
+            samples,
+            frame,
+            prototypes,
+            engine,
+            examples: Examples::default(),
+        })
+    }
+
+    fn write_samples(&self, writer: &mut Writer) {
+        if self.examples.0.iter().any(|samples| !samples.is_empty()) {
+            write_images(
+                &Vec::from_iter((0..self.names.len()).map(|class| self.kept(class).to_vec())),
+                "samples",
+                writer,
+            );
+        }
+    }
+
+    fn read_samples(&mut self, reader: &Reader) -> Result<(), Error> {
+        read_images(reader, "samples", self.names.len())
+            .map(|samples| self.examples = Examples(samples))
     }
 }
 

@@ -2,6 +2,10 @@
 
 use ebl_hough::{Elasticity, Prototype};
 use ebl_model::{Error, Reader, Writer};
+use image::GrayImage;
+
+use crate::Glyph;
+use crate::frame::SIDE;
 
 /// Below this size, no score overflows.
 const MAX_WEIGHT: f32 = 1e9;
@@ -36,4 +40,30 @@ pub(crate) fn read_strokes(
     let prototypes =
         reader.groups("strokes", strokes)?.into_iter().map(prototype).collect::<Result<_, _>>()?;
     reader.groups("counts", prototypes)
+}
+
+/// The normalised images of each class's samples.
+pub(crate) fn write_images(classes: &[Vec<Glyph>], name: &str, writer: &mut Writer) {
+    writer.lists(
+        name,
+        classes.iter().map(|samples| {
+            Vec::from_iter(samples.iter().flat_map(|glyph| glyph.image.iter().copied()))
+        }),
+    );
+}
+
+pub(crate) fn read_images(
+    reader: &Reader,
+    name: &str,
+    classes: usize,
+) -> Result<Vec<Vec<Glyph>>, Error> {
+    let pixels = reader.lists::<u8>(name)?;
+    reader.check(
+        name,
+        pixels.len() == classes && pixels.iter().all(|all| all.len() % (SIDE * SIDE) == 0),
+    )?;
+    let glyph = |pixels: &[u8]| {
+        GrayImage::from_raw(SIDE as u32, SIDE as u32, pixels.to_vec()).map(Glyph::of_normalised)
+    };
+    Ok(pixels.iter().map(|all| all.chunks(SIDE * SIDE).filter_map(glyph).collect()).collect())
 }

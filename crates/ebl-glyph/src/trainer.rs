@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::auto::Auto;
 use crate::doubt::Support;
+use crate::examples::Examples;
 use crate::frame::{self, Frame};
 use crate::paper::Paper;
 use crate::plan::Plan;
@@ -25,6 +26,11 @@ impl Trainer {
     /// The method.
     pub fn method(self, method: Method) -> Self {
         Self(Plan { method, ..self.0 })
+    }
+
+    /// The method that it trains by.
+    pub fn chosen_method(&self) -> Method {
+        self.0.method
     }
 
     /// The seed of the distortions and of the folds.
@@ -49,22 +55,12 @@ impl Trainer {
 
     /// Trains under an observer, which may cancel.
     pub fn fit_with(&self, classes: &[Class], observer: Observer) -> Result<Recogniser, Error> {
-        self.trained(classes, false, observer)
-    }
-
-    /// Only the default method has a rough form.
-    pub(crate) fn trained(
-        &self,
-        classes: &[Class],
-        is_rough: bool,
-        observer: Observer,
-    ) -> Result<Recogniser, Error> {
         self.check(classes)?;
+        if self.0.method == Method::Auto {
+            return self.update(&self.untaught(), classes, &[], observer);
+        }
         let classes: Vec<_> = classes.par_iter().map(placed).collect::<Result<_, Error>>()?;
-        let engine = match self.0.method {
-            Method::Auto => Engine::Auto(Auto::fit(&self.0, &classes, &[], is_rough, observer)?),
-            _ => Engine::Paper(Paper::fit(&self.0, &classes, observer)?),
-        };
+        let engine = Engine::Paper(Paper::fit(&self.0, &classes, observer)?.into());
         let samples = classes.iter().map(|class| class.samples.len() as u64).sum();
         let (names, prototypes): (Vec<_>, _) =
             classes.into_iter().map(|class| (class.name, class.prototypes)).unzip();
@@ -75,7 +71,21 @@ impl Trainer {
             frame: Frame::DEFAULT,
             prototypes: Prototypes { classes: prototypes, elasticity: Default::default() },
             engine,
+            examples: Examples::default(),
         })
+    }
+
+    /// A model of the default method that has no class yet.
+    pub(crate) fn untaught(&self) -> Recogniser {
+        Recogniser {
+            method: Method::Auto,
+            names: [].into(),
+            samples: 0,
+            frame: Frame::DEFAULT,
+            prototypes: Prototypes { classes: Vec::new(), elasticity: Default::default() },
+            engine: Engine::Auto(Auto::new(&self.0).into()),
+            examples: Examples::default(),
+        }
     }
 
     fn check(&self, classes: &[Class]) -> Result<(), Error> {

@@ -3,9 +3,8 @@
 use ebl_progress::Observer;
 use rayon::prelude::*;
 
-use crate::auto::{Auto, MAX_UNLABELLED, Round, self_trained};
+use crate::auto::MAX_UNLABELLED;
 use crate::recogniser::Engine;
-use crate::trainer::placed;
 use crate::{Class, Error, Glyph, Method, Recogniser, Trainer};
 
 /// A model that has learnt from unlabelled glyphs, and what it took them for.
@@ -33,12 +32,7 @@ impl Trainer {
         if self.0.method != Method::Auto {
             return Err(Error::NeedsAuto(self.0.method));
         }
-        let first = self.trained(classes, !unlabelled.is_empty(), observer)?;
-        let classes: Vec<_> = classes.par_iter().map(placed).collect::<Result<_, Error>>()?;
-        let refit = |_: &Auto, taken: &[Vec<Glyph>], is_rough| {
-            Auto::fit(&self.0, &classes, taken, is_rough, observer)
-        };
-        first.self_trained(unlabelled, Round::TRAINING, refit, observer)
+        self.adapt(&self.fit_with(classes, observer)?, unlabelled, observer)
     }
 
     /// The same for a trained model, which is [updated](Self::update) with the glyphs of which it
@@ -49,38 +43,22 @@ impl Trainer {
         unlabelled: &[Glyph],
         observer: Observer,
     ) -> Result<SelfTrained, Error> {
-        let refit = |first: &Auto, taken: &[Vec<Glyph>], _| {
-            first.updated(&self.0, &model.prototypes, taken, &[], observer)
-        };
-        model.self_trained(unlabelled, Round::ADAPTING, refit, observer)
-    }
-}
-
-impl Recogniser {
-    fn self_trained(
-        &self,
-        unlabelled_set: &[Glyph],
-        rounds: &[Round],
-        refit: impl Fn(&Auto, &[Vec<Glyph>], bool) -> Result<Auto, Error>,
-        observer: Observer,
-    ) -> Result<SelfTrained, Error> {
-        let Engine::Auto(first) = &self.engine else {
-            return Err(Error::NeedsAuto(self.method));
-        };
-        if unlabelled_set.is_empty() {
+        let mut model = self.renewed(model, observer)?.into_owned();
+        let Engine::Auto(first) = &model.engine else { return Err(Error::NeedsAuto(model.method)) };
+        if unlabelled.is_empty() {
             return Ok(SelfTrained {
-                recogniser: self.clone(),
-                taken: vec![Vec::new(); self.names.len()],
+                taken: vec![Vec::new(); model.names.len()],
+                recogniser: model,
             });
         }
-        let unlabelled_set: Vec<_> =
-            unlabelled_set.par_iter().map(|glyph| self.seen(glyph).certain()).collect();
-        let refit = |taken: &[Vec<Glyph>], is_rough| refit(first, taken, is_rough);
-        let (auto, taken) =
-            self_trained(first, &self.prototypes, (&unlabelled_set, rounds), refit, observer)?;
-        let (names, prototypes) = (self.names.clone(), self.prototypes.clone());
+        let glyphs: Vec<_> =
+            unlabelled.par_iter().map(|glyph| model.seen(glyph).certain()).collect();
+        let (auto, taken) = first.self_trained(&glyphs, &model.prototypes, &self.0, observer)?;
+        for (class, taken) in taken.iter().enumerate() {
+            taken.iter().take(1).for_each(|&index| model.examples.add(class, &glyphs[index]));
+        }
         Ok(SelfTrained {
-            recogniser: Self { engine: Engine::Auto(auto), names, prototypes, ..*self },
+            recogniser: Recogniser { engine: Engine::Auto(auto.into()), ..model },
             taken,
         })
     }

@@ -1,17 +1,23 @@
 //! More for a trained model to learn.
 
-use ebl_progress::Observer;
+use std::borrow::Cow;
+use std::collections::HashMap;
 
+use ebl_progress::Observer;
+use rayon::prelude::*;
+
+use crate::auto::Lesson;
 use crate::recogniser::Engine;
 use crate::trainer::placed;
-use crate::{Class, Error, Glyph, Recogniser, Trainer};
+use crate::{Class, Error, Glyph, Part, Recogniser, Trainer};
 
 impl Trainer {
-    /// A model that also knows these samples, prototypes and classes, and that `outliers` are of no
-    /// class. Only what they touch is refitted. A class may be named more than once, and a prototype
-    /// or a sample that the model still holds is passed over.
+    /// A model that also knows these samples, prototypes and classes, and that `outliers` are of no class. It
+    /// is the one that training on everything at once would give. A class may be named more than once, and a
+    /// prototype or a sample that the model has learnt already is passed over.
     ///
-    /// The model must be of [`Method::Auto`](crate::Method::Auto).
+    /// The model must be of [`Method::Auto`](crate::Method::Auto). One from an earlier release is first trained
+    /// again, from its prototypes and the samples that it kept.
     pub fn update(
         &self,
         model: &Recogniser,
@@ -19,44 +25,76 @@ impl Trainer {
         outliers: &[Glyph],
         observer: Observer,
     ) -> Result<Recogniser, Error> {
-        let Engine::Auto(auto) = &model.engine else {
+        let mut model = self.renewed(model, observer)?.into_owned();
+        let Engine::Auto(auto) = model.engine else {
             return Err(Error::NotUpdatable(model.method));
         };
-        let (mut names, mut prototypes) = (model.names.to_vec(), model.prototypes.clone());
-        let mut added = vec![Vec::new(); names.len()];
-        for class in classes {
-            let Class { name, samples, prototypes: drawings } = placed(class)?;
-            let index = names.iter().position(|known| *known == name).unwrap_or(names.len());
-            if index == names.len() {
-                if samples.is_empty() && drawings.is_empty() {
-                    return Err(Error::EmptyClass(name));
+        let settled: Vec<_> = classes.par_iter().map(placed).collect::<Result<_, _>>()?;
+        let (mut names, mut drawings, mut samples) = (model.names.to_vec(), Vec::new(), Vec::new());
+        let mut places = HashMap::<_, _>::from_iter(model.names.iter().zip(0..));
+        for (given, Class { name, samples: own, prototypes }) in classes.iter().zip(&settled) {
+            let class = *places.entry(name).or_insert(names.len());
+            if class == names.len() {
+                if own.is_empty() && prototypes.is_empty() {
+                    return Err(Error::EmptyClass(name.clone()));
                 }
-                names.push(name);
-                prototypes.classes.push(Vec::new());
-                added.push(Vec::new());
+                names.push(name.clone());
+                model.prototypes.classes.push(Vec::new());
             }
-            for drawing in drawings {
-                if !prototypes.classes[index].contains(&drawing) {
-                    prototypes.classes[index].push(drawing);
+            let known = &mut model.prototypes.classes[class];
+            for (drawn, placed) in given.prototypes.iter().zip(prototypes) {
+                if !known.contains(placed) && (self.0.uses(Part::RenderedSamples) || own.is_empty())
+                {
+                    drawings.push(Lesson::Prototype(class, known.len(), drawn));
+                    known.push(placed.clone());
                 }
             }
-            let samples = samples.iter().map(|glyph| glyph.in_frame(model.frame).into_owned());
-            added[index].extend(samples.filter(|glyph| !auto.samples(index).contains(glyph)));
+            samples.extend(
+                own.iter()
+                    .map(|glyph| (class, glyph.in_frame(model.frame)))
+                    .filter(|(class, glyph)| !auto.has_learnt(*class, glyph)),
+            );
         }
-        let outliers =
-            Vec::from_iter(outliers.iter().map(|glyph| glyph.in_frame(model.frame).into_owned()));
+        samples.iter().for_each(|(class, glyph)| model.examples.add(*class, glyph));
+        let outliers = Vec::from_iter(outliers.iter().map(|glyph| glyph.in_frame(model.frame)));
+        let written = samples.iter().map(|(class, glyph)| Lesson::Sample(*class, glyph));
+        let lessons = Vec::from_iter(
+            drawings
+                .into_iter()
+                .chain(written)
+                .chain(outliers.iter().map(|glyph| Lesson::Outlier(glyph))),
+        );
+        let engine =
+            Engine::Auto(auto.taught(&lessons, &model.prototypes, &self.0, observer)?.into());
         Ok(Recogniser {
-            engine: Engine::Auto(auto.updated(
-                &self.0,
-                &prototypes,
-                &added,
-                &outliers,
-                observer,
-            )?),
-            samples: model.samples + added.iter().map(|samples| samples.len() as u64).sum::<u64>(),
+            engine,
+            samples: model.samples + samples.len() as u64,
             names: names.into(),
-            prototypes,
-            ..*model
+            ..model
         })
+    }
+
+    /// The model, trained again if it is the default of an earlier release.
+    pub(crate) fn renewed<'a>(
+        &self,
+        model: &'a Recogniser,
+        observer: Observer,
+    ) -> Result<Cow<'a, Recogniser>, Error> {
+        let Engine::Cascade(cascade) = &model.engine else { return Ok(Cow::Borrowed(model)) };
+        if cascade.samples.is_none() && model.samples > 0 {
+            return Err(Error::NoMemory);
+        }
+        let class = |(class, name): (usize, &String)| {
+            Class::new(name)
+                .with_samples(model.kept(class).to_vec())
+                .with_prototypes(model.prototypes.classes[class].clone())
+        };
+        let renewed = self.update(
+            &self.untaught(),
+            &Vec::from_iter(model.names.iter().enumerate().map(class)),
+            &[],
+            observer,
+        )?;
+        Ok(Cow::Owned(Recogniser { samples: model.samples, ..renewed }))
     }
 }

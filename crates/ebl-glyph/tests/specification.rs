@@ -2,7 +2,7 @@
 
 mod letters;
 
-use ebl_glyph::{Alignment, Error, Explainer, Method, Recogniser, Trainer};
+use ebl_glyph::{Alignment, Class, Error, Explainer, Glyph, Method, Recogniser, Trainer};
 use letters::{classes, mistakes, written};
 
 const METHODS: [Method; 4] = [Method::Auto, Method::Svm, Method::FeatureKernel, Method::EaSvm];
@@ -91,4 +91,14 @@ fn what_cannot_be_learnt_from_is_an_error() {
         error(Method::EaSvm, &[(1, true), (1, false)]),
         Error::NoPrototype(Method::EaSvm, "F".into())
     );
+}
+
+#[test]
+fn a_dot_is_a_class() {
+    let disc = ebl_hough::draw(&[vec![[30.0, 30.0]]], 60, 24.0).into();
+    let mut all = classes(&[(0, true); 2]);
+    all.push(Class::new(".").with_prototypes([ebl_glyph::trace(&disc).unwrap()]));
+    let (recogniser, dot) = (Trainer::new().fit(&all).unwrap(), Glyph::new(&disc).unwrap());
+    assert_eq!(recogniser.predict(std::slice::from_ref(&dot))[0].label(), Some("."));
+    assert!(recogniser.explain(&dot).answer.class == 2);
 }

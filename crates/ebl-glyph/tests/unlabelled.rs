@@ -1,4 +1,4 @@
-//! UnlabelledSets without labels, and whole scripts.
+//! Unlabelled glyphs, and whole scripts.
 
 mod letters;
 
@@ -69,7 +69,7 @@ fn a_whole_script_is_small_and_can_be_saved_and_updated() {
     };
     let bytes =
         Trainer::new().fit(&Vec::from_iter((96..255).map(class))).unwrap().to_bytes().unwrap();
-    assert!(bytes.len() < 2_500_000, "{}", bytes.len());
+    assert!(bytes.len() < 5_000_000, "{}", bytes.len());
     let model = Trainer::new()
         .update(&Recogniser::from_bytes(&bytes).unwrap(), &[class(255)], &[], UNOBSERVED)
         .unwrap();

@@ -15,7 +15,7 @@ fn outliers(model: &Recogniser, class: usize) -> usize {
 }
 
 #[test]
-fn a_outlier_is_known_once_its_class_is_added_to_a_saved_model() {
+fn an_outlier_is_known_once_its_class_is_added_to_a_saved_model() {
     let mut all = classes(&[(9, true); 4]);
     all.remove(2);
     let old = Trainer::new().fit(&all[..2]).unwrap();
@@ -60,6 +60,33 @@ fn what_is_marked_as_no_glyph_becomes_less_known() {
         known(&new),
         known(&old)
     );
+}
+
+#[test]
+fn an_update_gives_the_answers_of_training_afresh() {
+    let all = classes(&[(6, true), (6, false), (6, true)]);
+    let parts = |range: std::ops::Range<usize>| {
+        let part = |class: &Class| {
+            Class::new(class.name())
+                .with_samples(class.samples()[range.clone()].to_vec())
+                .with_prototypes(class.prototypes().to_vec())
+        };
+        Vec::from_iter(all.iter().map(part))
+    };
+    let old = Trainer::new().fit(&parts(0..2)[..2]).unwrap();
+    let updated =
+        update(&Recogniser::from_bytes(&old.to_bytes().unwrap()).unwrap(), &parts(0..6), &[])
+            .unwrap();
+    let glyphs = Vec::from_iter((0..4).flat_map(|class| written(class, 1, 5)));
+    for (updated, afresh) in
+        updated.predict(&glyphs).iter().zip(Trainer::new().fit(&all).unwrap().predict(&glyphs))
+    {
+        assert!(
+            (updated.probability() - afresh.probability()).abs() < 0.01
+                && updated.class == afresh.class
+        );
+        assert!((updated.known.unwrap() - afresh.known.unwrap()).abs() < 1e-3);
+    }
 }
 
 #[test]

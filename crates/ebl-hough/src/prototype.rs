@@ -46,9 +46,8 @@ impl Prototype {
         let first = *strokes.iter().flatten().next().ok_or(Error::Empty)?;
         let extent =
             strokes.iter().flatten().map(|&point| distance(point, first)).fold(0.0, f32::max);
-        if extent < 1e-9 {
-            return Err(Error::Empty);
-        }
+        // A dot has no size of its own.
+        let extent = if extent < 1e-9 { 1.0 } else { extent };
         let total: f32 = strokes.iter().map(|stroke| length(stroke)).sum();
         let spaced = |spacing: f32| {
             strokes

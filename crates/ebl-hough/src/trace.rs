@@ -10,14 +10,20 @@ use crate::{Error, Point, Prototype};
 const MEMORY: usize = 6;
 /// The longest arm of a serif, as a share of the height. Those of a T are longer.
 const SERIF: f32 = 0.34;
+/// Ink is a dot if its middle line is shorter than this share of the side of a square of its area.
+const DOT: f32 = 0.5;
 
 impl Prototype {
     /// Thins the ink of a clean image and follows its lines, straight on where they meet.
-    /// A filled shape becomes the lines along its middle.
+    /// A filled shape becomes the lines along its middle, or a dot.
     pub fn trace(image: &GrayImage) -> Result<Self, Error> {
         let mut skeleton = Skeleton::of(image);
         prune(&mut skeleton);
-        Self::along(skeleton)
+        let traced = Self::along(skeleton)?;
+        let (points, ink) =
+            (traced.strokes().concat(), image.iter().filter(|&&level| level > 127).count() as f32);
+        let is_dot = points.iter().all(|&point| distance(point, points[0]) < DOT * ink.sqrt());
+        if is_dot { Self::new([vec![points[0]]]) } else { Ok(traced) }
     }
 
     /// As [`trace`](Self::trace), without what print adds and a hand leaves out: the short bars in

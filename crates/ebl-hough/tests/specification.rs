@@ -126,7 +126,7 @@ fn a_blank_image_has_every_stroke_missing() {
 
 #[test]
 fn bad_drawings_are_errors() {
-    assert_eq!(Prototype::new([vec![[1.0, 1.0]]]), Err(Error::Empty));
+    assert_eq!(Prototype::new([vec![]]), Err(Error::Empty));
     assert_eq!(Prototype::new([vec![[0.0, 0.0], [f32::NAN, 1.0]]]), Err(Error::Coordinate));
     assert_eq!(Prototype::new(vec![STROKES[0].to_vec(); 201]), Err(Error::TooManyStrokes(201)));
 }

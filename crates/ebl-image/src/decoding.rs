@@ -7,6 +7,7 @@ use ebl_files::text::read_bytes;
 use ebl_files::{Error, limits};
 use image::codecs::gif::GifDecoder;
 use image::codecs::webp::WebPDecoder;
+use image::metadata::Orientation;
 use image::{
     AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits,
 };
@@ -61,10 +62,32 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<DynamicImage, Error> {
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
     check_pixels(path, width, height)?;
-    let orientation = decoder.orientation().map_err(unreadable)?;
+    let exif = decoder.exif_metadata().ok().flatten();
+    let orientation = match exif.as_deref().or(png_exif(bytes)).and_then(orientation_in) {
+        Some(orientation) => orientation,
+        None => decoder.orientation().map_err(unreadable)?,
+    };
     let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     image.apply_orientation(orientation);
     Ok(image)
+}
+
+/// A PNG's EXIF data, which may come after its pixels, where decoders do not look.
+pub(crate) fn png_exif(bytes: &[u8]) -> Option<&[u8]> {
+    let mut rest = bytes.strip_prefix(b"\x89PNG\r\n\x1a\n")?;
+    loop {
+        let length = u32::from_be_bytes(*rest.first_chunk()?) as usize;
+        let (chunk, after) = rest.split_at_checked(length.checked_add(12)?)?;
+        if &chunk[4..8] == b"eXIf" {
+            return Some(&chunk[8..8 + length]);
+        }
+        rest = after;
+    }
+}
+
+/// Some programs put JPEG's prefix before the data in other formats too.
+pub(crate) fn orientation_in(exif: &[u8]) -> Option<Orientation> {
+    Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(exif))
 }
 
 /// Whether a GIF or a WebP file has a second frame.
@@ -114,4 +137,28 @@ pub fn png_of(path: &Path, image: &DynamicImage) -> Result<Vec<u8>, Error> {
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, ImageFormat::Png).map_err(|error| Error::invalid(path, error))?;
     Ok(bytes.into_inner())
+}
+
+#[cfg(test)]
+mod tests {
+    use image::{ExtendedColorType, ImageEncoder};
+
+    use super::*;
+
+    const QUARTER_TURN: &[u8] = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+
+    #[test]
+    fn exif_is_obeyed_after_a_png_s_pixels_and_with_a_prefix_in_webp() {
+        let (path, mut png, mut webp) = (Path::new(""), Vec::new(), Vec::new());
+        let mut encoder = png::Encoder::new(&mut png, 1, 3).write_header().unwrap();
+        encoder.write_image_data(&[1, 2, 3]).unwrap();
+        encoder.write_chunk(png::chunk::eXIf, QUARTER_TURN).unwrap();
+        drop(encoder);
+        let mut encoder = image::codecs::webp::WebPEncoder::new_lossless(&mut webp);
+        encoder.set_exif_metadata([b"Exif\0\0", QUARTER_TURN].concat()).unwrap();
+        encoder.write_image(&[1, 2, 3], 1, 3, ExtendedColorType::L8).unwrap();
+        for bytes in [png, webp] {
+            assert_eq!(decode(path, &bytes).unwrap().into_luma8().into_raw(), [3, 2, 1]);
+        }
+    }
 }

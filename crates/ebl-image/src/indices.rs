@@ -8,6 +8,7 @@ use image::{DynamicImage, ImageBuffer, Luma};
 use png::ColorType;
 
 use crate::check_pixels;
+use crate::decoding::{orientation_in, png_exif};
 
 type Indices = ImageBuffer<Luma<u16>, Vec<u16>>;
 
@@ -16,7 +17,7 @@ pub fn read_indices(path: &Path) -> Result<Option<Indices>, Error> {
     let unreadable =
         |error| Error::invalid(path, format!("the mask cannot be read as PNG: {error}"));
     let bytes = read_bytes(path, limits::DATA_BYTES)?;
-    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().map_err(unreadable)?;
+    let mut reader = png::Decoder::new(Cursor::new(&bytes)).read_info().map_err(unreadable)?;
     let (width, height) = reader.info().size();
     check_pixels(path, width, height)?;
     if !matches!(reader.info().color_type, ColorType::Grayscale | ColorType::Indexed) {
@@ -34,7 +35,7 @@ pub fn read_indices(path: &Path) -> Result<Option<Indices>, Error> {
                 _ => (samples[at] << (bit % 8) >> (8 - bits)).into(),
             }])
         }));
-    let orientation = reader.info().exif_metadata.as_deref().and_then(Orientation::from_exif_chunk);
+    let orientation = png_exif(&bytes).and_then(orientation_in);
     image.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
     Ok(Some(image.into_luma16()))
 }

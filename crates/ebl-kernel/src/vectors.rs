@@ -33,8 +33,8 @@ impl Row {
         Ok(Self::of_valid(entries))
     }
 
-    /// As [`sparse`](Self::sparse), from double precision. Kernels see the rounded values, and
-    /// whoever centres the features first can have the [`precise_entries`](Self::precise_entries).
+    /// As [`sparse`](Self::sparse), from double precision. A [block](crate::Kernel::block) sees the rounded values, a single [value](crate::Kernel::value) all
+    /// the digits, and whoever centres the features first can have the [`precise_entries`](Self::precise_entries).
     pub fn precise(entries: &[(u32, f64)]) -> Result<Self, Error> {
         let row = Self::sparse(entries.iter().map(|&(index, value)| (index, value as f32)))?;
         let values = || entries.iter().map(|entry| entry.1).filter(|&value| value as f32 != 0.0);
@@ -90,19 +90,16 @@ impl Row {
         })
     }
 
-    /// Σ f(xᵢ, x′ᵢ) over the features that either vector has.
+    /// Σ f(xᵢ, x′ᵢ) over the features that either vector has, with all the digits that they were given.
     pub(crate) fn merge(&self, other: &Self, f: impl Fn(f64, f64) -> f64) -> f64 {
-        let (mut rest, mut sum) = (other.entries.iter().peekable(), 0.0);
-        for &(index, value) in &self.entries {
+        let (mut rest, mut sum) = (other.precise_entries().peekable(), 0.0);
+        for (index, value) in self.precise_entries() {
             while let Some(alone) = rest.next_if(|entry| entry.0 < index) {
-                sum += f(0.0, alone.1.into());
+                sum += f(0.0, alone.1);
             }
-            sum += f(
-                value.into(),
-                rest.next_if(|entry| entry.0 == index).map_or(0.0, |entry| entry.1.into()),
-            );
+            sum += f(value, rest.next_if(|entry| entry.0 == index).map_or(0.0, |entry| entry.1));
         }
-        sum + rest.map(|alone| f(0.0, alone.1.into())).sum::<f64>()
+        sum + rest.map(|alone| f(0.0, alone.1)).sum::<f64>()
     }
 
     pub(crate) fn width(&self) -> usize {

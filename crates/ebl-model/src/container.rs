@@ -1,6 +1,9 @@
 use crate::reader::Entries;
 use crate::{Error, Reader, Writer, format1, header};
 
+/// The kind of a file of samples.
+pub const SAMPLES: &str = "samples";
+
 /// A model that is saved as named metadata and named arrays.
 pub trait Persist: Sized {
     /// The job that it is for, such as `"glyph"`.
@@ -11,6 +14,34 @@ pub trait Persist: Sized {
 
     /// Reads it back, and checks every shape and range that prediction relies on.
     fn read(reader: &Reader) -> Result<Self, Error>;
+
+    /// Adds the user's own samples that it shows as examples. They are kept apart, so that the model can be given away.
+    fn write_samples(&self, _: &mut Writer) {}
+
+    /// Reads those back.
+    fn read_samples(&mut self, _: &Reader) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+/// The bytes of the file of a model's [samples](Persist::write_samples), if it has any. `saved` are the model's own.
+pub fn samples_to_bytes<M: Persist>(model: &M, saved: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+    let mut writer = Writer::default();
+    model.write_samples(&mut writer);
+    if writer.is_empty() {
+        return Ok(None);
+    }
+    writer.value("kind", SAMPLES);
+    writer.value("model", &crc32fast::hash(saved));
+    writer.finish().map(header::seal).map(Some).map_err(Error::Unwritable)
+}
+
+/// Gives a model the samples in these bytes, if they were saved with it.
+pub fn add_samples<M: Persist>(model: &mut M, saved: &[u8], bytes: &[u8]) -> Result<(), Error> {
+    let entries = Entries::parse(header::open(bytes)?.1)?;
+    let reader = entries.reader();
+    reader.check("model", reader.value::<u32>("model")? == crc32fast::hash(saved))?;
+    model.read_samples(&reader)
 }
 
 /// The bytes of a model's file.

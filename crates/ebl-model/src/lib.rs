@@ -35,7 +35,9 @@ mod header;
 mod reader;
 mod writer;
 
-pub use container::{Persist, from_bytes, inspect, to_bytes};
+pub use container::{
+    Persist, SAMPLES, add_samples, from_bytes, inspect, samples_to_bytes, to_bytes,
+};
 pub use element::Element;
 pub use error::Error;
 pub use reader::Reader;

@@ -96,6 +96,10 @@ impl Writer {
         self.arrays.insert(format!("{}{name}", self.prefix), (T::DTYPE, shape.to_vec(), bytes));
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.arrays.is_empty()
+    }
+
     /// The body of a file.
     pub(crate) fn finish(self) -> Result<Vec<u8>, String> {
         self.failure.map_or(Ok(()), Err)?;

@@ -8,6 +8,7 @@ use ebl::io::glyph::{Dataset, Images, Options, adapt_to_pages, explain, read_pag
 use ebl::page::{Cutter, Order};
 use pyo3::prelude::*;
 
+use crate::notes;
 use crate::pictures::Pictures;
 use crate::work::{observed, quickly, warn};
 
@@ -47,13 +48,13 @@ impl Sources {
     }
 }
 
-/// The probabilities, and how well the glyph is known; `None` for a blank.
-type Answer = Option<(Vec<f64>, Option<f64>)>;
+/// The probabilities, how well the glyph is known, and whether it is foreign; `None` for a blank.
+type Answer = Option<(Vec<f64>, Option<f64>, bool)>;
 /// The box and the answer of each entry.
 type Line = Vec<([u32; 4], Answer)>;
 
 fn answer(prediction: Option<glyph::Prediction>) -> Answer {
-    prediction.map(|prediction| (prediction.probabilities, prediction.known))
+    prediction.map(|found| (found.probabilities.clone(), found.known, found.is_foreign()))
 }
 
 #[pyclass(frozen, module = "ebl._native")]
@@ -71,12 +72,12 @@ impl Recogniser {
     }
 
     #[staticmethod]
-    fn load(path: PathBuf) -> PyResult<Self> {
-        quickly(|| Ok(Self(ebl::io::load_model(&path)?)))
+    fn load(path: PathBuf) -> PyResult<(Self, Option<String>)> {
+        notes::load(&path).map(|(model, notes)| (Self(model), notes))
     }
 
-    fn save(&self, path: PathBuf) -> PyResult<()> {
-        quickly(|| Ok(ebl::io::save_model(&path, &self.0)?))
+    fn save(&self, path: PathBuf, notes: Option<String>) -> PyResult<()> {
+        notes::save(&path, &self.0, notes)
     }
 
     /// Also gives the number of unlabelled images that each class took.
@@ -117,14 +118,10 @@ impl Recogniser {
 
     fn predict(&self, images: Pictures, reporter: &Bound<PyAny>) -> PyResult<Vec<Answer>> {
         let (answers, warnings) = observed(reporter, |observer| {
-            let (images, mut answers) = (images.images()?, Vec::new());
-            let mut warnings = images.warnings();
-            for (index, found) in images.predict(&self.0, observer).enumerate() {
-                let prediction = found?.1;
-                warnings.extend(images.page_warning(index, prediction.as_ref()));
-                answers.push(answer(prediction));
-            }
-            Ok((answers, warnings))
+            let images = images.images()?;
+            let answers =
+                images.predict(&self.0, observer).map(|found| found.map(|found| answer(found.1)));
+            Ok((answers.collect::<Result<_, _>>()?, images.warnings()))
         })?;
         warn(reporter, warnings).map(|()| answers)
     }

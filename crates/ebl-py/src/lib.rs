@@ -1,6 +1,7 @@
 //! `ebl._native`: arrays in, arrays out. `python/ebl` gives it scikit-learn's manners.
 
 mod glyph;
+mod notes;
 mod pictures;
 mod regions;
 mod scene;
@@ -28,6 +29,7 @@ fn class_name(typed: &str) -> String {
 fn native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(kind, module)?)?;
+    module.add_function(wrap_pyfunction!(pictures::read_mask, module)?)?;
     module.add_function(wrap_pyfunction!(class_name, module)?)?;
     module.add_class::<svm::Machine>()?;
     module.add_class::<glyph::Recogniser>()?;

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use ebl::image::{SampleType, from_samples, on_white};
 use ebl::io::glyph::Images;
 use image::{DynamicImage, RgbImage};
-use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use numpy::ndarray::Array2;
+use numpy::{IntoPyArray, PyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -87,4 +88,20 @@ impl Pictures {
                 .with_labels(labels.context("a list of images needs its labels")?)?),
         }
     }
+}
+
+/// The grey levels or palette indices of a mask's file, upright.
+#[pyfunction]
+pub(crate) fn read_mask(python: Python, path: PathBuf) -> PyResult<Bound<PyArray2<u16>>> {
+    crate::work::quickly(|| {
+        let mask = ebl::image::read_indices(&path)?;
+        let mask = mask.with_context(|| {
+            format!("{}: a mask holds indices, and this holds colours", path.display())
+        })?;
+        Ok(Array2::from_shape_vec(
+            (mask.height() as usize, mask.width() as usize),
+            mask.into_raw(),
+        )?
+        .into_pyarray(python))
+    })
 }

@@ -12,6 +12,7 @@ use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 
+use crate::notes;
 use crate::pictures::Picture;
 use crate::regions::{self, Regions};
 use crate::work::{observed, quickly, warn};
@@ -130,12 +131,12 @@ impl Labeller {
     }
 
     #[staticmethod]
-    fn load(path: PathBuf) -> PyResult<Self> {
-        quickly(|| Ok(Self::of(ebl::io::load_model(&path)?)))
+    fn load(path: PathBuf) -> PyResult<(Self, Option<String>)> {
+        notes::load(&path).map(|(model, notes)| (Self::of(model), notes))
     }
 
-    fn save(&self, path: PathBuf) -> PyResult<()> {
-        quickly(|| Ok(ebl::io::save_model(&path, &self.0)?))
+    fn save(&self, path: PathBuf, notes: Option<String>) -> PyResult<()> {
+        notes::save(&path, &self.0, notes)
     }
 
     #[staticmethod]

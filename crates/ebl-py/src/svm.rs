@@ -11,6 +11,7 @@ use numpy::{PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods}
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
+use crate::notes;
 use crate::work::{observed, quickly, warn};
 
 /// Rows predicted between two looks at Ctrl-C.
@@ -153,6 +154,9 @@ impl Machine {
         let slices = rows.slices()?;
         let (answers, warnings) = observed(reporter, |observer: Observer| {
             let ((vectors, warnings), mut answers) = (slices.vectors(self.0.schema())?, Vec::new());
+            if !matches!(slices, Slices::Text(_)) {
+                self.0.schema().check(&vectors)?;
+            }
             let stage = Stage::new(observer, "predicting", vectors.rows().len());
             for batch in vectors.rows().chunks(BATCH * rayon::current_num_threads()) {
                 answers.extend(answer(&batch.iter().cloned().collect()));
@@ -177,12 +181,12 @@ impl Machine {
     }
 
     #[staticmethod]
-    fn load(path: PathBuf) -> PyResult<Self> {
-        quickly(|| Ok(Self(ebl::io::load_model(&path)?)))
+    fn load(path: PathBuf) -> PyResult<(Self, Option<String>)> {
+        notes::load(&path).map(|(model, notes)| (Self(model), notes))
     }
 
-    fn save(&self, path: PathBuf) -> PyResult<()> {
-        quickly(|| Ok(ebl::io::save_model(&path, &self.0)?))
+    fn save(&self, path: PathBuf, notes: Option<String>) -> PyResult<()> {
+        notes::save(&path, &self.0, notes)
     }
 
     /// `header` has the classes, the number of features and any names of those.

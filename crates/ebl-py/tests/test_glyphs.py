@@ -17,7 +17,7 @@ def digits(part, names, count):
 
 def test_paths_arrays_and_pil_images_give_one_answer():
     (paths, labels), (tests, truths) = digits("train", "017", 3), digits("test", "017", 10)
-    model = ebl.GlyphRecogniser(DRAWINGS).fit([Image.open(path) for path in paths], labels)
+    model = ebl.GlyphRecogniser(DRAWINGS, classes=[0, 1, 7]).fit([Image.open(path) for path in paths], labels)
     assert model.classes_.tolist() == [0, 1, 7] and model.score(tests, truths) > 0.9
     arrays = np.array([Image.open(path) for path in tests])
     for images in (arrays, arrays / 255, arrays.astype(np.int64)):
@@ -32,14 +32,13 @@ def test_paths_arrays_and_pil_images_give_one_answer():
 def test_partial_fit_adds_a_class_and_an_unlabelled_set_is_counted():
     model = ebl.GlyphRecogniser(DRAWINGS, classes=[0, 1]).fit(unlabelled=digits("train", "01", 5)[0])
     assert model.taken_.min() > 0
-    with pytest.warns(ebl.EblWarning, match="left out: 2, 3"):
-        model.partial_fit(*digits("train", "7", 5), prototypes=DRAWINGS)
+    model.partial_fit(*digits("train", "7", 5), classes=[7], prototypes=DRAWINGS)
     assert model.classes_.tolist() == [0, 1, 7] and model.score(*digits("test", "017", 10)) > 0.9
 
 
 def test_the_command_and_python_make_the_same_model_and_transcript(command):
     command(f"glyph train --prototypes {DRAWINGS} --classes 0,1,7 --out theirs.ebl")
-    ebl.GlyphRecogniser(DRAWINGS, classes="017").fit().save("ours.ebl")
+    ebl.GlyphRecogniser(DRAWINGS, classes=[0, 1, 7]).fit().save("ours.ebl")
     assert Path("ours.ebl").read_bytes() == Path("theirs.ebl").read_bytes()
     reading = ebl.load("theirs.ebl").read(Image.open("fixtures/pages/digits.jpg"))
     assert str(reading).split() == command("glyph read ours.ebl fixtures/pages/digits.jpg").split()

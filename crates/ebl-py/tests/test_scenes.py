@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from sklearn.model_selection import cross_val_predict
 
 import ebl
 
@@ -55,3 +56,15 @@ def test_labels_that_are_numbers_stand_for_themselves():
     a, b, c = np.eye(3)
     crf = ebl.HiddenCRF([2, 1, 0]).fit([[a, b], [a, c]], labels=[[0, 1], [0, 2]])
     assert np.array(crf.predict_labels([[a, b], [a, c]])).tolist() == [[0, 1], [0, 2]]
+
+
+@pytest.mark.parametrize("scenes", [list(range(12)), [f"scene {number}" for number in range(12)]])
+def test_scenes_are_sorted_as_scikit_learn_sorts_them_and_a_file_keeps_the_settings(scenes):
+    images, labels = [[row, row] for row in np.eye(12)] * 3, [str(number) for number in range(12)]
+    crf = ebl.HiddenCRF({scene: [label] for scene, label in zip(scenes, labels, strict=True)}, constraints="everywhere")
+    probabilities = cross_val_predict(crf, images, scenes * 3, cv=3, method="predict_proba")
+    assert np.unique(scenes)[probabilities.argmax(axis=1)].tolist() == scenes * 3
+    crf.fit(images, scenes * 3).save("m.ebl")
+    loaded = ebl.load("m.ebl")
+    assert loaded.constraints == "everywhere" and loaded.labels_.tolist() == labels
+    assert loaded.classes_.tolist() == sorted(scenes) and loaded.predict(images).tolist() == scenes * 3

@@ -98,10 +98,36 @@ def test_named_explanations_and_columns_are_matched_by_name():
         assert ebl.load("m.ebl").score(test[list(why)], test.fruit) > 0.85
 
 
-def test_lost_digits_and_further_columns_get_a_warning():
-    with pytest.warns(ebl.EblWarning, match="fifth digit"):
-        ebl.SVC().fit(X + 1e8, y).save("m.ebl")
+def test_large_values_lose_no_digits_and_further_columns_get_a_warning():
+    ebl.SVC().fit(X + 1e8, y).save("m.ebl")
+    assert ebl.load("m.ebl").score(X + 1e8, y) > 0.95
     with pytest.warns(ebl.EblWarning, match="5 features"):
-        ebl.load("m.ebl").predict(np.c_[y, X])
+        ebl.load("m.ebl").predict(np.c_[X + 1e8, y])
     model = ebl.SVC(standardise=True).fit(X + 1e8, y)
     assert model.set_params(standardise=False).score(X + 1e8, y) > 0.95
+
+
+def test_a_file_keeps_the_weights_and_the_type_of_the_labels_and_replaces_only_a_model():
+    ebl.SVC(class_weight={1: 5}).fit(X, y).save("m.ebl")
+    assert ebl.load("m.ebl").class_weight == {1: 5}
+    ebl.SVC(class_weight="balanced").fit(X, y.astype(str)).save("m.ebl")
+    loaded = ebl.load("m.ebl")
+    assert loaded.class_weight == "balanced" and loaded.predict(X[:1]).tolist() == ["0"]
+    np.savetxt("rows.csv", X)
+    with pytest.raises(ValueError, match="would replace"):
+        loaded.save("rows.csv")
+
+
+def test_class_weights_leave_the_probabilities_calibrated():
+    rows, labels = datasets.make_classification(2000, weights=[0.95], flip_y=0, class_sep=0.6, random_state=0)
+    model = ebl.SVC(class_weight="balanced", probability=True).fit(rows[:1000], labels[:1000])
+    assert abs(model.predict_proba(rows[1000:])[:, 1].mean() - labels.mean()) < 0.02
+
+
+def test_columns_that_are_shifted_against_a_file_s_indices_are_refused(command):
+    digits, labels = datasets.load_digits(return_X_y=True)
+    datasets.dump_svmlight_file(digits, labels, "train", zero_based=True)
+    command("svm train train -c 1 -g 0.001 --out m.ebl")
+    with pytest.raises(ValueError, match="shifted by one"):
+        ebl.load("m.ebl").score(digits, labels)
+    assert ebl.load("m.ebl").score(digits[:, 1:], labels) > 0.99

@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use ebl_files::names::{composed, did_you_mean, folded};
+use ebl_files::own_work::write_marked;
 use ebl_files::sheet::Sheet;
 use ebl_files::text::read_text;
 use ebl_files::{about, limits};
@@ -95,6 +96,20 @@ impl CaptionKnowledge {
             self.unused_labels().into_iter().map(str::to_owned),
             Warning::Unmentioned,
         ))
+    }
+
+    /// Writes the knowledge file. It replaces none that was edited, and no file of another kind.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let refused = || {
+            Error::invalid(
+                path,
+                "writing the knowledge would replace this file, which is your own work",
+            )
+        };
+        match write_marked(path, self.to_toml().as_bytes())? {
+            Some(_) => Err(refused().with_hint("give the output another name")),
+            None => Ok(()),
+        }
     }
 
     /// A knowledge file, with a colour for each label and the counts as comments.

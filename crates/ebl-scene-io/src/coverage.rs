@@ -4,30 +4,38 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use ebl_files::about;
 use ebl_files::names::{quoted, stem};
-use ebl_files::own_work::is_uncorrected;
 
 use crate::annotations::{Annotation, Annotations, is_void, label_named};
+use crate::matching::{Match, without_affix};
 use crate::{Error, TaggedPhoto, Warning};
 
 impl Annotations {
     /// What of these annotations does not serve the photos as their author may think.
-    pub(crate) fn warnings(&self, photos: &[TaggedPhoto]) -> Vec<Warning> {
-        let (mut passed_over, mut uncorrected) = (Vec::new(), Vec::new());
-        for photo in photos {
-            let is_mask = |found: &&Annotation| matches!(found, Annotation::Picture(path, _) if path.canonicalize().ok() != photo.path.canonicalize().ok());
-            for mask in self.found.get(&stem(&photo.path)).into_iter().flatten().filter(is_mask) {
-                match (Some(mask) == photo.annotation.as_ref(), is_uncorrected(mask.path())) {
-                    (true, true) => uncorrected.push(mask.path().to_owned()),
-                    (false, false) => passed_over.push(mask.path().to_owned()),
-                    _ => {}
-                }
-            }
-        }
+    pub(crate) fn warnings(&self, photos: &[TaggedPhoto], matches: &[Match]) -> Vec<Warning> {
+        let paths = |kind: for<'a> fn(&Match<'a>) -> Option<&'a Annotation>| {
+            BTreeSet::from_iter(
+                matches.iter().filter_map(kind).map(|found| found.path().to_owned()),
+            )
+        };
+        let (passed_over, uncorrected) =
+            (paths(|found| found.passed_over), paths(|found| found.uncorrected));
         let stems = HashSet::<_>::from_iter(photos.iter().map(|photo| stem(&photo.path)));
-        let has_bare_photos = photos.iter().any(|photo| photo.mask.is_none());
-        let strays = self.found.iter().filter(|(stem, found)| {
-            has_bare_photos && !stems.contains(*stem) && matches!(found[0], Annotation::Drawn(..))
-        });
+        let bare = HashSet::<_>::from_iter(
+            photos.iter().filter(|photo| photo.mask.is_none()).map(|photo| stem(&photo.path)),
+        );
+        let is_stray = |stem: &String, found: &Annotation| match found {
+            _ if stems.contains(without_affix(stem).unwrap_or(stem))
+                || stems.contains(stem)
+                || found.is_uncorrected() =>
+            {
+                false
+            }
+            Annotation::Drawn(_, drawing) => !bare.is_empty() && drawing.labels().next().is_some(),
+            Annotation::Picture(..) => bare.contains(
+                stem.trim_end_matches(char::is_alphabetic).trim_end_matches(['_', '-', '.', ' ']),
+            ),
+        };
+        let strays = self.found.iter().filter(|(stem, found)| is_stray(stem, &found[0]));
         [
             about(passed_over, Warning::MasksBesideOutlines),
             about(uncorrected, Warning::UncorrectedMasks),

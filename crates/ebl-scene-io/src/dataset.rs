@@ -1,4 +1,3 @@
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use ebl_files::about;
@@ -7,7 +6,11 @@ use ebl_scene::{Description, Example, Knowledge, Method, Model, Review, Trainer}
 
 use crate::{BackboneId, Error, KnowledgeFile, Options, Palette, SceneModel, Warning};
 
+/// Forbidden labels on fewer than one in this many of a mask's labelled regions are strays.
+const STRAY: usize = 8;
+
 pub(crate) struct Image {
+    pub(crate) name: PathBuf,
     pub(crate) scene: String,
     pub(crate) description: Description,
     pub(crate) labels: Vec<Option<usize>>,
@@ -45,7 +48,38 @@ impl<'a> Dataset<'a> {
         if !file.lists_scenes() && self.knowledge.scenes().len() > 1 {
             self.knowledge = self.narrowed_by_tags()?;
         }
+        self.images.iter().try_for_each(|image| self.check_allowed(image, file))?;
         self.review().map(|_| self)
+    }
+
+    /// Refuses a tag or a label that the image's scene forbids. Only a stray of another scene's label is left out.
+    fn check_allowed(&self, image: &Image, file: &KnowledgeFile) -> Result<(), Error> {
+        let (knowledge, labelled) = (&self.knowledge, || image.labels.iter().flatten());
+        let Some(scene) = knowledge.scene(&image.scene) else { return Ok(()) };
+        let forbidden =
+            Vec::from_iter(labelled().filter(|&&label| !knowledge.allows(scene, label)));
+        let regions = |label: &&usize| forbidden.iter().filter(|other| *other == label).count();
+        let is_homeless = |label: &&usize| {
+            (0..knowledge.scenes().len()).all(|scene| !knowledge.allows(scene, **label))
+        };
+        let shown = match STRAY * forbidden.len() < labelled().count() {
+            true => forbidden.iter().copied().find(is_homeless),
+            false => forbidden.iter().copied().max_by_key(regions),
+        };
+        let tagged = image.tags.iter().flatten().find(|&&tag| !knowledge.allows(scene, tag));
+        match shown.or(tagged).map(|&label| &knowledge.labels()[label]) {
+            Some(label) => {
+                let cause = format!(
+                    "the scene {:?} does not allow {label:?}, which {} has",
+                    image.scene,
+                    image.name.display()
+                );
+                Err(file.fault_of(&image.scene, cause).with_hint(format!(
+                    "add {label:?} to this scene's list, or correct the mask or the tags"
+                )))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Without lists of their own, scenes allow what their photos' tags and masks show; or, if a photo has no tags, anything.
@@ -116,21 +150,7 @@ impl<'a> Dataset<'a> {
             .iter()
             .map(|case| (labels[case.label].clone(), scenes[case.scene].clone(), case.regions));
         warnings.extend(about(cases, Warning::ForbiddenLabels));
-        let forbidden = |image: &Image| {
-            let scene = self.knowledge.scene(&image.scene).unwrap_or_default();
-            Vec::from_iter(
-                image
-                    .tags
-                    .iter()
-                    .flatten()
-                    .filter(|&&tag| !self.knowledge.allows(scene, tag))
-                    .map(|&tag| labels[tag].clone()),
-            )
-        };
-        warnings.extend(about(
-            BTreeSet::from_iter(self.images.iter().flat_map(forbidden)),
-            Warning::ForbiddenTags,
-        ));
+
         warnings.extend(about(names(&unlearnable), Warning::Untaught));
         if matches!(method, Method::Auto | Method::Mulsc) {
             warnings.extend(about(names(&unseen), Warning::LearntFromTags));

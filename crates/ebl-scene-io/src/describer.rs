@@ -44,8 +44,11 @@ impl Describer {
     ) -> Result<Self, BackboneError> {
         let download = instead.map(|_| observer);
         let name = instead.unwrap_or(&id.name);
-        let network = Network::open(name, download)
-            .map(|found| found.with_normalisation(id.normalisation))?;
+        let network = match Network::open(name, download) {
+            Ok(found) if found.checksum() == id.checksum => found,
+            other => Network::cached(name, &id.checksum).map_or(other, Ok)?,
+        };
+        let network = network.with_normalisation(id.normalisation);
         if network.checksum() != id.checksum {
             return Err(BackboneError::OtherWeights(
                 name.to_owned(),

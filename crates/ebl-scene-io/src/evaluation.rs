@@ -5,10 +5,9 @@ use std::path::Path;
 use ebl_files::about;
 use ebl_files::batches::in_parallel;
 use ebl_files::names::listed;
-use ebl_image::folders::Unread;
 use ebl_metrics::{Confusion, printable};
 use ebl_report::Page;
-use ebl_scene::{Example, Knowledge, Scores};
+use ebl_scene::{Example, Scores};
 
 use crate::coverage::unknown_labels;
 use crate::gallery::{Case, Gallery};
@@ -55,45 +54,43 @@ pub fn evaluate<'a>(
     Ok(evaluation)
 }
 
-/// Pairs each item with its scene's number, and drops those whose scene the model does not know.
-fn known<T>(
-    items: Vec<T>,
-    scene: impl Fn(&T) -> &str,
-    (knowledge, path): (&Knowledge, &Path),
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<(T, usize)>, Error> {
-    let (mut kept, mut unknown) = (Vec::new(), BTreeSet::new());
-    for item in items {
-        match knowledge.scene(scene(&item)) {
-            Some(number) => kept.push((item, number)),
-            None => unknown.extend([scene(&item).to_owned()]),
-        }
-    }
-    if kept.is_empty() {
-        let message = format!(
-            "the model knows none of the scenes {}; it knows {}",
-            listed(unknown),
-            listed(knowledge.scenes())
-        );
-        return Err(Error::invalid(path, message));
-    }
-    warnings.extend(about(unknown, Warning::UnknownScenes));
-    Ok(kept)
-}
-
 impl Evaluation<'_> {
+    /// Each scene's number. Those that the model does not know come after its own.
+    fn number(&mut self, scenes: &[&str], path: &Path) -> Result<Vec<usize>, Error> {
+        let knowledge = self.saved.model.knowledge();
+        let unknown = BTreeSet::from_iter(
+            scenes.iter().copied().filter(|scene| knowledge.scene(scene).is_none()),
+        );
+        if scenes.iter().all(|scene| unknown.contains(scene)) {
+            let message = format!(
+                "the model knows none of the scenes {}; it knows {}",
+                listed(unknown),
+                listed(knowledge.scenes())
+            );
+            return Err(Error::invalid(path, message));
+        }
+        let all = Vec::from_iter(
+            knowledge.scenes().iter().map(String::as_str).chain(unknown.iter().copied()),
+        );
+        if self.has_scenes {
+            self.scores.scenes = Confusion::new(all.iter().copied());
+        }
+        self.warnings.extend(about(unknown.into_iter().map(String::from), Warning::UnknownScenes));
+        Ok(scenes.iter().filter_map(|scene| all.iter().position(|known| known == scene)).collect())
+    }
+
     fn score_regions(&mut self, path: &Path, options: &Options) -> Result<(), Error> {
         options.check_for_regions()?;
         let (model, knowledge) = (&self.saved.model, self.saved.model.knowledge());
         let records = read_regions(path, knowledge.labels(), true)?;
-        let records = known(
-            records,
-            |record| record.scene.as_deref().unwrap_or_default(),
-            (knowledge, path),
-            &mut self.warnings,
+        let truths = self.number(
+            &Vec::from_iter(
+                records.iter().map(|record| record.scene.as_deref().unwrap_or_default()),
+            ),
+            path,
         )?;
         let judge = |index: usize| {
-            let (record, truth) = &records[index];
+            let (record, truth) = (&records[index], &truths[index]);
             let example =
                 Example::new(&record.description, *truth).with_labels(record.labels.clone());
             example
@@ -107,10 +104,9 @@ impl Evaluation<'_> {
 
     fn score_photos(&mut self, path: &Path, options: &Options) -> Result<(), Error> {
         let SceneModel { model, palette, backbone } = self.saved;
-        let mut unread = Unread::default();
+
         let masks = options.annotations()?;
-        let (mut tagged, is_flat) = photos::list(path, masks.as_ref(), &mut unread)?;
-        self.warnings.extend(masks.iter().flat_map(|masks| masks.warnings(&tagged)));
+        let (mut tagged, is_flat) = photos::list(path, masks.as_ref(), &mut self.warnings)?;
         let (scenes, labels) = (model.knowledge().scenes(), model.knowledge().labels());
         self.has_scenes =
             scenes.len() > 1 && !(is_flat && model.knowledge().scene(&tagged[0].scene).is_none());
@@ -129,12 +125,11 @@ impl Evaluation<'_> {
             tagged.iter_mut().for_each(|photo| photo.scene.clone_from(&scenes[0]));
         }
         self.warnings.extend(unknown_labels(&tagged, labels)?);
-        self.warnings.extend(unread.warnings());
-        let tagged =
-            known(tagged, |photo| &photo.scene, (model.knowledge(), path), &mut self.warnings)?;
+        let truths =
+            self.number(&Vec::from_iter(tagged.iter().map(|photo| photo.scene.as_str())), path)?;
         let describer = options.describer_for(backbone.as_ref())?;
         let judge = |index: usize| {
-            let (tagged, truth) = &tagged[index];
+            let (tagged, truth) = (&tagged[index], &truths[index]);
             let (photo, description) =
                 describer.read_as(&tagged.path, |photo, patches| model.describe(photo, patches))?;
             let mask = read_mask(tagged, photo.dimensions(), palette, labels)?;
@@ -150,10 +145,13 @@ impl Evaluation<'_> {
         for case in in_parallel(options.observing(), "labelling", tagged.len(), judge) {
             let mut case = case?;
             if !self.has_scenes {
-                case.outcome.scene = case.outcome.truth;
+                (case.outcome.scene, case.outcome.is_outlier) = (case.outcome.truth, false);
             }
-            self.scores.add(&case.outcome);
-            self.gallery.offer(case);
+            // No scene is the right answer for a scene that the model does not have.
+            if !(case.outcome.is_outlier && case.outcome.truth >= scenes.len()) {
+                self.scores.add(&case.outcome);
+                self.gallery.offer(case);
+            }
         }
         self.warnings.extend(describer.warning());
         Ok(())

@@ -20,7 +20,7 @@ pub(crate) struct Case {
 
 impl Case {
     fn is_misnamed(&self) -> bool {
-        self.outcome.scene != self.outcome.truth
+        self.outcome.scene != self.outcome.truth || self.outcome.is_outlier
     }
 
     fn loss(&self) -> f64 {
@@ -59,14 +59,13 @@ impl Gallery {
             };
             let file = tagged.path.file_name().unwrap_or_default().display();
             let bare = Mask::from_fn(photo.width(), photo.height(), |_, _| None);
-            let named = |scene: usize| {
-                if has_scenes {
-                    format!(": {}", saved.model.knowledge().scenes()[scene])
-                } else {
-                    String::new()
-                }
+            let named = |scene: &str| if has_scenes { format!(": {scene}") } else { String::new() };
+            let answer = if outcome.is_outlier {
+                "no scene"
+            } else {
+                &saved.model.knowledge().scenes()[outcome.scene]
             };
-            let mut figures = vec![figure(&bare, &format!("{file}{}", named(outcome.truth)))?];
+            let mut figures = vec![figure(&bare, &format!("{file}{}", named(&tagged.scene)))?];
             if let Some(truth) = read_mask(
                 tagged,
                 photo.dimensions(),
@@ -78,7 +77,7 @@ impl Gallery {
             let wrong = outcome
                 .label_error()
                 .map(|wrong| format!(", {:.0} % of labelled pixels wrong", 100.0 * wrong));
-            let caption = format!("predicted{}{}", named(outcome.scene), wrong.unwrap_or_default());
+            let caption = format!("predicted{}{}", named(answer), wrong.unwrap_or_default());
             let mask = description
                 .mask(&photo, &outcome.labels)
                 .map_err(|error| Error::task(&tagged.path, error))?;

@@ -155,6 +155,12 @@ impl KnowledgeFile {
         Self::without_scenes(path, legend.into_keys().collect(), palette)
     }
 
+    /// An error at the line of a scene.
+    pub(crate) fn fault_of(&self, scene: &str, cause: String) -> Error {
+        let line = self.knowledge.scene(scene).and_then(|scene| self.lines.get(scene));
+        line.copied().into_iter().fold(Error::invalid(&self.path, cause), Error::at_line)
+    }
+
     pub(crate) fn lists_scenes(&self) -> bool {
         self.heading_line.is_some()
     }

@@ -11,6 +11,7 @@ mod evaluation;
 mod gallery;
 mod knowledge;
 mod masks;
+mod matching;
 mod mentions;
 mod model;
 mod network;

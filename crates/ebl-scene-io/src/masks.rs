@@ -7,7 +7,7 @@ use ebl_scene::Mask;
 use image::{DynamicImage, GrayImage, ImageBuffer, Luma, Pixel, Rgb};
 use png::ColorType;
 
-use crate::annotations::{Annotation, label_named};
+use crate::annotations::{Annotation, is_void, label_named};
 use crate::palette::{Values, code, colour, hex};
 use crate::{Error, Palette, TaggedPhoto};
 
@@ -15,6 +15,9 @@ use crate::{Error, Palette, TaggedPhoto};
 const CLEAR: u32 = u32::MAX;
 /// Marks a colour where an index was expected, so that it equals none.
 const COLOUR: u32 = 1 << 24;
+
+/// Pascal VOC's colour for the pixels that nobody is to be scored on.
+const VOC_IGNORED: [u8; 3] = [224, 224, 192];
 
 type Codes = ImageBuffer<Luma<u32>, Vec<u32>>;
 
@@ -45,36 +48,56 @@ pub fn read_mask(
             .then_some(())
             .ok_or_else(|| Error::invalid(path, message()).with_hint(turned))
     };
-    let (in_colour, values): (_, HashMap<u32, usize>) = match photo
-        .annotation
-        .as_ref()
-        .filter(|found| found.path() == path)
-    {
-        Some(Annotation::Drawn(_, drawing)) => {
-            check_size(drawing.size.unwrap_or(size))?;
-            let drawn = drawing.painted(size, |name| label_named(labels, name));
-            return Ok(Some(Mask::from_fn(size.0, size.1, |x, y| {
-                usize::from(drawn[(x, y)][0]).checked_sub(1)
-            })));
-        }
-        Some(Annotation::Picture(_, Some(map))) if !labels.is_empty() => {
-            let in_colour = map.0.iter().all(|entry| entry.1.is_some())
-                && read_image(path)?.color().has_color();
-            let value = |(index, (name, colour)): (u32, &(String, Option<[u8; 3]>))| {
-                Some((colour.filter(|_| in_colour).map_or(index, code), label_named(labels, name)?))
-            };
-            (in_colour, (0..).zip(&map.0).filter_map(value).collect())
-        }
-        _ => (
-            matches!(palette.0, Values::Colours(_)),
-            palette.codes().into_iter().zip(0..).collect(),
-        ),
-    };
+    let mut void = Vec::new();
+    let (in_colour, values): (_, HashMap<u32, usize>) =
+        match photo.annotation.as_ref().filter(|found| found.path() == path) {
+            Some(Annotation::Drawn(_, drawing)) => {
+                check_size(drawing.size.unwrap_or(size))?;
+                let drawn = drawing.painted(size, |name| label_named(labels, name));
+                return Ok(Some(Mask::from_fn(size.0, size.1, |x, y| {
+                    usize::from(drawn[(x, y)][0]).checked_sub(1)
+                })));
+            }
+            Some(Annotation::Picture(_, Some(map))) if !labels.is_empty() => {
+                let (image, is_coloured) =
+                    (read_image(path)?, map.0.iter().all(|entry| entry.1.is_some()));
+                let is_painted = || {
+                    image
+                        .to_rgb8()
+                        .pixels()
+                        .any(|&Rgb([red, green, blue])| red != green || green != blue)
+                };
+                let in_colour = image.color().has_color()
+                    && (is_coloured || (read_indices(path)?.is_none() && is_painted()));
+                let entries = || {
+                    (0..)
+                        .zip(map.colours())
+                        .map(|(index, colour)| if in_colour { code(colour) } else { index })
+                        .zip(&map.0)
+                };
+                void.extend(entries().filter(|entry| is_void(&entry.1.0)).map(|entry| entry.0));
+                void.extend(if in_colour {
+                    [0, code(VOC_IGNORED), code([255; 3]), CLEAR]
+                } else {
+                    [0, 255, 65535, CLEAR]
+                });
+                (
+                    in_colour,
+                    entries()
+                        .filter_map(|(code, entry)| Some((code, label_named(labels, &entry.0)?)))
+                        .collect(),
+                )
+            }
+            _ => (
+                matches!(palette.0, Values::Colours(_)),
+                palette.codes().into_iter().zip(0..).collect(),
+            ),
+        };
     let codes = if in_colour { colours(path, code)? } else { indices(path)? };
     check_size(codes.dimensions())?;
     // Tools save a mask of background alone for each photo that nobody has painted.
     let is_mapped = matches!(photo.annotation, Some(Annotation::Picture(_, Some(_))));
-    let is_unpainted = is_mapped && codes.iter().all(|&code| code == 0);
+    let is_unpainted = codes.chunk_by(|a, b| a == b).all(|run| void.contains(&run[0]));
     if !is_unpainted && codes.chunk_by(|a, b| a == b).all(|run| !values.contains_key(&run[0])) {
         let (kind, place) = (
             if in_colour { "colours" } else { "indices" },

@@ -63,6 +63,14 @@ mod present {
             Backbone::load(&files).map(Self).map_err(failure)
         }
 
+        /// The cached commit whose weights have this checksum, wherever the main branch has moved since.
+        pub(crate) fn cached(name: &str, checksum: &str) -> Option<Self> {
+            let mut loaded = Files::cached_commits(name)
+                .into_iter()
+                .filter_map(|files| Backbone::load(&files).ok());
+            loaded.find(|backbone| backbone.checksum() == checksum).map(Self)
+        }
+
         pub(crate) fn checksum(&self) -> &str {
             self.0.checksum()
         }
@@ -101,6 +109,10 @@ mod absent {
     impl Network {
         pub(crate) fn open(name: &str, _: Option<Observer>) -> Result<Self, BackboneError> {
             Err(BackboneError::NotBuilt(name.to_owned()))
+        }
+
+        pub(crate) fn cached(_: &str, _: &str) -> Option<Self> {
+            None
         }
 
         pub(crate) fn checksum(&self) -> &str {

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use ebl_files::folders::{entries, is_image};
@@ -8,8 +8,9 @@ use ebl_image::folders::{ClassFolder, Unread};
 use ebl_image::{is_animated, later_pages, on_white, read_image};
 use image::RgbImage;
 
-use crate::Error;
 use crate::annotations::{Annotation, Annotations};
+use crate::matching::without_affix;
+use crate::{Error, Warning};
 
 /// A photo in a scene's folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,15 +42,16 @@ pub(crate) fn photos_among(mut images: Vec<PathBuf>, unread: &mut Unread) -> Vec
 /// Lists a folder of photos, or one with a folder of them for each scene, and finds each photo's
 /// mask or outlines in `masks`. At least one photo must have some if `masks` is given.
 pub fn tagged_photos(data: &Path, masks: Option<&Path>) -> Result<Vec<TaggedPhoto>, Error> {
-    Ok(list(data, masks.map(Annotations::read).transpose()?.as_ref(), &mut Unread::default())?.0)
+    Ok(list(data, masks.map(Annotations::read).transpose()?.as_ref(), &mut Vec::new())?.0)
 }
 
 /// Also tells whether the folder is flat.
 pub(crate) fn list(
     data: &Path,
     masks: Option<&Annotations>,
-    unread: &mut Unread,
+    warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<TaggedPhoto>, bool), Error> {
+    let unread = &mut Unread::default();
     let real = |path: &Path| path.canonicalize().ok();
     let (mut photos, held, of_masks) =
         (Vec::new(), entries(data)?, masks.and_then(|masks| real(&masks.path)));
@@ -80,66 +82,61 @@ pub(crate) fn list(
     if photos.is_empty() {
         return Err(Error::invalid(data, "the folder holds masks, and no photos"));
     }
-    let Some(masks) = masks else { return Ok((photos, is_flat)) };
-    let stems = distinct_stems(&Vec::from_iter(photos.iter().map(|photo| photo.path.clone())))?;
-    for photo in &mut photos {
-        photo.annotation = annotation_of(&photo.path, masks)?;
-        photo.mask = photo.annotation.as_ref().map(|annotation| annotation.path().to_owned());
+    if let Some(masks) = masks {
+        warnings.extend(give_masks(&mut photos, masks, data, unread)?);
     }
-    let owners: HashMap<_, _> = stems.iter().zip(&photos).collect();
+    warnings.extend(unread.warnings());
+    Ok((photos, is_flat))
+}
+
+fn give_masks(
+    photos: &mut Vec<TaggedPhoto>,
+    masks: &Annotations,
+    data: &Path,
+    unread: &mut Unread,
+) -> Result<Vec<Warning>, Error> {
+    let (real, stems) = (
+        |path: &Path| path.canonicalize().ok(),
+        HashSet::<_>::from_iter(photos.iter().map(|photo| stem(&photo.path))),
+    );
+    // Masks such as `a_mask.png` may lie among the photos.
+    photos.retain(|photo| {
+        let own = stem(&photo.path);
+        let is_among_masks = || {
+            masks
+                .found
+                .get(&own)
+                .into_iter()
+                .flatten()
+                .any(|found| real(found.path()) == real(&photo.path))
+        };
+        !(without_affix(&own).is_some_and(|bare| stems.contains(bare)) && is_among_masks())
+    });
+    let matches = masks.matched(&Vec::from_iter(photos.iter().map(|photo| &photo.path)))?;
+    for (photo, found) in photos.iter_mut().zip(&matches) {
+        (photo.mask, photo.annotation) =
+            (found.truth.map(|truth| truth.path().to_owned()), found.truth.cloned());
+    }
+    let owners = HashMap::<_, _>::from_iter(photos.iter().map(|photo| (stem(&photo.path), photo)));
     let is_missed = |file: &&PathBuf| {
         owners
             .get(&stem(file))
             .is_some_and(|photo| photo.mask.is_none() && real(&photo.path) != real(file))
     };
     unread.files.extend(masks.others.iter().filter(is_missed).cloned());
-    if photos.iter().all(|photo| photo.mask.is_none()) {
-        let hint = format!(
-            "the mask of {} would be {1}.png, and its outlines {1}.json or part of a COCO or CVAT file",
-            photos[0].path.display(),
-            stems[0]
-        );
-        return Err(Error::invalid(
-            &masks.path,
-            format!("it holds no mask for a photo of {}", data.display()),
-        )
-        .with_hint(hint));
+    if photos.iter().any(|photo| photo.mask.is_some()) {
+        return Ok(masks.warnings(photos, &matches));
     }
-    Ok((photos, is_flat))
-}
-
-/// Outlines go before a mask of the same photo, since they are what people correct.
-pub(crate) fn annotation_of(
-    photo: &Path,
-    masks: &Annotations,
-) -> Result<Option<Annotation>, Error> {
-    let all = masks
-        .found
-        .get(&stem(photo))
-        .into_iter()
-        .flatten()
-        .filter(|found| found.path().canonicalize().ok() != photo.canonicalize().ok());
-    let (drawn, pictures): (Vec<_>, Vec<_>) =
-        all.partition(|found| matches!(found, Annotation::Drawn(..)));
-    let found = if drawn.is_empty() { pictures } else { drawn };
-    match &found[..] {
-        [first, second, ..] => Err(Error::invalid(
-            second.path(),
-            format!("{} is a mask for the same photo, {}", first.path().display(), photo.display()),
-        )),
-        found => Ok(found.first().copied().cloned()),
+    if matches.iter().any(|found| found.uncorrected.is_some()) {
+        let cause = "it holds only a model's own answers, uncorrected, and those are no truth";
+        return Err(Error::invalid(&masks.path, cause).with_hint("correct some of them first"));
     }
-}
-
-/// The files' names without their endings. Masks are named after these, so no two may be equal.
-pub(crate) fn distinct_stems(paths: &[PathBuf]) -> Result<Vec<String>, Error> {
-    let mut owners = HashMap::new();
-    for path in paths {
-        if let Some(other) = owners.insert(stem(path), path) {
-            let message =
-                format!("{} has the same stem, so one mask would stand for both", other.display());
-            return Err(Error::invalid(path, message).with_hint("rename one of them"));
-        }
-    }
-    Ok(paths.iter().map(|path| stem(path)).collect())
+    let (first, cause) =
+        (&photos[0].path, format!("it holds no mask for a photo of {}", data.display()));
+    let hint = format!(
+        "the mask of {} would be {1}.png, and its outlines {1}.json or part of a COCO or CVAT file",
+        first.display(),
+        stem(first)
+    );
+    Err(Error::invalid(&masks.path, cause).with_hint(hint))
 }

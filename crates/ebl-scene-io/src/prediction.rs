@@ -1,20 +1,21 @@
 //! Photos or regions to files of their labels.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use ebl_annotations::{CocoWriter, Outline, outlines, to_labelme};
+use ebl_annotations::{CocoPhoto, to_coco, to_labelme};
 use ebl_files::batches::in_parallel;
 use ebl_files::folders::ending;
 use ebl_files::names::stem;
-use ebl_files::own_work::{Inputs, make_folder, write_marked};
-use ebl_files::write_keeping_edits;
+use ebl_files::own_work::{is_users, write_keeping_edits, write_marked};
+use ebl_files::{Inputs, make_folder};
 use ebl_image::folders::Unread;
 use ebl_image::png_of;
 use ebl_report::scene::Overlay;
-use ebl_scene::{FeatureKind, Mask, Model, Prediction};
+use ebl_scene::{FeatureKind, Mask, Model, Prediction, is_blank};
 
-use crate::photos::{distinct_stems, photos_among};
+use crate::matching::same_stem;
+use crate::photos::photos_among;
 use crate::regions::{label_lines, read_regions, takes_regions};
 use crate::{Describer, Error, Options, Polygons, SceneModel, Warning, masks};
 
@@ -26,9 +27,9 @@ const OVERLAY_SIDE: u32 = 1024;
 pub struct Answer {
     /// The photo's path, or `path#id` in a file of regions.
     pub name: String,
-    /// `None` for a blank photo.
+    /// `None` for a blank photo, and for one that is unlike all that the model has seen.
     pub prediction: Option<Prediction>,
-    /// That the photo is blank or its labels did not settle, and which files were set aside for its own.
+    /// Why it got no scene, that its labels did not settle, and which files stayed as a user left them.
     pub warnings: Vec<Warning>,
     /// The file of its mask or its labels.
     pub output: PathBuf,
@@ -36,12 +37,9 @@ pub struct Answer {
     pub shares: Vec<f64>,
 }
 
-/// A photo's path from the folder of the outputs, its size and its outlines.
-type Outlined = (String, (u32, u32), Vec<Outline>);
-
 /// Labels photos, the photos under folders, or files of regions, as the answers are asked for. Each
 /// photo's mask goes to `out` as `<stem>.png`, and each file's labels as `<stem>.labels.jsonl`. A
-/// file of that name that may be a user's work is set aside.
+/// mask or outlines that may be a user's work stay as they are.
 ///
 /// The warnings say what the folders hold that is not read. A file that cannot be labelled gives an
 /// error among the answers, and the others still follow.
@@ -90,35 +88,42 @@ pub fn predict<'a>(
                     .map(|(answer, outlined)| (vec![answer], outlined)),
             },
         );
-    let (mut answers, mut coco, file) =
-        (answers.peekable(), CocoWriter::default(), out.join("annotations.json"));
+    let name = |copy| {
+        out.join(if copy == 1 {
+            "annotations.json".to_owned()
+        } else {
+            format!("annotations-{copy}.json")
+        })
+    };
+    let (mut answers, mut coco, file) = (
+        answers.peekable(),
+        Vec::new(),
+        (1..).map(name).find(|file| !is_users(file)).unwrap_or_default(),
+    );
+    let kept = (options.polygons == Some(Polygons::Coco) && file != name(1))
+        .then(|| Warning::OtherCocoFile(name(1), file.clone()));
     let batches = std::iter::from_fn(move || {
         let mut batch = match answers.next()? {
             Ok((answers, outlined)) => {
-                outlined.inspect(|(photo, size, outlines)| coco.add(photo, *size, outlines));
+                coco.extend(outlined);
                 Vec::from_iter(answers.into_iter().map(Ok))
             }
             Err(error) => vec![Err(error)],
         };
         // COCO's one file is written with the last answer.
-        match (
-            answers
-                .peek()
-                .is_none()
-                .then(|| coco.text(&saved.legend()))
-                .flatten()
-                .map(|text| write_keeping_edits(&file, text.as_bytes())),
-            batch.last_mut(),
-        ) {
-            (Some(Ok(warning)), Some(Ok(last))) => {
-                last.warnings.extend(warning.map(Warning::Files))
-            }
-            (Some(Err(error)), _) => batch.push(Err(error.into())),
-            _ => {}
+        if answers.peek().is_none() && !coco.is_empty() {
+            batch.extend(
+                write_marked(&file, to_coco(&coco, &saved.legend()).as_bytes())
+                    .err()
+                    .map(|error| Err(error.into())),
+            );
         }
         Some(batch)
     });
-    Ok((unread.warnings(), failures.into_iter().map(Err).chain(batches.flatten())))
+    Ok((
+        unread.warnings().into_iter().chain(kept).collect(),
+        failures.into_iter().map(Err).chain(batches.flatten()),
+    ))
 }
 
 /// Where `out` lies below the photos' folder, a PNG in it that is named after a photo elsewhere is
@@ -145,7 +150,14 @@ fn without_earlier_masks(files: Vec<PathBuf>, asked_for: &[PathBuf], out: &Path)
 
 /// Makes the folder, and gives each file's output, which must not replace an input.
 fn outputs(files: &[PathBuf], folder: &Path, ending: &str) -> Result<Vec<PathBuf>, Error> {
-    let stems = distinct_stems(files)?;
+    let (stems, mut owners) = (Vec::from_iter(files.iter().map(|file| stem(file))), HashMap::new());
+    if let Some(error) = stems
+        .iter()
+        .zip(files)
+        .find_map(|(stem, file)| Some(same_stem(file, owners.insert(stem, file)?)))
+    {
+        return Err(error);
+    }
     make_folder(folder)?;
     let (inputs, outputs) = (
         Inputs::new(files.to_vec()),
@@ -165,12 +177,13 @@ fn label_photo(
     saved: &SceneModel,
     describer: &Describer,
     options: &Options,
-) -> Result<(Answer, Option<Outlined>), Error> {
+) -> Result<(Answer, Option<CocoPhoto>), Error> {
     let (photo, labelling) =
         describer.read_as(file, |photo, patches| saved.model.label(photo, patches))?;
     let (fault, labels) = (|error| Error::task(file, error), saved.model.knowledge().labels());
     let mut warnings = Vec::from_iter(match &labelling {
-        None => Some(Warning::BlankPhoto(file.to_owned())),
+        None if is_blank(&photo) => Some(Warning::BlankPhoto(file.to_owned())),
+        None => Some(Warning::Outlier(file.to_owned())),
         Some(found) => (!found.prediction.converged()).then(|| Warning::Unsettled(file.to_owned())),
     });
     let mask = match (&labelling, options.reject) {
@@ -195,20 +208,12 @@ fn label_photo(
         write("confidence.png", &png_of(out, &found.confidence(&photo).map_err(fault)?.into())?)?;
     }
     write("png", &masks::encoded(out, &mask, &saved.palette)?)?;
-    let mut outlined = options.polygons.map(|_| {
-        (way_to(file, out), photo.dimensions(), outlines(mask.size(), |x, y| mask.label(x, y)))
-    });
-    if let Some((path, size, outlines)) =
-        outlined.take_if(|_| options.polygons == Some(Polygons::LabelMe))
-    {
-        warnings.extend(
-            write_keeping_edits(
-                &out.with_extension("json"),
-                to_labelme(&path, size, &outlines, labels).as_bytes(),
-            )?
-            .map(Warning::Files),
-        );
+    let label_at = |x, y| mask.label(x, y);
+    if options.polygons == Some(Polygons::LabelMe) {
+        write("json", to_labelme(&way_to(file, out), mask.size(), label_at, labels).as_bytes())?;
     }
+    let outlined = (options.polygons == Some(Polygons::Coco))
+        .then(|| CocoPhoto::new(way_to(file, out), mask.size(), label_at));
     let (prediction, shares) = (labelling.map(|found| found.prediction), mask.shares(labels.len()));
     Ok((
         Answer {

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use ebl_files::about;
 use ebl_files::batches::in_parallel;
-use ebl_image::folders::Unread;
 use ebl_scene::{Detail, Mask, is_blank};
 use image::RgbImage;
 
@@ -72,6 +71,7 @@ impl<'a> Dataset<'a> {
         if is_region_file(path) {
             for record in read_regions(path, names, true)? {
                 dataset.images.push(Image {
+                    name: format!("{}#{}", path.display(), record.id).into(),
                     scene: record.scene.unwrap_or_default(),
                     description: record.description,
                     labels: record.labels,
@@ -80,18 +80,15 @@ impl<'a> Dataset<'a> {
             }
             return dataset.finished(&file);
         }
-        let mut unread = Unread::default();
-        let (mut tagged, is_flat) = photos::list(path, masks.as_ref(), &mut unread)?;
+
+        let (mut tagged, is_flat) = photos::list(path, masks.as_ref(), &mut dataset.warnings)?;
         if let ([only], true) = (file.knowledge().scenes(), is_flat && file.lists_scenes()) {
             tagged.iter_mut().for_each(|photo| photo.scene.clone_from(only));
         } else if is_flat {
             let hint = "the photos are in no folders, so they are one scene: leave out [scenes], or sort them into a folder for each";
             file.for_scenes([tagged[0].scene.as_str()]).map_err(|error| error.with_hint(hint))?;
         }
-        dataset
-            .warnings
-            .extend(unread.warnings().into_iter().chain(unknown_labels(&tagged, names)?));
-        dataset.warnings.extend(masks.iter().flat_map(|masks| masks.warnings(&tagged)));
+        dataset.warnings.extend(unknown_labels(&tagged, names)?);
         let mut tags = tags
             .map(|tags| tags.of(&tagged, names, &mut dataset.warnings))
             .transpose()?
@@ -152,7 +149,7 @@ impl<'a> Dataset<'a> {
             let mut hasher = DefaultHasher::new();
             photo.hash(&mut hasher);
             Ok::<_, Error>((
-                Image { scene, description, labels, tags },
+                Image { name, scene, description, labels, tags },
                 (!is_blank(&photo)).then(|| hasher.finish()),
             ))
         };
@@ -188,7 +185,9 @@ fn named_labels(
         .filter(|masks| masks.legend.is_empty())
         .flat_map(|masks| masks.found.values())
         .flatten();
-    if let Some(mask) = unnamed.map(Annotation::path).min() {
+    if let Some(mask) =
+        unnamed.filter(|found| matches!(found, Annotation::Picture(..))).map(Annotation::path).min()
+    {
         return Err(Error::invalid(mask, "nothing says which label each of its values is")
             .with_hint("give knowledge, or put a labelmap.txt beside it")
             .with_settings(&["knowledge"]));

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use ebl_files::batches::in_parallel;
-use ebl_files::own_work::is_uncorrected;
 use ebl_image::folders::Unread;
 use ebl_scene::{Description, FeatureKind, Suggestion, is_blank};
 
-use crate::photos::{annotation_of, photos_among};
+use crate::photos::photos_among;
 use crate::{Error, Options, SceneModel, Warning};
 
 /// Some photos to paint.
@@ -47,14 +46,10 @@ pub fn suggest(
     });
     unread.files.retain(|file| ebl_files::folders::ending(file) != "json");
     let describer = options.describer_for(backbone.as_ref())?;
+    let matches = masks.as_ref().map(|masks| masks.matched(&Vec::from_iter(&files))).transpose()?;
     let digest = |index: usize| {
-        let file = &files[index];
-        let is_painted = masks
-            .as_ref()
-            .map(|masks| annotation_of(file, masks))
-            .transpose()?
-            .flatten()
-            .is_some_and(|found| !is_uncorrected(found.path()));
+        let (file, is_painted) =
+            (&files[index], matches.as_ref().is_some_and(|all| all[index].truth.is_some()));
         let digest = |description: Description| model.digest(&description);
         let (photo, digest) = describer
             .read_as(file, |photo, patches| model.describe(photo, patches).and_then(digest))?;

@@ -12,16 +12,18 @@ pub enum Warning {
     Files(#[from] ebl_files::Warning),
     #[error("{} is blank, and gets no scene and no labels", .0.display())]
     BlankPhoto(PathBuf),
+    #[error("{} is unlike every photo that the model has seen, and gets no scene and no labels", .0.display())]
+    Outlier(PathBuf),
+    #[error("{} is your own work, so the new outlines go to {}", .0.display(), .1.display())]
+    OtherCocoFile(PathBuf, PathBuf),
     #[error("these photos are blank: {}", paths(.0))]
     BlankPhotos(Vec<PathBuf>),
-    #[error("skipping scenes that the model does not know: {}", listed(.0))]
+    #[error("the model does not know these scenes, so a photo that gets another counts as wrong: {}", listed(.0))]
     UnknownScenes(Vec<String>),
     #[error("features were not cached: {0}\n  give the cache another folder, or turn it off")]
     NotCached(String),
-    #[error("regions with a label that their scene does not allow count as unlabelled: {}", listed(.0.iter().map(|(label, scene, regions)| format!("{label:?} in {scene:?} ({regions})"))))]
+    #[error("stray regions with a label that their scene does not allow count as unlabelled: {}", listed(.0.iter().map(|(label, scene, regions)| format!("{label:?} in {scene:?} ({regions})"))))]
     ForbiddenLabels(Vec<(String, String, usize)>),
-    #[error("these tags are passed over where a photo's scene does not allow them: {}", quoted(.0))]
-    ForbiddenTags(Vec<String>),
     #[error("no mask shows these labels, so they are learnt from the tags alone: {}", quoted(.0))]
     LearntFromTags(Vec<String>),
     #[error("no mask shows these labels, so they cannot be learnt by this method: {}", quoted(.0))]
@@ -38,9 +40,9 @@ pub enum Warning {
     UnknownLabels(Vec<String>),
     #[error("these masks are passed over, since their photos have outlines too: {}\n  to use the masks, move the outlines away", paths(.0))]
     MasksBesideOutlines(Vec<PathBuf>),
-    #[error("these masks are a model's own answers, uncorrected, and are taken for the truth: {}", paths(.0))]
+    #[error("these masks are a model's own answers, uncorrected, and are left out: {}", paths(.0))]
     UncorrectedMasks(Vec<PathBuf>),
-    #[error("the tags or outlines of photos that are not in the data are passed over: {}", listed(.0))]
+    #[error("the tags, masks or outlines of photos that are not in the data are passed over: {}\n  each is found by the stem of its photo's name", listed(.0))]
     UnknownPhotos(Vec<String>),
 }
 

@@ -18,6 +18,8 @@ pub struct Outcome {
     pub truth: usize,
     /// The predicted one.
     pub scene: usize,
+    /// Whether the photo is an [outlier](crate::Prediction::is_outlier), so that this scene is withheld.
+    pub is_outlier: bool,
     /// The label given to each region.
     pub labels: Vec<usize>,
     /// The labelled pixels or regions, counted by their true label and their answer.
@@ -57,7 +59,7 @@ impl Scores {
 
     /// Counts one image.
     pub fn add(&mut self, outcome: &Outcome) {
-        self.scenes.add(outcome.truth, Some(outcome.scene), 1);
+        self.scenes.add(outcome.truth, (!outcome.is_outlier).then_some(outcome.scene), 1);
         for (&(truth, answer), &count) in &outcome.counts {
             self.labels.add(truth, answer, count);
         }
@@ -96,14 +98,20 @@ impl Model {
     /// Scores the examples' scenes and their labelled regions. With `true_scene`, the regions are
     /// labelled given each example's own scene.
     pub fn evaluate(&self, examples: &[Example], true_scene: bool) -> Result<Scores, Error> {
-        let outcomes: Vec<_> =
-            examples.par_iter().map(|example| self.judge(example, None, true_scene)).collect();
+        let outcomes: Vec<_> = examples
+            .par_iter()
+            .map(|example| {
+                check_index("scene", example.scene, self.knowledge().scenes().len())?;
+                self.judge(example, None, true_scene)
+            })
+            .collect();
         let mut scores = Scores::new(self.knowledge(), true_scene);
         outcomes.into_iter().try_for_each(|outcome| outcome.map(|outcome| scores.add(&outcome)))?;
         Ok(scores)
     }
 
     /// The outcome for one example: in pixels if its photo and true mask are given, or else in regions.
+    /// Its scene may be one past those that the model knows.
     pub fn judge(
         &self,
         example: &Example,
@@ -111,9 +119,9 @@ impl Model {
         true_scene: bool,
     ) -> Result<Outcome, Error> {
         let (description, truth) = (example.description, example.scene);
-        check_index("scene", truth, self.knowledge().scenes().len())?;
+        let true_scene = true_scene && truth < self.knowledge().scenes().len();
         let prediction = self.predict(description)?;
-        let scene = prediction.scene;
+        let (scene, is_outlier) = (prediction.scene, prediction.is_outlier);
         let labels = if true_scene && scene != truth {
             self.predict_in(description, truth)?.labels
         } else {
@@ -121,12 +129,17 @@ impl Model {
         };
         let mut counts = BTreeMap::new();
         if let Some((photo, mask)) = pixels {
-            counts = mask.compare(&description.mask(photo, &labels)?)?;
+            let unlabelled = || Ok(Mask::from_fn(photo.width(), photo.height(), |_, _| None));
+            counts = mask.compare(&if is_outlier && !true_scene {
+                unlabelled()
+            } else {
+                description.mask(photo, &labels)
+            }?)?;
         } else {
             for (truth, &label) in example.labels.iter().zip(&labels) {
                 truth.inspect(|&truth| *counts.entry((truth, Some(label))).or_default() += 1);
             }
         }
-        Ok(Outcome { truth, scene, labels, counts })
+        Ok(Outcome { truth, scene, is_outlier, labels, counts })
     }
 }

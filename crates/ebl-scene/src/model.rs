@@ -47,7 +47,8 @@ impl Model {
         is_sound.then_some(self).ok_or(Error::Malformed)
     }
 
-    /// Names a photo's scene and labels its pixels; `None` if it is blank. A model that was trained
+    /// Names a photo's scene and labels its pixels; `None` if it is blank or an [outlier](Prediction::is_outlier).
+    /// A model that was trained
     /// with a backbone needs that backbone's patches.
     pub fn label(
         &self,
@@ -59,6 +60,9 @@ impl Model {
             return Ok(None);
         }
         let prediction = self.predict(&description)?;
+        if prediction.is_outlier {
+            return Ok(None);
+        }
         Ok(Some(Labelling {
             mask: description.mask(photo, prediction.labels())?,
             prediction,
@@ -107,6 +111,7 @@ impl Model {
                     marginals: found.marginals,
                     labels: found.labels,
                     converged: found.converged,
+                    is_outlier: false,
                     knowledge: crf.knowledge().clone(),
                 })
             }

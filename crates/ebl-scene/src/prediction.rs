@@ -11,6 +11,7 @@ pub struct Prediction {
     pub(crate) confidences: Vec<f32>,
     pub(crate) marginals: Vec<Vec<f64>>,
     pub(crate) converged: bool,
+    pub(crate) is_outlier: bool,
     pub(crate) knowledge: Knowledge,
 }
 
@@ -38,6 +39,12 @@ impl Prediction {
     /// The probability of each scene.
     pub fn probabilities(&self) -> &[f64] {
         &self.probabilities
+    }
+
+    /// Whether the photo is unlike all that the model has seen, so that its scene means nothing. Only
+    /// [`Method::Auto`](crate::Method::Auto) can tell, among several scenes.
+    pub fn is_outlier(&self) -> bool {
+        self.is_outlier
     }
 
     /// A label for each region, given the scene.

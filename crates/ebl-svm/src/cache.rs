@@ -32,6 +32,7 @@ impl<'a> Cache<'a> {
     pub(crate) fn new(kernel: &'a Kernel, groups: &'a [Group<'a>], bytes: usize) -> Self {
         let (pairs, threads) =
             (groups.len() * (groups.len() - 1) / 2, rayon::current_num_threads());
+        let bytes = affordable(bytes);
         let shared_room = if pairs > 1 { bytes / 2 } else { 0 };
         Self {
             kernel,
@@ -58,6 +59,21 @@ impl<'a> Cache<'a> {
         }
         matrix
     }
+}
+
+/// The budget, or less if the system would refuse that and as much again for the rest of the work.
+fn affordable(mut bytes: usize) -> usize {
+    // Memory that is reserved and never touched costs nothing.
+    let is_granted = |bytes: usize| {
+        let mut probe = Vec::<u8>::new();
+        let is_granted = probe.try_reserve_exact(bytes.saturating_mul(2)).is_ok();
+        std::hint::black_box(probe);
+        is_granted
+    };
+    while bytes > 1 << 24 && !is_granted(bytes) {
+        bytes /= 2;
+    }
+    bytes
 }
 
 #[derive(Clone, Default)]

@@ -39,6 +39,9 @@ pub enum Error {
     /// The kernel's values do not fit in single precision.
     #[error("the kernel's values overflow; standardise the features, or lower gamma or the degree")]
     Overflow,
+    /// The samples lie so far from the origin that single precision loses their differences.
+    #[error("the features are too large beside their spread for this kernel; standardise them")]
+    Precision,
     /// The parts of a machine from elsewhere do not fit together.
     #[error("the machines do not match their classes and vectors, or a number is not finite")]
     Malformed,

@@ -9,6 +9,7 @@ use crate::{Kernel, Row};
 #[derive(Clone, Copy)]
 pub(crate) struct Point<'a> {
     pub sample: usize,
+    pub weight: f64,
     pub whole: &'a Row,
     pub explained: Option<&'a Explained>,
 }

@@ -62,6 +62,7 @@ impl Svm {
             kernel: model.kernel().clone(),
             chooses_gamma: false,
             probabilities: false,
+            standardise: Some(model.is_standardised()),
             ..self.clone()
         };
         let fixed = fixed.cost(model.cost()).confidence(model.confidence());
@@ -80,6 +81,7 @@ impl Svm {
                 samples.masks.as_ref().map(|masks| rows(masks, &rest)),
                 samples.indicators.clone(),
             );
+            part.weights.extend(rest.iter().filter_map(|dealt| samples.weights.get(dealt.0)));
             let answers = fixed
                 .fit_with(&part, &|_, _, _| stage.advance(0).map_or(Break(()), Continue))?
                 .predict(&rows(&samples.vectors, &held));

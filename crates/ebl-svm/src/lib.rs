@@ -24,6 +24,7 @@ mod cache;
 mod error;
 mod groups;
 mod held_out;
+mod input;
 mod linear;
 mod model;
 mod pairs;

@@ -1,4 +1,4 @@
-use ebl_kernel::Packed;
+use ebl_kernel::{Form, Packed};
 use ebl_metrics::{Confusion, arg_max};
 use rayon::prelude::*;
 
@@ -27,6 +27,8 @@ pub(crate) struct Parts {
     pub cost: f64,
     pub confidence: f64,
     pub scaling: Option<Scaling>,
+    /// Whether kernel values are worked out in double precision, since single would change its answers.
+    pub is_double: bool,
     pub support: Vectors,
     pub machines: Vec<Machine>,
     pub slope: Option<f64>,
@@ -54,6 +56,24 @@ impl TryFrom<Parts> for Model {
             && terms.all(|term| (term.0 as usize) < parts.support.rows().len());
         is_whole.then_some(Self(parts)).ok_or("the machines do not match their classes and vectors")
     }
+}
+
+/// How far rounding to single precision could move a decision, in margins.
+pub(crate) fn rounding(kernel: &Kernel, support: &Vectors, machines: &[Machine]) -> f64 {
+    // The size of the numbers that a value is worked out from.
+    let size = |row: &Row| match kernel.terms() {
+        [(_, Form::Rbf { gamma })] => 1.0 + gamma * row.squared_norm(),
+        _ => kernel.value(row, row).abs(),
+    };
+    let sizes = Vec::from_iter(support.rows().iter().map(size));
+    let of = |machine: &Machine| {
+        let terms = machine
+            .terms
+            .iter()
+            .filter_map(|&(vector, factor)| Some(factor * sizes.get(vector as usize)?));
+        f64::from(f32::EPSILON) * terms.map(|term| term * term).sum::<f64>().sqrt()
+    };
+    machines.iter().map(of).fold(0.0, f64::max)
 }
 
 /// The answer for one vector.
@@ -91,6 +111,7 @@ impl Model {
         let is_finite = numbers.chain(sigmoids.iter().flatten().copied()).all(f64::is_finite);
         let classes = (2 * machines.len()).isqrt() + 1;
         let parts = Parts {
+            is_double: rounding(&kernel, &support, &machines) > 1e-3,
             kernel,
             classes,
             cost: 0.0,
@@ -118,7 +139,7 @@ impl Model {
                 Prediction { class: arg_max(&probabilities), probabilities: Some(probabilities) }
             });
         }
-        if *classes <= FEW_CLASSES {
+        if *classes <= FEW_CLASSES || self.0.is_double {
             return self.map_decisions(vectors, |decisions| Prediction {
                 class: winner(*classes, |pair| decisions[machine(pair)] > 0.0),
                 probabilities: None,
@@ -175,6 +196,9 @@ impl Model {
         vectors: &Vectors,
         f: impl Fn(Vec<f64>) -> T + Sync,
     ) -> Vec<T> {
+        if self.0.is_double {
+            return vectors.rows().par_iter().map(|row| f(self.precise_decisions(row))).collect();
+        }
         let size = (DECISIONS / self.0.machines.len()).clamp(1, BATCH);
         self.map_blocks(vectors, size, |block, rows| {
             let mut decisions =
@@ -192,6 +216,23 @@ impl Model {
             }
             decisions.into_iter().map(&f).collect()
         })
+    }
+
+    fn precise_decisions(&self, row: &Row) -> Vec<f64> {
+        let Parts { kernel, scaling, support, machines, .. } = &self.0;
+        let scaled = scaling.as_ref().map(|by| by.apply(row));
+        let values = Vec::from_iter(
+            support
+                .rows()
+                .iter()
+                .map(|vector| kernel.value(vector, scaled.as_ref().unwrap_or(row))),
+        );
+        let decision = |Machine { terms, bias }: &Machine| {
+            terms
+                .iter()
+                .fold(*bias, |sum, &(vector, factor)| sum + factor * values[vector as usize])
+        };
+        machines.iter().map(decision).collect()
     }
 
     /// Gives `f` the kernel's values for each support vector with each row of a batch, and the number of rows.

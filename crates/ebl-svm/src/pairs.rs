@@ -20,8 +20,15 @@ pub(crate) struct Penalties {
     pub confidence: f64,
 }
 
-/// A held-out decision, signed so that the right side is positive, and the weight of its class.
-pub(crate) type Margin = (f32, f32);
+/// A held-out decision.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Margin {
+    /// Signed so that the right side is positive.
+    pub value: f32,
+    /// That of its class.
+    pub weight: f32,
+    pub is_first: bool,
+}
 
 /// The pairs of classes, in the order of a model's machines: (0, 1), (0, 2), …, (1, 2), …
 pub(crate) fn pairs(classes: usize) -> impl Iterator<Item = [usize; 2]> {
@@ -51,10 +58,9 @@ impl Pair<'_> {
                 }
             };
             let cost = penalties.cost * self.class_weights[side];
-            variables.extend(
-                (0..group.points.len())
-                    .map(|point| Variable::margin(side == 0, limit(point, cost))),
-            );
+            variables.extend((0..group.points.len()).map(|point| {
+                Variable::margin(side == 0, limit(point, cost * group.points[point].weight))
+            }));
             variables.extend(
                 (0..group.explained)
                     .map(|point| Variable::explanation(limit(point, penalties.confidence))),
@@ -114,11 +120,10 @@ impl Pair<'_> {
                     let points = self.matrix.groups[side].points.iter().zip(outputs);
                     let held_out =
                         points.filter(|(point, _)| self.folds[point.sample] == Some(fold));
-                    let margin = |(_, output)| {
-                        (
-                            (sign * (output + solution.bias())) as f32,
-                            self.class_weights[side] as f32,
-                        )
+                    let margin = |(_, output)| Margin {
+                        value: (sign * (output + solution.bias())) as f32,
+                        weight: self.class_weights[side] as f32,
+                        is_first: side == 0,
                     };
                     margins.extend(held_out.map(margin));
                 }

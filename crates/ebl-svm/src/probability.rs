@@ -14,8 +14,11 @@ pub(crate) fn fit_slope(margins: &[Margin]) -> f64 {
     if margins.is_empty() {
         return 1.0;
     }
-    let margins: Vec<_> =
-        margins.iter().step_by(margins.len().div_ceil(20_000)).map(|m| f64::from(m.0)).collect();
+    let margins: Vec<_> = margins
+        .iter()
+        .step_by(margins.len().div_ceil(20_000))
+        .map(|m| f64::from(m.value))
+        .collect();
     let target = (margins.len() as f64 + 2.0) / (margins.len() as f64 + 4.0);
     let (mut low, mut high) = (1e-2_f64, 1e4_f64);
     for _ in 0..16 {
@@ -27,11 +30,45 @@ pub(crate) fn fit_slope(margins: &[Margin]) -> f64 {
     low
 }
 
+/// Platt's A and B for one pair, by Newton's method. Where the classes differ in size or in weight, a
+/// decision of 0 no longer means even odds, and the offset B says so.
+pub(crate) fn fit_sigmoid(margins: &[Margin]) -> [f64; 2] {
+    let firsts = margins.iter().filter(|margin| margin.is_first).count() as f64;
+    let seconds = margins.len() as f64 - firsts;
+    let case = |margin: &Margin| match margin.is_first {
+        true => (f64::from(margin.value), (firsts + 1.0) / (firsts + 2.0)),
+        false => (-f64::from(margin.value), 1.0 / (seconds + 2.0)),
+    };
+    let (mut slope, mut offset) = (0.0, ((firsts + 1.0) / (seconds + 1.0)).ln());
+    for _ in 0..100 {
+        let ([mut by_slope, mut by_offset], [mut aa, mut ab, mut bb]) =
+            ([0.0; 2], [1e-6, 0.0, 1e-6]);
+        for (decision, target) in margins.iter().map(case) {
+            let share = logistic(slope * decision + offset);
+            let curvature = share * (1.0 - share);
+            (by_slope, by_offset) =
+                (by_slope + (share - target) * decision, by_offset + share - target);
+            (aa, ab, bb) =
+                (aa + curvature * decision * decision, ab + curvature * decision, bb + curvature);
+        }
+        let step = [bb * by_slope - ab * by_offset, aa * by_offset - ab * by_slope]
+            .map(|part| part / (aa * bb - ab * ab));
+        // A full step can overshoot while it is far from the best.
+        let length = step[0].hypot(step[1]);
+        (slope, offset) = (slope - step[0] / length.max(1.0), offset - step[1] / length.max(1.0));
+        if length < 1e-6 {
+            break;
+        }
+    }
+    // Held-out decisions that run the wrong way only say that little is known.
+    if slope > 0.0 { [-slope, -offset] } else { [-1e-2, -((firsts + 1.0) / (seconds + 1.0)).ln()] }
+}
+
 /// The Brier score of held-out margins: a smooth error rate, which ranks settings well on few samples.
 pub(crate) fn brier_score(margins: &[Margin]) -> f64 {
     let slope = fit_slope(margins);
     let (mut loss, mut total) = (0.0, f64::MIN_POSITIVE);
-    for &(margin, weight) in margins {
+    for &Margin { value: margin, weight, .. } in margins {
         loss += f64::from(weight) * logistic(-slope * f64::from(margin)).powi(2);
         total += f64::from(weight);
     }

@@ -10,6 +10,8 @@ pub struct Samples {
     /// The samples of each class.
     pub(crate) members: Vec<Vec<usize>>,
     pub(crate) masks: Option<Vectors>,
+    /// A factor of C for each sample, or none.
+    pub(crate) weights: Vec<f64>,
     pub(crate) indicators: BTreeSet<u32>,
 }
 
@@ -43,7 +45,13 @@ impl Samples {
         }
         match members.iter().position(Vec::is_empty) {
             Some(class) => Err(Error::EmptyClass(class)),
-            None => Ok(Self { vectors, members, masks: None, indicators: BTreeSet::new() }),
+            None => Ok(Self {
+                vectors,
+                members,
+                masks: None,
+                weights: Vec::new(),
+                indicators: BTreeSet::new(),
+            }),
         }
     }
 
@@ -57,6 +65,18 @@ impl Samples {
         Ok(Self { masks: Some(masks), ..self })
     }
 
+    /// Multiplies each sample's C by its weight, so that a weight of 2 is the sample twice.
+    pub fn with_weights(self, weights: Vec<f64>) -> Result<Self, Error> {
+        let (found, samples) = (weights.len(), self.vectors.rows().len());
+        match weights.iter().find(|weight| !(weight.is_finite() && **weight > 0.0)) {
+            _ if found != samples => Err(Error::Count { what: "weights", found, samples }),
+            Some(&value) => {
+                Err(Error::Parameter { name: "a weight", range: "finite and above 0", value })
+            }
+            None => Ok(Self { weights, ..self }),
+        }
+    }
+
     /// Names the features that are 1 for one value of a category. Standardising leaves them as they
     /// are, since it would make a rare value count most.
     pub fn with_indicators(self, features: impl IntoIterator<Item = u32>) -> Self {
@@ -64,7 +84,7 @@ impl Samples {
     }
 
     /// The standard deviation of each feature that varies, from at most a thousand of the samples.
-    pub fn deviations(&self) -> Vec<(u32, f64)> {
+    pub(crate) fn deviations(&self) -> Vec<(u32, f64)> {
         let rows = self.vectors.rows();
         let all = moments(rows.iter().step_by(rows.len().div_ceil(1000))).into_iter();
         all.filter(|(_, moments)| moments.2 > 0.0)
@@ -87,7 +107,7 @@ impl Samples {
 
     /// The features that vary so little beside their size that single precision blurs them, unless
     /// they are [standardised](crate::Svm::standardise).
-    pub fn blurred_features(&self) -> Vec<u32> {
+    pub(crate) fn blurred_features(&self) -> Vec<u32> {
         let (rows, mut blurred) = (self.vectors.rows(), Vec::new());
         if rows.iter().any(Row::is_rounded) {
             let is_blurred = |&(_, mean, variance): &(f64, f64, f64)| {

@@ -52,6 +52,7 @@ impl Persist for Model {
             cost,
             confidence,
             scaling,
+            is_double,
             support,
             machines,
             slope,
@@ -84,6 +85,15 @@ impl Persist for Model {
             }
         }
         writer.sparse("support", support.rows().iter().map(Row::entries));
+        if *is_double {
+            writer.lists(
+                "precise_support",
+                support
+                    .rows()
+                    .iter()
+                    .map(|row| Vec::from_iter(row.precise_entries().map(|entry| entry.1))),
+            );
+        }
         writer.sparse("coefficients", machines.iter().map(|machine| &machine.terms[..]));
         writer.array(
             "biases",
@@ -102,8 +112,15 @@ impl Persist for Model {
         let map = |name| Ok::<_, Error>(BTreeMap::from_iter(reader.sparse::<f64>(name)?.concat()));
         let scaling =
             || Ok(Scaling { means: map("scaling.means")?, factors: map("scaling.factors")? });
-        let support =
-            reader.sparse("support")?.into_iter().map(Row::sparse).collect::<Result<_, _>>();
+        let (rows, is_double) =
+            (reader.sparse::<f32>("support")?, reader.has("precise_support.values"));
+        let precise = |(row, values): (&Vec<(u32, f32)>, Vec<f64>)| {
+            Row::precise(&Vec::from_iter(row.iter().map(|entry| entry.0).zip(values)))
+        };
+        let support: Result<_, _> = match is_double {
+            true => rows.iter().zip(reader.lists("precise_support")?).map(precise).collect(),
+            false => rows.into_iter().map(Row::sparse).collect(),
+        };
         let coefficients = reader.sparse("coefficients")?;
         let biases = reader.array("biases", &[coefficients.len()])?;
         let probabilities = reader
@@ -113,6 +130,7 @@ impl Persist for Model {
             .transpose()?;
         let parts = Parts {
             sigmoids: sigmoids.unwrap_or_default().as_chunks().0.to_vec(),
+            is_double,
             kernel: read_kernel(reader)?,
             classes: reader.value("classes")?,
             cost: number("cost", 0.0..=f64::INFINITY)?,

@@ -52,6 +52,19 @@ impl Scaling {
         }
     }
 
+    /// Only centres, if the vectors lie so far from the origin that their products would lose their differences,
+    /// as those with a column of years do.
+    pub(crate) fn centring(vectors: &Vectors) -> Option<Self> {
+        let some = moments(vectors.rows().iter().step_by(vectors.rows().len().div_ceil(200)));
+        let (squares, variance) =
+            some.values().fold((0.0, 0.0), |sums, m| (sums.0 + m.1 * m.1, sums.1 + m.2));
+        (squares > 1000.0 * variance && variance > 0.0).then(|| {
+            let mut scaling = Self::fit(vectors, &BTreeSet::new());
+            scaling.factors.values_mut().for_each(|factor| *factor = 1.0);
+            scaling
+        })
+    }
+
     /// Features that did not vary in training are dropped.
     pub(crate) fn apply(&self, row: &Row) -> Row {
         let mut centred: BTreeMap<u32, f64> =

@@ -30,8 +30,9 @@ fn rounded(value: f64) -> f64 {
 }
 
 impl Training<'_> {
-    /// The kernel and penalties to train with. `classes` holds each class's points, shuffled.
-    pub(crate) fn choose(&self, classes: &[Vec<Point>]) -> Result<(Kernel, Penalties), Error> {
+    /// The kernel and penalties to train with, and their score, which is 0 if nothing was left to choose.
+    pub(crate) fn choose(&self) -> Result<(f64, Kernel, Penalties), Error> {
+        let classes = &self.classes;
         let total: usize = classes.iter().map(Vec::len).sum();
         let share = |points: &[Point]| (points.len() * SAMPLES / total).max(20).min(points.len());
         let subsets: Vec<_> = classes.iter().map(|points| &points[..share(points)]).collect();
@@ -40,8 +41,9 @@ impl Training<'_> {
         let kernels = self.kernels(points());
         if let ([kernel], Some(cost), Some(confidence)) =
             (&kernels[..], self.svm.cost, self.svm.confidence.or((!is_explained).then_some(0.0)))
+            && !self.svm.scaling_is_open()
         {
-            return Ok((kernel.clone(), Penalties { cost, confidence }));
+            return Ok((0.0, kernel.clone(), Penalties { cost, confidence }));
         }
         let groups: Vec<_> = subsets.par_iter().map(|points| Group::new(points.to_vec())).collect();
         let pairs: Vec<_> = pairs(groups.len()).collect();
@@ -78,7 +80,7 @@ impl Training<'_> {
         }
         let best =
             scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("the grid is never empty");
-        Ok((best.1.clone(), best.2))
+        Ok((best.0, best.1.clone(), best.2))
     }
 
     fn kernels<'a>(&self, points: impl Iterator<Item = &'a Point<'a>>) -> Vec<Kernel> {

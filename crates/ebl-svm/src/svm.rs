@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use crate::{Error, Kernel};
+use crate::linear::is_linear;
+use crate::{Error, Kernel, Samples};
 
 /// The settings of a training run.
 #[derive(Debug, Clone)]
@@ -13,7 +14,8 @@ pub struct Svm {
     pub(crate) memory: usize,
     pub(crate) class_weights: BTreeMap<usize, f64>,
     pub(crate) probabilities: bool,
-    pub(crate) standardise: bool,
+    pub(crate) standardise: Option<bool>,
+    pub(crate) chooses_scaling: bool,
     pub(crate) seed: u64,
 }
 
@@ -29,7 +31,8 @@ impl Svm {
             memory: 1 << 30,
             class_weights: BTreeMap::new(),
             probabilities: false,
-            standardise: false,
+            standardise: None,
+            chooses_scaling: false,
             seed: 0,
         }
     }
@@ -68,7 +71,13 @@ impl Svm {
     /// Whether to give each feature variance 1, and mean 0 unless it is zero in most samples.
     /// The model does the same to whatever it predicts.
     pub fn standardise(self, standardise: bool) -> Self {
-        Self { standardise, ..self }
+        Self { standardise: Some(standardise), ..self }
+    }
+
+    /// Whether cross-validation decides on [standardising](Self::standardise), unless that is set. A γ that
+    /// is given is meant for the features as they are, so then it does not.
+    pub fn choose_scaling(self, chooses_scaling: bool) -> Self {
+        Self { chooses_scaling, ..self }
     }
 
     /// Bytes of kernel values to keep; 1 GiB at first. It changes the time taken, never the model.
@@ -82,9 +91,22 @@ impl Svm {
         Self { seed, ..self }
     }
 
-    /// Whether it is to [`standardise`](Self::standardise).
-    pub fn is_standardising(&self) -> bool {
-        self.standardise
+    pub(crate) fn scaling_is_open(&self) -> bool {
+        self.standardise.is_none()
+            && self.chooses_scaling
+            && (self.chooses_gamma || is_linear(&self.kernel))
+    }
+
+    /// Whether the machine stays the same when all samples are moved alike.
+    pub(crate) fn may_centre(&self, samples: &Samples) -> bool {
+        samples.masks.is_none() && (is_linear(&self.kernel) || self.kernel.is_radial())
+    }
+
+    /// The features that vary so little beside their size that single precision would blur them for this machine.
+    pub fn blurred_features(&self, samples: &Samples) -> Vec<u32> {
+        let is_safe =
+            self.standardise == Some(true) || self.scaling_is_open() || self.may_centre(samples);
+        if is_safe { Vec::new() } else { samples.blurred_features() }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

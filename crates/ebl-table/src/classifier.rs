@@ -71,7 +71,11 @@ impl Classifier {
             ("probabilities", yes_or_no(model.has_probabilities())),
             (
                 if is_summed { "weight vectors" } else { "support vectors" },
-                model.support_vectors().rows().len().to_string(),
+                format!(
+                    "{}{}",
+                    model.support_vectors().rows().len(),
+                    if is_summed { "" } else { ", which are rows of the training table" }
+                ),
             ),
             ("solver", format!("{ending}, with a gap of {:.1e}", model.gap())),
         ]
@@ -108,7 +112,8 @@ impl Persist for Classifier {
     const KIND: &'static str = Model::KIND;
 
     fn write(&self, writer: &mut Writer) {
-        let Layout { first, width, target, names, encodings } = self.schema.layout.clone();
+        let Layout { first, width, target, names, encodings, profile } = self.schema.layout.clone();
+        profile.inspect(|profile| writer.value("profile", profile));
         writer.value("encodings", &encodings);
         writer.value("class_names", self.schema.classes());
         writer.value(
@@ -121,8 +126,14 @@ impl Persist for Classifier {
     fn read(reader: &Reader) -> Result<Self, Error> {
         let Columns { first_index, features, target, header } = reader.value("columns")?;
         let encodings = reader.value::<Option<_>>("encodings")?.unwrap_or_default();
-        let layout =
-            Layout { first: first_index, width: features, target, names: header, encodings };
+        let layout = Layout {
+            first: first_index,
+            width: features,
+            target,
+            names: header,
+            encodings,
+            profile: reader.value("profile")?,
+        };
         reader.check("columns", layout.is_sound())?;
         let schema = Schema { classes: reader.value("class_names")?, layout };
         (schema, Model::read(reader)?)

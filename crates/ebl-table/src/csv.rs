@@ -1,13 +1,15 @@
 //! CSV, and columns separated by blanks, as a grid of cells.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use ebl_files::sheet::{Row, Sheet};
 
-use crate::Error;
-use crate::header::is_commented_header;
+use crate::amounts::shown_decimal_mark;
+use crate::header::{is_commented_header, is_header, is_word};
 use crate::layout::Role;
-use crate::numbers::{may_group_thousands, number};
+use crate::numbers::number;
+use crate::{Error, Options};
 
 pub(crate) struct Grid {
     /// From the header on, if there is one.
@@ -15,11 +17,29 @@ pub(crate) struct Grid {
     pub separator: u8,
     /// Whether each column holds categories, if the file declares its columns.
     pub declared_text: Option<Vec<bool>>,
+    /// Each row's weight, if it declares its columns.
+    pub weights: Option<Vec<f64>>,
     /// The lines of the comments that look like rows.
     pub commented: Vec<usize>,
 }
 
-pub(crate) fn read(path: &Path, text: &str, role: Role) -> Result<Grid, Error> {
+impl Grid {
+    /// The cells of a column, below any header.
+    pub(crate) fn column(&self, column: usize, has_header: bool) -> Vec<&str> {
+        self.rows[usize::from(has_header)..]
+            .iter()
+            .map(|row| row.cells.get(column).unwrap_or_default())
+            .collect()
+    }
+
+    /// The decimal mark of the whole file, if it shows one, and its separator.
+    pub(crate) fn habits(&self) -> (Option<char>, u8) {
+        let shown = || shown_decimal_mark(self.rows.iter().take(1000).flat_map(|row| &row.cells));
+        (self.declared_text.as_ref().map_or_else(shown, |_| Some('.')), self.separator)
+    }
+}
+
+pub(crate) fn read(path: &Path, text: &str, role: Role, options: &Options) -> Result<Grid, Error> {
     let tabbed: String;
     let mut sheet = Sheet::new(path, text);
     if sheet.width() == 1 {
@@ -33,16 +53,20 @@ pub(crate) fn read(path: &Path, text: &str, role: Role) -> Result<Grid, Error> {
         };
         tabbed = Vec::from_iter(text.lines().map(line)).join("\n");
         // A file of a single column to predict from may have blanks within its cells.
-        if !matches!(role, Role::Cases(layout, _) | Role::Explanations(layout) if layout.columns() == 1 && !layout.names.is_empty() && text.lines().any(|line| layout.names.iter().any(|name| name == line.trim())))
+        if !matches!(role, Role::Cases(layout) | Role::Explanations(layout) if layout.columns() == 1 && !layout.names.is_empty() && text.lines().any(|line| layout.names.iter().any(|name| name == line.trim())))
         {
             sheet = Sheet::new(path, &tabbed);
         }
     }
     let (mut rows, mut comments) =
         (sheet.rows().collect::<Result<Vec<_>, _>>()?, sheet.wide_comments());
+    rows.drain(..titles(&rows));
+    if let Some(header) = short_header(&sheet, &rows).filter(|_| !is_header(&rows, role, options)) {
+        rows.insert(0, header);
+    }
     let above = comments
         .partition_point(|comment| rows.first().is_some_and(|first| comment.line < first.line));
-    if above > 0 && is_commented_header(&comments[above - 1], &rows, role) {
+    if above > 0 && is_commented_header(&comments[above - 1], &rows, role, options) {
         rows.insert(0, comments.remove(above - 1));
     }
     comments.retain(|comment| {
@@ -52,8 +76,39 @@ pub(crate) fn read(path: &Path, text: &str, role: Role) -> Result<Grid, Error> {
         rows,
         separator: sheet.separator(),
         declared_text: None,
+        weights: None,
         commented: comments.iter().map(|comment| comment.line).collect(),
     })
+}
+
+/// The number of rows above a fuller one of words that heads some numbers.
+fn titles(rows: &[Row]) -> usize {
+    let heads_numbers = |at: usize| {
+        let is_numeric = |column| {
+            rows[at + 1..]
+                .iter()
+                .take(20)
+                .all(|row| row.cells.get(column).is_some_and(|cell| !is_word(cell)))
+        };
+        let cells = || rows[at].cells.iter().enumerate().filter(|cell| !cell.1.is_empty());
+        cells().all(|cell| is_word(cell.1)) && cells().any(|cell| is_numeric(cell.0))
+    };
+    let is_fullest = |at: usize| rows[..at].iter().all(|title| title.filled() < rows[at].filled());
+    (1..rows.len().saturating_sub(1).min(6))
+        .find(|&at| is_fullest(at) && heads_numbers(at))
+        .unwrap_or(0)
+}
+
+/// R's `write.table` gives the column of row names no name, so its header is one cell short.
+fn short_header(sheet: &Sheet, rows: &[Row]) -> Option<Row> {
+    let first = rows.first()?.line;
+    let above = sheet.records().flatten().take_while(|row| row.line < first).last()?;
+    let names = HashSet::<_>::from_iter(rows.iter().map(|row| &row.cells[0]));
+    let are_names = names.len() == rows.len()
+        && names.iter().all(|name| is_word(name) || name.parse::<u64>().is_ok());
+    let fits = above.line + 1 == first && above.filled() + 1 == sheet.width() && above.filled() > 1;
+    (fits && are_names)
+        .then(|| Row::new(above.line, [""].into_iter().chain(&above.cells).collect()))
 }
 
 /// Cuts a line at runs of separators. A cell that starts with either kind of quote runs to the next
@@ -72,30 +127,4 @@ pub(crate) fn cells(line: &str, is_separator: impl Fn(char) -> bool) -> Vec<Stri
         cells.push(cell.trim().to_owned());
     }
     cells
-}
-
-/// Refuses numbers such as `12,500` unless the rest of the file shows that commas are decimal marks.
-pub(crate) fn check_commas(
-    path: &Path,
-    rows: &[Row],
-    features: &[usize],
-    separator: u8,
-) -> Result<(), Error> {
-    let cells = || {
-        rows.iter().flat_map(|row| {
-            features.iter().filter_map(|&column| Some((row.line, row.cells.get(column)?)))
-        })
-    };
-    let Some((line, cell)) = cells().find(|(_, cell)| may_group_thousands(cell)) else {
-        return Ok(());
-    };
-    let is_decimal = separator == b';'
-        || cells().any(|(_, cell)| cell.contains(',') && !may_group_thousands(cell));
-    if is_decimal && !cells().any(|(_, cell)| cell.contains('.')) {
-        return Ok(());
-    }
-    let message = format!("the comma in {cell:?} may be a decimal mark or may group thousands");
-    Err(Error::invalid(path, message)
-        .at_line(line)
-        .with_hint("save the numbers without grouping, and with decimal points"))
 }

@@ -2,17 +2,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ebl_files::about;
-use ebl_files::names::{composed, folded, listed};
+use ebl_files::names::{folded, listed};
 use ebl_progress::Observer;
 use ebl_svm::{HeldOut, Samples, Svm};
 
 use crate::encoding::Encoding;
-use crate::layout::Role;
-use crate::numbers::Label;
+use crate::labels::{Label, classes};
+use crate::layout::{Layout, Role};
+use crate::profile::Profile;
 use crate::{Classifier, Error, Options, Schema, Table, Warning};
-
-/// A feature that spreads this many times as widely as most do drowns them.
-const UNEVEN: f64 = 20.0;
 
 /// The rows of a table with their classes and any explanations, ready to be learnt.
 pub struct Dataset<'a> {
@@ -23,14 +21,20 @@ pub struct Dataset<'a> {
     observer: Observer<'a>,
 }
 
-/// Reads LIBSVM text, CSV or ARFF with a label in each row.
+/// Reads CSV, a spreadsheet, ARFF or LIBSVM text with a label in each row.
 pub fn read_dataset<'a>(
     data: impl AsRef<Path>,
     options: &Options<'a>,
 ) -> Result<Dataset<'a>, Error> {
-    let table = Table::read_as(data.as_ref(), Role::Training(options))?;
+    let table = Table::read_as(data.as_ref(), Role::Training, options)?;
     let (warnings, notes) = (table.warnings(), table.notes.clone());
-    let (samples, schema) = table.into_samples(options.explanations.as_deref())?;
+    let (samples, schema) = table.into_samples(options)?;
+    if samples.is_constant() {
+        return Err(Error::invalid(
+            data.as_ref(),
+            "every feature is constant, so nothing tells the classes apart",
+        ));
+    }
     Ok(Dataset { samples, schema, notes, warnings, observer: options.observing() })
 }
 
@@ -60,22 +64,9 @@ impl Dataset<'_> {
         let own = [
             about(lone.map(|(label, _)| label.clone()), Warning::LoneLabels),
             about(alike, Warning::AlikeLabels),
-            self.uneven_scales().filter(|_| !svm.is_standardising()),
-            self.samples.is_constant().then_some(Warning::ConstantFeatures),
-            self.schema.lost_digits(&self.samples, svm),
+            self.schema.lost_digits(&self.samples, &self.with_defaults(svm)),
         ];
         self.warnings.iter().cloned().chain(own.into_iter().flatten()).collect()
-    }
-
-    /// Only a table's columns are looked at, since the features of LIBSVM text have no units of their own.
-    fn uneven_scales(&self) -> Option<Warning> {
-        let mut deviations =
-            (!self.schema.layout.encodings.is_empty()).then(|| self.samples.deviations())?;
-        deviations.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let (&(widest, most), (_, usual)) =
-            (deviations.last()?, deviations[(deviations.len() - 1) / 2]);
-        (most > UNEVEN * usual)
-            .then(|| Warning::UnevenScales(self.schema.feature_name(widest), (most / usual) as u64))
     }
 
     /// Which column is the label, and what was done to which others, in words that may change between releases.
@@ -92,52 +83,57 @@ impl Dataset<'_> {
         svm.cross_validate(classifier.model(), &self.samples, self.observer).map_err(Error::of)
     }
 
-    /// Trains a classifier.
+    /// The columns of a table have units of their own. The features of LIBSVM text are taken as they are.
+    fn with_defaults(&self, svm: &Svm) -> Svm {
+        svm.clone().choose_scaling(!self.schema.layout.encodings.is_empty())
+    }
+
+    /// Trains a classifier. Unless the machine says otherwise, cross-validation [chooses](Svm::choose_scaling)
+    /// whether a table's columns are standardised.
     pub fn fit(&self, svm: &Svm) -> Result<Classifier, Error> {
-        let model = svm.fit_with(&self.samples, self.observer).map_err(Error::of)?;
+        let model =
+            self.with_defaults(svm).fit_with(&self.samples, self.observer).map_err(Error::of)?;
         (self.schema.clone(), model).try_into().map_err(Error::misuse)
     }
 }
 
 impl Table {
-    /// Numbers the classes in the order in which they first appear, as LIBSVM does, and adds the
-    /// explanations from a file with the same rows and features.
-    pub(crate) fn into_samples(
-        self,
-        explanations: Option<&Path>,
-    ) -> Result<(Samples, Schema), Error> {
-        let (mut classes, mut numbers) = (Vec::new(), std::collections::HashMap::new());
-        let number = |label: &String| {
-            *numbers.entry(Label::of(label)).or_insert_with(|| {
-                classes.push(composed(label));
-                classes.len() - 1
-            })
+    /// With the explanations, if the options name a file of them.
+    pub(crate) fn into_samples(self, options: &Options) -> Result<(Samples, Schema), Error> {
+        let (classes, labels) = classes(self.labels()?, self.declared_weights.is_some());
+        let mut layout = Layout {
+            profile: Profile::of(self.vectors.rows()).filter(|_| self.layout.is_plain()),
+            ..self.layout
         };
-        let labels = self.labels()?.iter().map(number).collect();
-        let mut samples = Samples::new(self.vectors, labels).map_err(|error| {
-            let other =
-                self.warnings.iter().find(|warning| matches!(warning, Warning::OtherTarget(..)));
-            let hint = other.map_or(
-                "is the label in another column than the first?".to_owned(),
-                Warning::to_string,
-            );
-            Error::invalid(&self.path, error).with_hint(hint).with_settings(&["target"])
+        let fault = |error| Error::invalid(&self.path, error);
+        let samples = Samples::new(self.vectors, labels).map_err(|error| {
+            fault(error).with_hint("is the label in another column?").with_settings(&["target"])
         })?;
-        let texts = self
-            .layout
+        let samples = self
+            .declared_weights
+            .into_iter()
+            .try_fold(samples, Samples::with_weights)
+            .map_err(fault)?;
+        let texts = layout
             .starts()
-            .zip(&self.layout.encodings)
+            .zip(&layout.encodings)
             .filter(|column| matches!(column.1, Encoding::Text(_)));
-        samples = samples
+        let mut samples = samples
             .with_indicators(texts.flat_map(|(start, encoding)| (start..).take(encoding.width())));
-        if let Some(path) = explanations {
-            let masks = Self::read_as(path, Role::Explanations(&self.layout))?.vectors;
+        if let Some(path) = &options.explanations {
+            let masks = Self::read_as(
+                path,
+                Role::Explanations(&layout),
+                &Options { sheet: None, ..options.clone() },
+            )?
+            .vectors;
+            layout.release_unexplained(masks.rows());
             let hint =
                 "a row without an explanation still needs its line: the label alone, or zeros";
             samples = samples
                 .with_explanations(masks)
                 .map_err(|error| Error::invalid(path, error).with_hint(hint))?;
         }
-        Ok((samples, Schema { classes, layout: self.layout }))
+        Ok((samples, Schema { classes, layout }))
     }
 }

@@ -1,56 +1,67 @@
-//! How a table's cells become features.
+//! What a model knows of each column of its training table.
 
-use ebl_files::names::{composed, folded};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::numbers::{feature, is_missing, truth};
+use crate::categories::Categories;
 
 /// What one column is read as.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Encoding {
-    /// One feature. A missing cell takes the median.
-    Number {
-        median: f64,
-    },
-    /// A feature for each value, in their order. The empty one stands for a missing cell.
-    Text(Vec<String>),
+    Number(Quantity),
+    #[serde(deserialize_with = "hashed")]
+    Text(Categories),
     Ignored,
 }
 
-/// A text cell as it is compared.
-pub(crate) fn category(cell: &str) -> String {
-    if is_missing(cell) { String::new() } else { composed(cell) }
+/// A column of numbers, amounts, dates or times, which is one feature.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Quantity {
+    /// A missing cell takes it.
+    pub median: f64,
+    /// The least and the greatest value, if later files are held to them.
+    pub range: Option<[f64; 2]>,
+    /// The share of the cells that were missing.
+    pub gaps: f64,
+    pub unit: String,
+    /// Of dates, if any showed it.
+    pub is_month_first: Option<bool>,
 }
 
-/// What all spellings of a value share. In a code of one or two letters, their case may matter.
-pub(crate) fn gist(value: &str) -> String {
-    if value.chars().count() > 2 { folded(value) } else { value.to_owned() }
+/// Format 2 first stored the values themselves.
+fn hashed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Categories, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        Values(Vec<String>),
+        Hashes(Categories),
+    }
+    Ok(match Stored::deserialize(deserializer)? {
+        Stored::Values(values) => Categories::of_values(&values),
+        Stored::Hashes(categories) => categories,
+    })
 }
 
 impl Encoding {
     pub(crate) fn width(&self) -> usize {
         match self {
-            Self::Number { .. } => 1,
+            Self::Number(_) => 1,
             Self::Text(values) => values.len(),
             Self::Ignored => 0,
         }
     }
+}
 
-    /// Which of its features a cell sets, and to what. A value that training never saw sets none.
-    pub(crate) fn read(&self, cell: &str) -> Result<Option<(usize, f64)>, String> {
-        Ok(match self {
-            Self::Number { median } if is_missing(cell) => Some((0, *median)),
-            Self::Number { .. } => Some((0, truth(cell).map_or_else(|| feature(cell), Ok)?)),
-            Self::Text(values) => {
-                let value = category(cell);
-                let alike = || {
-                    let wanted = gist(&value);
-                    values.iter().position(|known| gist(known) == wanted)
-                };
-                values.binary_search(&value).ok().or_else(alike).map(|at| (at, 1.0))
-            }
-            Self::Ignored => None,
+impl Quantity {
+    /// Whether a value lies several times the range beyond it, or is ten times smaller than any in it.
+    pub(crate) fn is_far_from(&self, value: f64) -> bool {
+        self.range.is_some_and(|[low, high]| {
+            let reach = 4.0 * (high - low);
+            reach > 0.0
+                && (value < low - reach
+                    || value > high + reach
+                    || (0.0 < value && value < 0.1 * low))
         })
     }
 }

@@ -6,8 +6,8 @@ use ebl_files::about;
 use ebl_files::names::quoted;
 use ebl_metrics::Confusion;
 
-use crate::numbers::Label;
-use crate::{Classifier, Error, Warning};
+use crate::labels::Label;
+use crate::{Classifier, Error, Options, Warning};
 
 /// How a classifier did on labelled rows. It prints as a summary and a table.
 #[derive(Debug, Clone)]
@@ -15,14 +15,23 @@ use crate::{Classifier, Error, Warning};
 pub struct Evaluation {
     /// What the rows of each class were taken for.
     pub scores: Confusion,
-    /// What was skipped.
+    /// What a user should hear.
     pub warnings: Vec<Warning>,
 }
 
-/// Scores a classifier on LIBSVM text or CSV with a label in each row.
+/// Scores a classifier on a table with a label in each row. A row of a class that it lacks counts as wrong.
 pub fn evaluate(classifier: &Classifier, data: impl AsRef<Path>) -> Result<Evaluation, Error> {
-    let (schema, table) = (classifier.schema(), classifier.schema().read(data.as_ref())?);
-    let (mut scores, mut unknown) = (Confusion::new(schema.classes()), BTreeSet::new());
+    evaluate_with(classifier, data, &Options::new())
+}
+
+/// The same with options, such as the sheet.
+pub fn evaluate_with(
+    classifier: &Classifier,
+    data: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Evaluation, Error> {
+    let (schema, table) =
+        (classifier.schema(), classifier.schema().read_with(data.as_ref(), options)?);
     let spellings = HashSet::<_>::from_iter(table.labels()?);
     let found: HashSet<_> = spellings.iter().map(|label| Label::of(label)).collect();
     // In a file that has 1.1, the label 1.10 is not another spelling of it.
@@ -34,22 +43,26 @@ pub fn evaluate(classifier: &Classifier, data: impl AsRef<Path>) -> Result<Evalu
         })
     };
     let classes: HashMap<_, _> = spellings.into_iter().map(|label| (label, class(label))).collect();
+    let unknown = BTreeSet::from_iter(
+        classes.iter().filter(|class| class.1.is_none()).map(|class| String::clone(class.0)),
+    );
+    let (unknown, known) = (Vec::from_iter(unknown), schema.classes().len());
+    let mut scores = Confusion::new(schema.classes().iter().chain(&unknown));
     for (label, prediction) in table.labels()?.iter().zip(classifier.predict(&table)) {
-        match classes[label] {
-            Some(class) => scores.add(class, Some(prediction.class()), 1),
-            None => _ = unknown.insert(label),
-        }
+        let truth = classes[label]
+            .unwrap_or_else(|| known + unknown.partition_point(|other| other < label));
+        scores.add(truth, Some(prediction.class()), 1);
     }
-    if scores.count() == 0 {
+    if unknown.len() == classes.len() {
         let message = format!(
             "it has none of the model's labels, which are {}; its own are {}",
             quoted(schema.classes()),
-            quoted(&Vec::from_iter(unknown.into_iter().cloned()))
+            quoted(&unknown)
         );
         return Err(Error::invalid(data.as_ref(), message));
     }
     let mut warnings = table.warnings();
-    warnings.extend(about(unknown.into_iter().cloned(), Warning::UnknownClasses));
+    warnings.extend(about(unknown, Warning::UnknownClasses));
     Ok(Evaluation { scores, warnings })
 }
 

@@ -9,12 +9,13 @@ use std::str::FromStr;
 
 use ebl_files::names::quoted;
 use ebl_files::text::read_text;
-use ebl_files::{limits, write_atomically};
+use ebl_files::{Output, limits};
 use ebl_kernel::Form;
 use ebl_svm::{Kernel, Model, Samples, Vectors};
 
 use crate::layout::Layout;
 use crate::numbers::number;
+use crate::profile::Profile;
 use crate::{Classifier, Error, Schema, libsvm};
 
 fn pairs(classes: usize) -> Vec<[usize; 2]> {
@@ -127,11 +128,9 @@ pub fn import(path: &Path) -> Result<Classifier, Error> {
                 fault(format!("the vector does not start with {} coefficients", classes - 1))
             })?,
         ));
-        support.push(
-            libsvm::parse(at, &words.fold("0".to_owned(), |line, word| line + " " + word))
-                .map_err(fault)?
-                .2,
-        );
+        let exact = |text: &str| number(text).ok_or_else(|| format!("{text:?} is not a number"));
+        let entries = words.fold("0".to_owned(), |line, word| line + " " + word);
+        support.push(libsvm::parse(&entries, exact).map_err(fault)?.1);
     }
     let terms = |own: usize, other: usize| {
         members[own]
@@ -157,9 +156,8 @@ pub fn import(path: &Path) -> Result<Classifier, Error> {
     let layout = Layout {
         first,
         width: indices().max().map_or(0, |last| u64::from(last - first) + 1),
-        target: 0,
-        names: Vec::new(),
-        encodings: Vec::new(),
+        profile: Profile::of(&support),
+        ..Layout::default()
     };
     let model = Model::from_machines(kernel, Vectors::from_iter(support), machines, sigmoids)
         .map_err(|error| Error::invalid(path, error))?;
@@ -170,7 +168,7 @@ pub fn import(path: &Path) -> Result<Classifier, Error> {
 /// Writes a model for `svm-predict`. It must take its features as they are, and have whole numbers for labels.
 pub fn export(classifier: &Classifier, path: &Path) -> Result<(), Error> {
     let (schema, model) = (classifier.schema(), classifier.model());
-    let refused = |cause: String, hint: &str| Err(Error::misuse(cause).with_hint(hint));
+    let refused = |cause: String, hint: &str| Err::<(), _>(Error::misuse(cause).with_hint(hint));
     let whole = |label: &String| {
         number(label).filter(|value| f64::from(*value as i32) == *value).map(|value| value as i32)
     };
@@ -196,7 +194,8 @@ pub fn export(classifier: &Classifier, path: &Path) -> Result<(), Error> {
         return refused(
             "the model standardises its features, which LIBSVM cannot".to_owned(),
             "scale the files with svm-scale, and train without standardising",
-        );
+        )
+        .map_err(|error| error.with_settings(&["no_standardise"]));
     }
     let kernel = match model.kernel().terms() {
         [(1.0, Form::Linear)] => "linear".to_owned(),
@@ -228,7 +227,7 @@ pub fn export(classifier: &Classifier, path: &Path) -> Result<(), Error> {
             members[own].push(format!(
                 "{} {}\n",
                 spaced(factors),
-                spaced(row.entries().iter().map(|(index, value)| format!("{index}:{value}")))
+                spaced(row.precise_entries().map(|(index, value)| format!("{index}:{value}")))
             ));
         }
     }
@@ -246,7 +245,7 @@ pub fn export(classifier: &Classifier, path: &Path) -> Result<(), Error> {
     }
     _ = writeln!(text, "nr_sv {}\nSV", spaced(members.iter().map(Vec::len)));
     text.extend(members.into_iter().flatten());
-    Ok(write_atomically(path, text.as_bytes())?)
+    Ok(Output::LIBSVM_MODEL.write(path, text.as_bytes())?)
 }
 
 fn spaced(values: impl IntoIterator<Item = impl Display>) -> String {

@@ -6,9 +6,10 @@ use ebl_files::about;
 use ebl_svm::Row;
 use rayon::prelude::*;
 
+use crate::dates::days;
 use crate::layout::{Content, Layout, Record, Role};
 use crate::numbers::{feature, number};
-use crate::{Error, Warning};
+use crate::{Error, Options, Warning};
 
 /// The lines that hold anything but a comment, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -39,10 +40,22 @@ fn is_entry(word: &str) -> bool {
 }
 
 pub(crate) fn is_libsvm(text: &str) -> bool {
+    let has_header = lines(text)
+        .next()
+        .is_some_and(|(_, line)| !line.contains(':') && line.contains(char::is_alphabetic));
     let has_entries = |line: &str| {
         let mut words = line.split_ascii_whitespace();
         let last = words.next_back().unwrap_or_default();
-        is_entry(last) && words.skip(1).all(|word| word.contains(':'))
+        // A table's row may end with a time such as 10:30, which looks like an entry.
+        let is_row = || {
+            has_header
+                || words.clone().any(|word| {
+                    word.contains([',', ';', '|']) || days(word, false).is_some() && !is_entry(word)
+                })
+        };
+        is_entry(last)
+            && !(days(last, false).is_some() && is_row())
+            && words.skip(1).all(|word| word.contains(':'))
     };
     let is_lone_label = |line: &str| !line.contains([',', ';', '\t', '|', ' ']);
     lines(text)
@@ -52,25 +65,21 @@ pub(crate) fn is_libsvm(text: &str) -> bool {
         .any(has_entries)
 }
 
-pub(crate) fn read(path: &Path, text: &str, role: Role) -> Result<Content, Error> {
-    let column = match role {
-        Role::Training(options) => options
-            .target
-            .iter()
-            .chain(&options.ignore)
-            .chain(&options.categorical)
-            .next()
-            .map(String::as_str),
-        Role::Cases(_, carried) => carried,
-        Role::Explanations(_) => None,
-    };
-    if let Some(column) = column {
+pub(crate) fn read(
+    path: &Path,
+    text: &str,
+    role: Role,
+    options: &Options,
+) -> Result<Content, Error> {
+    let Options { target, ignore, categorical, numeric, id, .. } = options;
+    let mut named = target.iter().chain(ignore).chain(categorical).chain(numeric).chain(id);
+    if let Some(column) = named.next().filter(|_| !matches!(role, Role::Explanations(_))) {
         return Err(Error::invalid(
             path,
             format!("LIBSVM text has no column {column:?}: its label comes first"),
         ));
     }
-    if let Role::Cases(layout, _) | Role::Explanations(layout) = role
+    if let Role::Cases(layout) | Role::Explanations(layout) = role
         && !layout.is_plain()
     {
         return Err(Error::invalid(
@@ -88,43 +97,35 @@ pub(crate) fn read(path: &Path, text: &str, role: Role) -> Result<Content, Error
             && lines.iter().all(|other| other.0 == at || label(other.1) != first)
     };
     let titles = lines.iter().take(5).take_while(is_title).count();
-    let parsed = lines[titles..].par_iter().map(|&(at, line)| {
-        parse(at, line).map_err(|cause| Error::invalid(path, cause).at_line(at))
+    let parsed = lines[titles..].par_iter().enumerate().map(|(index, &(line, text))| {
+        let (label, vector) =
+            parse(text, feature).map_err(|cause| Error::invalid(path, cause).at_line(line))?;
+        Ok::<_, Error>(Record { line, number: index + 1, label, vector })
     });
     let records: Vec<_> = parsed.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
     let ends = || {
-        records
-            .iter()
-            .filter_map(|record: &Record| record.2.entries().first().zip(record.2.entries().last()))
+        records.iter().filter_map(|record: &Record| {
+            record.vector.entries().first().zip(record.vector.entries().last())
+        })
     };
     let first = u32::from(ends().all(|(first, _)| first.0 > 0));
     let width = ends().map(|(_, last)| u64::from(last.0 - first) + 1).max().unwrap_or(0);
     let commented =
         (1..).zip(text.lines()).filter(|line| looks_like_row(line.1)).map(|line| line.0);
-    let mut warnings = Vec::from_iter(about(commented, Warning::CommentedRows));
-    let layout = Layout { first, width, target: 0, names: Vec::new(), encodings: Vec::new() };
-    if let Role::Cases(trained, _) | Role::Explanations(trained) = role {
-        warnings.extend(misfit(trained, &layout, &records));
-    }
-    Ok(Content { layout, records, carried: None, notes: Vec::new(), warnings })
+    let warnings = Vec::from_iter(about(commented, Warning::CommentedRows));
+    Ok(Content {
+        layout: Layout { first, width, ..Layout::default() },
+        records,
+        warnings,
+        ..Content::default()
+    })
 }
 
-/// A warning if a file's indices seem to be counted otherwise than the training file's.
-fn misfit(trained: &Layout, found: &Layout, records: &[Record]) -> Option<Warning> {
-    let [known, given] = [trained, found].map(|layout| {
-        [u64::from(layout.first), (u64::from(layout.first) + layout.width).saturating_sub(1)]
-    });
-    let entries = || records.iter().flat_map(|record| record.2.entries());
-    let is_shifted = given[0] < known[0] || (given[0] > known[0] && given[1] == known[1] + 1);
-    let is_beyond = || {
-        given[1] > known[1]
-            && 2 * entries().filter(|entry| u64::from(entry.0) > known[1]).count()
-                > entries().count()
-    };
-    (is_shifted || is_beyond()).then_some(Warning::OtherIndices(given, known))
-}
-
-pub(crate) fn parse(at: usize, line: &str) -> Result<Record, String> {
+/// A line's label and its vector, whose values `feature` reads.
+pub(crate) fn parse(
+    line: &str,
+    feature: impl Fn(&str) -> Result<f64, String>,
+) -> Result<(String, Row), String> {
     let mut words = line.split_ascii_whitespace().peekable();
     let label = words.next_if(|word| !is_entry(word)).unwrap_or_default();
     if label.contains(',') && label.split(',').all(|part| part.parse::<i64>().is_ok()) {
@@ -149,5 +150,5 @@ pub(crate) fn parse(at: usize, line: &str) -> Result<Record, String> {
         entries.push((index, feature(value).map_err(|cause| format!("feature {index}: {cause}"))?));
     }
     entries.sort_by_key(|entry| entry.0);
-    Ok((at, label.to_owned(), Row::precise(&entries).map_err(|error| error.to_string())?))
+    Ok((label.to_owned(), Row::precise(&entries).map_err(|error| error.to_string())?))
 }

@@ -2,14 +2,18 @@ use std::path::PathBuf;
 
 use ebl_progress::{Observer, UNOBSERVED};
 
-/// What goes with a training table.
+/// What goes with a table.
 #[derive(Clone, Default)]
 pub struct Options<'a> {
     pub(crate) target: Option<String>,
     pub(crate) ignore: Vec<String>,
     pub(crate) categorical: Vec<String>,
+    pub(crate) numeric: Vec<String>,
+    pub(crate) sheet: Option<String>,
+    pub(crate) encoding: Option<String>,
+    pub(crate) id: Option<String>,
     pub(crate) explanations: Option<PathBuf>,
-    observer: Option<Observer<'a>>,
+    pub(crate) observer: Option<Observer<'a>>,
 }
 
 impl<'a> Options<'a> {
@@ -19,7 +23,7 @@ impl<'a> Options<'a> {
     }
 
     /// The column with the label, by its name, its number from 1, or as `last`. At first it is the
-    /// first that is not left out, or in ARFF the last.
+    /// first that is neither left out nor an identifier, or in ARFF the last. Where that is in doubt, it must be given.
     pub fn target(self, target: impl Into<String>) -> Self {
         Self { target: Some(target.into()), ..self }
     }
@@ -32,6 +36,26 @@ impl<'a> Options<'a> {
     /// Columns that get a feature for each value, though they hold numbers or their values nearly all differ.
     pub fn categorical(self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { categorical: columns.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Columns that are learnt as numbers, though they seem only to number the rows.
+    pub fn numeric(self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { numeric: columns.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// The sheet to read, of a spreadsheet that has several.
+    pub fn sheet(self, sheet: impl Into<String>) -> Self {
+        Self { sheet: Some(sheet.into()), ..self }
+    }
+
+    /// The encoding of text that is not UTF-8, such as `windows-1252`.
+    pub fn encoding(self, label: impl Into<String>) -> Self {
+        Self { encoding: Some(label.into()), ..self }
+    }
+
+    /// In prediction, a column whose cells are [carried](crate::Table::carried) through, named as the target is.
+    pub fn id(self, column: impl Into<String>) -> Self {
+        Self { id: Some(column.into()), ..self }
     }
 
     /// A file with the same rows and features, and 1 where a feature matters.

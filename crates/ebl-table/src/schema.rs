@@ -1,11 +1,13 @@
 use std::path::Path;
 
 use ebl_files::about;
-use ebl_svm::{Samples, Svm};
+use ebl_files::names::folded;
+use ebl_svm::{Samples, Svm, Vectors};
 
+use crate::labels::Label;
 use crate::layout::{Layout, Role};
-use crate::numbers::Label;
-use crate::{Error, Table, Warning};
+use crate::numbers::number;
+use crate::{Error, Options, Table, Warning};
 
 /// The classes and the columns of a training file.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,8 +24,7 @@ impl Schema {
             .find(|label| !names.contains(label));
         let names =
             label.filter(|_| !names.is_empty()).into_iter().chain(names.iter().cloned()).collect();
-        let layout =
-            Layout { first: 1, width: features.into(), target: 0, names, encodings: Vec::new() };
+        let layout = Layout { first: 1, width: features.into(), names, ..Layout::default() };
         layout.is_sound().then_some(Self { classes, layout })
     }
 
@@ -39,7 +40,7 @@ impl Schema {
 
     /// As [`read`](Self::read), for the text of a file.
     pub fn parse(&self, text: &str) -> Result<Table, Error> {
-        Table::parse(Path::new(""), text, Role::Cases(&self.layout, None))
+        Table::parse(Path::new(""), text, Role::Cases(&self.layout), &Options::new())
     }
 
     /// The labels, as the file first wrote them.
@@ -47,20 +48,25 @@ impl Schema {
         &self.classes
     }
 
-    /// The class of a label, where `+1`, `1` and `1.0` are the same. Letter case, and how
+    /// The class of a label, where `+1`, `1` and `1.0` are the same. Letter case, a last full stop, and how
     /// another number is spelt, count only where they tell classes apart.
     pub fn class(&self, label: &str) -> Option<usize> {
-        let (exact, loose) = (Label::of(label), Label::loosely(label));
+        let loosely = |label: &str| {
+            Label::loosely(&number(label).map_or_else(|| folded(label), |_| label.to_owned()))
+        };
+        let (exact, loose) = (Label::of(label), loosely(label));
         let mut alike =
-            (0..self.classes.len()).filter(|&class| Label::loosely(&self.classes[class]) == loose);
+            (0..self.classes.len()).filter(|&class| loosely(&self.classes[class]) == loose);
         let same = self.classes.iter().position(|known| Label::of(known) == exact);
         same.or_else(|| alike.next().filter(|_| alike.next().is_none()))
     }
 
     /// A warning of the features that this machine would blur.
     pub fn lost_digits(&self, samples: &Samples, svm: &Svm) -> Option<Warning> {
-        let blurred = if svm.is_standardising() { Vec::new() } else { samples.blurred_features() };
-        about(blurred.into_iter().map(|feature| self.feature_name(feature)), Warning::LostDigits)
+        about(
+            svm.blurred_features(samples).into_iter().map(|feature| self.feature_name(feature)),
+            Warning::LostDigits,
+        )
     }
 
     /// A feature's column, or its index.
@@ -86,11 +92,18 @@ impl Schema {
 
     /// Reads another file, with or without labels, and matches its columns to these.
     pub fn read(&self, path: &Path) -> Result<Table, Error> {
-        Table::read_as(path, Role::Cases(&self.layout, None))
+        self.read_with(path, &Options::new())
     }
 
-    /// The same, and keeps the cells of one column, such as an identifier, by its name or its number from 1.
-    pub fn read_carrying(&self, path: &Path, column: &str) -> Result<Table, Error> {
-        Table::read_as(path, Role::Cases(&self.layout, Some(column)))
+    /// The same with options, such as the sheet.
+    pub fn read_with(&self, path: &Path, options: &Options) -> Result<Table, Error> {
+        Table::read_as(path, Role::Cases(&self.layout), options)
+    }
+
+    /// Fails if vectors from memory are counted or scaled otherwise than those of training.
+    pub fn check(&self, vectors: &Vectors) -> Result<(), Error> {
+        self.layout
+            .misfit(vectors.rows())
+            .map_or(Ok(()), |cause| Err(Error::invalid(Path::new(""), cause)))
     }
 }

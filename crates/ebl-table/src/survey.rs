@@ -1,9 +1,11 @@
-//! What the columns of a training table hold, and what a user should hear of that.
+//! What a column of a training table holds.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use crate::encoding::{Encoding, category, gist};
-use crate::numbers::{feature, is_missing, number, truth};
+use crate::amounts::BOUND;
+use crate::column::{DAYS, Notation};
+use crate::encoding::Quantity;
+use crate::numbers::{feature, is_gap};
 
 /// Words among numbers are slips unless there are this many, and a tenth of the cells.
 const MANY_WORDS: usize = 5;
@@ -11,36 +13,41 @@ const MANY_WORDS: usize = 5;
 const FEW_NUMBERS: usize = 10;
 /// The most values that a label's column is expected to have.
 const FEW_LABELS: usize = 20;
-
-/// What may stand beside an amount.
-const SIGNS: &str = "$€£¥₹%";
-
-/// What follows an amount, if the word starts with one.
-fn unit(word: &str) -> Option<&str> {
-    let amount =
-        word.trim_start_matches(|sign: char| SIGNS.contains(sign) || "+-− ".contains(sign));
-    let rest = amount.trim_start_matches(|sign: char| {
-        sign.is_numeric() || sign.is_whitespace() || ".,'’".contains(sign)
-    });
-    (amount.starts_with(char::is_numeric) && !rest.contains(|sign: char| sign.is_ascii_digit()))
-        .then_some(rest)
-}
+/// In fewer rows than this, a measurement may rise steadily by chance.
+const MANY_ROWS: usize = 20;
 
 /// The cells of one column.
 pub(crate) struct Survey<'a> {
+    /// In quotes, or as `column 3`.
     pub name: String,
     pub missing: usize,
     numbers: Vec<f64>,
+    /// How many of the numbers have each unit.
+    units: BTreeMap<&'a str, usize>,
     words: Vec<&'a str>,
+    notation: Notation,
 }
 
 impl<'a> Survey<'a> {
-    pub(crate) fn of(name: String, cells: impl Iterator<Item = &'a str>) -> Self {
-        let mut survey = Self { name, missing: 0, numbers: Vec::new(), words: Vec::new() };
-        for cell in cells {
-            match number(cell).filter(|value| !value.is_nan()).or_else(|| truth(cell)) {
-                Some(value) => survey.numbers.push(value),
-                None if is_missing(cell) => survey.missing += 1,
+    pub(crate) fn of(name: String, cells: &[&'a str], habits: (Option<char>, u8)) -> Self {
+        let notation = Notation::of(cells, None, habits);
+        let mut survey = Self {
+            name,
+            missing: 0,
+            numbers: Vec::new(),
+            units: BTreeMap::new(),
+            words: Vec::new(),
+            notation,
+        };
+        for &cell in cells {
+            match notation.read(cell).filter(|read| !read.0.is_nan()) {
+                Some((value, unit)) => {
+                    survey.numbers.push(value);
+                    if !unit.is_empty() {
+                        *survey.units.entry(unit).or_default() += 1;
+                    }
+                }
+                None if is_gap(cell) => survey.missing += 1,
                 None => survey.words.push(cell),
             }
         }
@@ -52,106 +59,129 @@ impl<'a> Survey<'a> {
     }
 
     /// The numbers of different numbers, and of different words.
-    fn distinct(&self) -> [usize; 2] {
-        [
-            HashSet::<_>::from_iter(self.numbers.iter().map(|value| value.to_bits())).len(),
-            HashSet::<_>::from_iter(&self.words).len(),
-        ]
+    fn kinds(&self) -> [usize; 2] {
+        let numbers = HashSet::<_>::from_iter(self.numbers.iter().map(|value| value.to_bits()));
+        [numbers.len(), HashSet::<_>::from_iter(&self.words).len()]
     }
 
-    /// One word that stands among many different numbers, such as "unknown", makes no categories.
+    pub(crate) fn distinct(&self) -> usize {
+        self.kinds().iter().sum()
+    }
+
+    /// A few amounts such as `2 doors` or `<5` are categories, and so are codes such as `12A`. One word that
+    /// stands among many different numbers, such as "unknown", makes none.
     pub(crate) fn is_text(&self) -> bool {
-        let words = self.words.len();
-        if words == 0 || self.are_dressed_numbers() {
+        let named = self.units.iter().filter(|unit| !["%", DAYS].contains(unit.0));
+        let dressed: usize = named.map(|unit| unit.1).sum();
+        let (words, plain) = (self.words.len() + dressed, self.numbers.len() - dressed);
+        if words == 0 {
             return false;
         }
-        if self.numbers.is_empty() {
-            return true;
+        let [numbers, kinds] = self.kinds();
+        if numbers > FEW_NUMBERS && self.units.len() <= 3 && 10 * self.words.len() < self.present()
+        {
+            return false;
         }
-        let [numbers, kinds] = self.distinct();
-        let is_common =
-            words > self.numbers.len() || (words >= MANY_WORDS && 10 * words >= self.present());
-        is_common && (kinds >= MANY_WORDS || numbers <= FEW_NUMBERS)
-    }
-
-    /// Whether the words are amounts such as `3,750.00`, `$5` or `12 kg`. A few with a unit, such as `2 doors`, are categories.
-    fn are_dressed_numbers(&self) -> bool {
-        let mut units = HashMap::<_, usize>::new();
-        self.words
-            .iter()
-            .filter_map(|word| unit(word))
-            .for_each(|unit| *units.entry(unit).or_default() += 1);
-        units.into_iter().any(|(unit, count)| {
-            10 * count >= 9 * self.words.len()
-                && (unit.chars().all(|sign| SIGNS.contains(sign))
-                    || self.distinct().iter().sum::<usize>() > FEW_NUMBERS)
-        })
+        let is_common = words > plain || (words >= MANY_WORDS && 10 * words >= self.present());
+        plain == 0
+            || (is_common && (kinds + self.units.len() >= MANY_WORDS || numbers <= FEW_NUMBERS))
     }
 
     pub(crate) fn nearly_all_differ(&self) -> bool {
-        self.present() >= 4 && 10 * self.distinct().iter().sum::<usize>() > 9 * self.present()
+        self.present() >= 4 && 10 * self.distinct() > 9 * self.present()
     }
 
+    fn are_whole(&self) -> bool {
+        self.numbers.iter().all(|value| value.fract() == 0.0)
+    }
+
+    fn is_named(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.name.trim_matches('"').eq_ignore_ascii_case(name))
+    }
+
+    /// Whether it counts the rows: up or down, with a few left out, or shuffled since.
     pub(crate) fn numbers_the_rows(&self) -> bool {
-        let (count, steps) =
-            (self.numbers.len(), || self.numbers.array_windows().map(|[a, b]| b - a));
-        let are_whole = count >= 4
-            && self.words.is_empty()
-            && self.numbers.iter().all(|value| value.fract() == 0.0);
-        let name = self.name.trim_matches('"');
-        let is_named = name.eq_ignore_ascii_case("id")
+        let (count, name) = (self.numbers.len(), self.name.trim_matches('"'));
+        if count < 4 || !self.words.is_empty() || !self.units.is_empty() || !self.are_whole() {
+            return false;
+        }
+        let is_identifier = self.is_named(&["id", "index", "row", "no", "nr", "#", "Unnamed: 0"])
             || ["Id", "ID", "_id", " id"].iter().any(|ending| name.ends_with(ending));
-        let counts_up = || {
-            steps().all(|step| step == 1.0)
-                || (count >= 20
-                    && steps().all(|step| step > 0.0)
-                    && steps().sum::<f64>() < 3.0 * count as f64)
-        };
-        are_whole && (counts_up() || (is_named && self.nearly_all_differ()))
+        let [low, high] = self.range().unwrap_or_default();
+        let is_in_order =
+            self.numbers.is_sorted_by(|a, b| a < b) || self.numbers.is_sorted_by(|a, b| a > b);
+        let slack = if is_in_order { 3.0 } else { 1.5 };
+        match count < MANY_ROWS {
+            _ if is_identifier => self.nearly_all_differ(),
+            true => is_in_order && low <= 1.0 && high - low + 1.0 == count as f64,
+            false => high - low < slack * count as f64 && self.distinct() == count,
+        }
     }
 
-    /// Whether it is more like a measurement or a name than like a label.
-    pub(crate) fn is_unlike_a_label(&self) -> bool {
-        let distinct: usize = self.distinct().iter().sum();
-        let has_fractions = self.numbers.iter().any(|value| value.fract() != 0.0);
-        (has_fractions && distinct > 2)
-            || self.nearly_all_differ()
-            || (distinct > FEW_LABELS && self.words.is_empty())
+    /// Whether it is more like a measurement than like a label.
+    pub(crate) fn is_measurement(&self) -> bool {
+        let distinct = self.distinct();
+        !self.is_text() && distinct > 2 && (!self.are_whole() || self.nearly_all_differ())
     }
 
-    /// How like a label it is, if at all: by its name, and then by having few values.
-    pub(crate) fn likeness_to_a_label(&self) -> Option<(bool, bool)> {
-        let distinct: usize = self.distinct().iter().sum();
-        let is_named = ["class", "label", "target", "y", "species", "outcome", "category"]
-            .iter()
-            .any(|name| self.name.trim_matches('"').eq_ignore_ascii_case(name));
-        let is_coarse = (2..=FEW_LABELS.min(self.present() / 2)).contains(&distinct)
-            && self.numbers.iter().all(|value| value.fract() == 0.0);
-        (is_coarse && self.missing == 0).then_some((is_named, distinct <= 3))
+    /// Whether it has few values, each of which stands for a class.
+    pub(crate) fn is_like_a_label(&self) -> bool {
+        (2..=FEW_LABELS.min(self.present() / 2)).contains(&self.distinct())
+            && self.are_whole()
+            && self.missing == 0
     }
 
-    pub(crate) fn as_number(&self) -> Encoding {
+    pub(crate) fn is_named_as_a_label(&self) -> bool {
+        self.is_named(&[
+            "class",
+            "label",
+            "target",
+            "y",
+            "species",
+            "outcome",
+            "category",
+            "diagnosis",
+            "digit",
+        ])
+    }
+
+    /// Whether nine cells in ten hold one number, as a pixel in a corner does.
+    pub(crate) fn is_nearly_constant(&self) -> bool {
+        let median = self.quantity().median;
+        10 * self.numbers.iter().filter(|&&value| value == median).count() > 9 * self.present()
+    }
+
+    fn range(&self) -> Option<[f64; 2]> {
+        let finite = || self.numbers.iter().copied().filter(|value| value.abs() < 3e38);
+        Some([finite().reduce(f64::min)?, finite().reduce(f64::max)?])
+    }
+
+    pub(crate) fn quantity(&self) -> Quantity {
         let mut values =
             Vec::from_iter(self.numbers.iter().copied().filter(|value| value.abs() < 3e38));
-        if values.is_empty() {
-            return Encoding::Number { median: 0.0 };
-        }
         let count = values.len();
         let mut nth = |rank: usize| *values.select_nth_unstable_by(rank, f64::total_cmp).1;
-        let median = nth((count - 1) / 2).midpoint(nth(count / 2));
-        // Rounded as a cell with that value would be.
-        Encoding::Number { median: feature(&median.to_string()).unwrap_or(median) }
+        let median = if count == 0 { 0.0 } else { nth((count - 1) / 2).midpoint(nth(count / 2)) };
+        let commonest = self.units.iter().filter(|unit| *unit.0 != BOUND).max_by_key(|unit| unit.1);
+        Quantity {
+            // Rounded as a cell with that value would be.
+            median: feature(&median.to_string()).unwrap_or(median),
+            range: self.range(),
+            gaps: self.missing as f64 / (self.missing + self.present()).max(1) as f64,
+            unit: commonest
+                .filter(|unit| 2 * unit.1 > count)
+                .map(|unit| unit.0.to_string())
+                .unwrap_or_default(),
+            is_month_first: self.notation.is_month_first,
+        }
     }
-}
 
-/// Of the spellings of one value, such as `Male` and `male`, the commonest stands for all.
-pub(crate) fn as_text<'a>(cells: impl Iterator<Item = &'a str>) -> Encoding {
-    let (mut counts, mut values) = (HashMap::<_, usize>::new(), HashMap::new());
-    cells.for_each(|cell| *counts.entry(cell).or_default() += 1);
-    for (_, value) in
-        BTreeSet::from_iter(counts.into_iter().map(|(cell, count)| (count, category(cell))))
-    {
-        values.insert(gist(&value), value);
+    /// Whether its last number is the sum of the others, if that could tell a row of totals.
+    pub(crate) fn ends_with_its_sum(&self) -> Option<bool> {
+        let (last, others) = self.numbers.split_last()?;
+        let can_tell =
+            self.words.is_empty() && others.iter().filter(|&&value| value != 0.0).count() > 3;
+        can_tell
+            .then(|| *last != 0.0 && (others.iter().sum::<f64>() - last).abs() <= 1e-3 * last.abs())
     }
-    Encoding::Text(BTreeSet::from_iter(values.into_values()).into_iter().collect())
 }

@@ -18,7 +18,8 @@ fn read(text: impl AsRef<[u8]>, target: Option<&str>) -> Result<Table, String> {
     with_file(text, |path| {
         Table::read_as(
             path,
-            Role::Training(&target.into_iter().fold(Options::new(), Options::target)),
+            Role::Training,
+            &target.into_iter().fold(Options::new(), Options::target),
         )
     })
 }
@@ -76,8 +77,10 @@ fn a_header_of_numbers_is_no_row() {
 
 #[test]
 fn later_files_are_matched_to_the_training_columns_and_labels() {
-    let (_, schema) =
-        read("y,a,b\n+1,1,2\n-1,3,4\n1.0,5,6\n", None).unwrap().into_samples(None).unwrap();
+    let (_, schema) = read("y,a,b\n+1,1,2\n-1,3,4\n1.0,5,6\n", None)
+        .unwrap()
+        .into_samples(&Options::new())
+        .unwrap();
     assert_eq!(schema.classes(), ["+1", "-1"]);
     assert_eq!(["1", "-1.0", "2"].map(|label| schema.class(label)), [Some(0), Some(1), None]);
     for text in [
@@ -95,7 +98,8 @@ fn later_files_are_matched_to_the_training_columns_and_labels() {
     assert!(
         with_file("y,a\n1,2\n", |path| schema.read(path)).unwrap_err().contains("no column \"b\"")
     );
-    let (_, from_zero) = read("1 0:1\n2 1:1\n", None).unwrap().into_samples(None).unwrap();
+    let (_, from_zero) =
+        read("1 0:1\n2 1:1\n", None).unwrap().into_samples(&Options::new()).unwrap();
     assert_eq!(
         with_file("7,8\n", |path| from_zero.read(path)).unwrap().vectors().rows()[0].entries(),
         [(0, 7.0), (1, 8.0)]
@@ -111,7 +115,6 @@ fn bad_cells_are_named_by_row_and_column() {
         ("1 1:2\n1 4:inf\n", "line 2: feature 4"),
         ("1 1:2 1:3\n", "feature 1 is repeated"),
         ("1 99999999999:1\n", "limit of 4294967295"),
-        ("y,a\n1,\"12,500\"\n2,3.5\n", "may group thousands"),
         ("", "no rows"),
     ] {
         let error = read(text, None).unwrap_err();

@@ -8,16 +8,14 @@ use ebl_files::names::{listed, quoted};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum Warning {
-    #[error("skipping classes that the model does not know: {}", listed(.0))]
+    #[error("the model does not know these classes, so their rows count as wrong: {}", listed(.0))]
     UnknownClasses(Vec<String>),
-    #[error("only one row has the label {}; if it is a total or a slip, mend the file", quoted(.0))]
+    #[error("only one row has the label {}; if it is a slip, mend the file", quoted(.0))]
     LoneLabels(Vec<String>),
     #[error("these labels look alike, but are learnt as different classes: {}", listed(.0.iter().map(|group| quoted(group).replace(", ", " and "))))]
     AlikeLabels(Vec<Vec<String>>),
     #[error("these lines look like rows, and are skipped as comments: {}\n  in CSV, put quotes round a cell that starts with \"# \"", listed(.0))]
     CommentedRows(Vec<usize>),
-    #[error("every feature is constant, so nothing tells the classes apart")]
-    ConstantFeatures,
     #[error("these features vary only beyond their fifth digit, and must be standardised: {}", listed(.0))]
     LostDigits(Vec<String>),
     #[error(
@@ -26,30 +24,20 @@ pub enum Warning {
     NotConverged,
     #[error("these columns are left out, since nearly all their values differ: {}\n  to keep one, call it categorical", listed(.0))]
     IdentifierColumns(Vec<String>),
-    #[error("these columns only number the rows: {}\n  ignore them", listed(.0))]
+    #[error("these columns only number the rows, and are left out: {}\n  to keep one, call it numeric", listed(.0))]
     CountingColumns(Vec<String>),
-    #[error(
-        "the label is taken from {0}, which looks like a measurement or a name; is the target {1}?"
-    )]
-    OtherTarget(String, String),
-    #[error(
-        "the scales differ widely: {0} spreads {1} times as far as most features, and drowns them; standardise them"
-    )]
-    UnevenScales(String, u64),
     #[error("{} of the cells have a value that training never saw, and set no feature: {}", .0.len(), listed(BTreeSet::from_iter(.0)))]
     UnseenValues(Vec<String>),
-    #[error("the file's indices run from {} to {}, and the model's from {} to {}\n  all files of one model must count alike, from 0 or from 1", .0[0], .0[1], .1[0], .1[1])]
-    OtherIndices([u64; 2], [u64; 2]),
 }
 
 impl Advice for Warning {
     fn settings(&self) -> &'static [&'static str] {
         match self {
-            Self::LostDigits(_) | Self::UnevenScales(..) => &["standardise"],
+            Self::LostDigits(_) => &["standardise"],
             Self::NotConverged => &["standardise", "cost"],
             Self::IdentifierColumns(_) => &["categorical"],
-            Self::CountingColumns(_) => &["ignore"],
-            Self::OtherTarget(..) => &["target"],
+            Self::CountingColumns(_) => &["numeric"],
+
             _ => &[],
         }
     }

@@ -96,18 +96,18 @@
 #[cfg(feature = "backbone")]
 pub use ebl_backbone as backbone;
 pub use {
-    ebl_crf as crf, ebl_glyph as glyph, ebl_hough as hough, ebl_image as image,
-    ebl_kernel as kernel, ebl_metrics as metrics, ebl_model as model, ebl_page as page,
-    ebl_progress as progress, ebl_qp as qp, ebl_report as report, ebl_scene as scene,
-    ebl_svm as svm, ebl_synth as synth,
+    ebl_crf as crf, ebl_embedding as embedding, ebl_glyph as glyph, ebl_hough as hough,
+    ebl_image as image, ebl_kernel as kernel, ebl_metrics as metrics, ebl_model as model,
+    ebl_page as page, ebl_progress as progress, ebl_qp as qp, ebl_report as report,
+    ebl_scene as scene, ebl_svm as svm, ebl_synth as synth,
 };
 
 /// Files, and the workflows from files to results. Each task has its own `Error` and `Warning`.
 pub mod io {
     pub use ebl_files::names::composed;
     pub use ebl_files::{
-        Advice, Cause, Error, ModelFile, TaskError, Warning, check_output, check_outputs, limits,
-        load_model, save_model, write_atomically, write_keeping_edits,
+        Advice, Cause, Error, ModelFile, Output, TaskError, Warning, limits, load_model,
+        save_model, write_atomically,
     };
     pub use ebl_image::read_image;
     pub use {ebl_glyph_io as glyph, ebl_scene_io as scene, ebl_table as table};

@@ -86,7 +86,7 @@ proptest! {
         let (_folder, path) = saved("images-ubyte", &damaged(idx, &damage));
         let mut named = None;
         let images = Images::unlabelled(std::slice::from_ref(&path), |error| named = Some(error.path().to_owned()));
-        prop_assert!(named == Some(path) || images.glyph(images.len() - 1).is_ok());
+        prop_assert!(named.as_ref() == Some(&path) || images.glyph(images.len() - 1).err().is_none_or(|error| error.path() == path));
     }
 
     #[test]

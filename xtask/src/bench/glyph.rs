@@ -1,8 +1,11 @@
 //! `ebl glyph` at the usual size and at ten times that.
 
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use anyhow::Result;
+use ebl::embedding::{Frame, Network};
+use xshell::cmd;
 
 use super::Bench;
 use crate::table::Table;
@@ -76,4 +79,25 @@ fn classes(bench: &Bench, count: usize) -> Result<String> {
     let (tested, all) = (names("data/hanzi/test")?, names("characters")?);
     let others = all.difference(&tested).step_by((all.len() / count).max(1));
     Ok(Vec::from_iter(tested.iter().chain(others).take(count).cloned()).join(","))
+}
+
+/// The network alone, beside PyTorch.
+pub(super) fn embedding(bench: &Bench) -> Result<Table> {
+    const FRAMES: usize = 3000;
+    let ink =
+        ebl::io::read_image(&crate::in_project("fixtures/digits/test/3/00.png"))?.into_luma8();
+    let (network, frames, mut table) = (
+        Network::shipped(),
+        vec![Frame::of_ink(&ink); FRAMES],
+        Table::new(["the embedding", "frames/s, one thread"]),
+    );
+    let (pool, start) = (rayon::ThreadPoolBuilder::new().num_threads(1).build()?, Instant::now());
+    let count = pool.install(|| network.embed(&frames)).len();
+    table.row("ebl", [count as f64 / start.elapsed().as_secs_f64()]);
+    let (python, script) = (&bench.options.python, crate::in_project("xtask/embedding/timing.py"));
+    match cmd!(bench.shell, "{python} -B {script}").ignore_stderr().read() {
+        Ok(theirs) => table.row("PyTorch, in batches of 64", [theirs.parse::<f64>()?]),
+        Err(_) => eprintln!("PyTorch is missing: pip install torch, or name another --python"),
+    }
+    Ok(table)
 }

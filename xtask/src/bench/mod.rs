@@ -32,7 +32,7 @@ pub(crate) struct Options {
     /// Run only the parts whose name starts with this
     #[arg(long, value_name = "PART")]
     only: Option<String>,
-    /// A Python that has scikit-learn, scikit-learn-intelex and ebl, and for --backbone torch, transformers and pillow
+    /// A Python that has scikit-learn, scikit-learn-intelex and ebl, torch, and for --backbone transformers and pillow
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: String,
 }
@@ -49,6 +49,7 @@ const PARTS: &[(&str, Part)] = &[
     ("svm-python", svm::python),
     ("svm-full", svm::full),
     ("glyph", glyph::run),
+    ("embedding", glyph::embedding),
     ("page", page::run),
     ("scene-photos", scene::run),
     ("scene-crf", crf::run),

@@ -16,7 +16,7 @@ use finding::Finding;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A folder with hanzi/, mnist/, omniglot/, omniglot-runs/, sheets/, forms/, msrc21/ and camvid/; adds the figures on real data
+    /// A folder with hanzi/, mnist/, omniglot/, omniglot-runs/, sheets/, forms/, documents/, msrc21/ and camvid/; adds the figures on real data
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// A pretrained backbone, such as facebook/dinov2-small; adds its scene figures

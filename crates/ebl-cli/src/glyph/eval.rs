@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ebl::io::Output;
 use ebl::io::glyph::{Options, evaluate};
 
 use crate::console::Console;
@@ -37,7 +38,7 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let inputs = [&arguments.model, &arguments.data].into_iter().chain(&arguments.labels);
-    arguments.report.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
+    arguments.report.as_deref().map(|page| Output::PAGE.check(page, inputs)).transpose()?;
     let bar = console.observer();
     let options = Options::new()
         .observer(&bar)
@@ -51,6 +52,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         output::save_page(path, &evaluation.page()?)?;
     }
     let mut scores = serde_json::to_value(&evaluation.scores).map_err(Failure::of)?;
+    scores["foreign"] = evaluation.foreign.into();
     if let Some(outliers) = evaluation.outliers {
         scores["unknown"] = serde_json::to_value(outliers).map_err(Failure::of)?;
     }

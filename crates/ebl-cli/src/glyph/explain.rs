@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ebl::io::Output;
 use ebl::io::glyph::{Images, explain};
 
 use crate::console::Console;
@@ -24,7 +25,7 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    ebl::io::check_output(&arguments.out, arguments.images.iter().chain([&arguments.model]))?;
+    Output::PAGE.check(&arguments.out, arguments.images.iter().chain([&arguments.model]))?;
     let recogniser = ebl::io::load_model(&arguments.model)?;
     let mut failure = None;
     let images = Images::unlabelled(&arguments.images, |error| failure = Some(error))

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use ebl::glyph::{Prediction, Recogniser};
+use ebl::io::Output;
 use ebl::io::glyph::{Images, check_detects_outliers};
 use ebl::report::glyph::ReviewPage;
 
@@ -28,7 +29,7 @@ pub(crate) struct Arguments {
     /// With --reject, empty only the first label, and give it in a last column, suggestion
     #[arg(long, requires = "reject")]
     suggest: bool,
-    /// Add the column known, from 0 to 1, and leave the labels empty if it is below 0.5
+    /// Add the column known, from 0 to 1, and leave the labels empty if it is below 0.5, not only for what is plainly foreign
     #[arg(long)]
     unknown: bool,
     /// Also write a page on which to accept or correct each answer
@@ -41,7 +42,8 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let inputs = arguments.paths.iter().chain([&arguments.model]);
-    arguments.review.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
+    arguments.review.as_deref().map(|page| Output::PAGE.check(page, inputs)).transpose()?;
+    console.outlive_the_reader(arguments.review.is_some());
     let recogniser: Recogniser = ebl::io::load_model(&arguments.model)?;
     arguments.unknown.then(|| check_detects_outliers(&recogniser)).transpose()?;
     let top = arguments.top.get().min(recogniser.classes().len());
@@ -55,7 +57,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let row = |(file, prediction): (&Path, Option<Prediction>)| {
         let mut cells = vec![file.display().to_string()];
         if let Some(prediction) = prediction {
-            let is_rejected = prediction.is_rejected(arguments.reject.unwrap_or(0.0))
+            let is_rejected = prediction.is_foreign()
+                || prediction.is_rejected(arguments.reject.unwrap_or(0.0))
                 || (arguments.unknown && prediction.is_outlier());
             for (rank, (label, probability)) in prediction.top(top).into_iter().enumerate() {
                 let is_withheld = is_rejected && (rank == 0 || !arguments.suggest);
@@ -79,7 +82,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let mut review = arguments.review.as_ref().map(|path| (path, ReviewPage::new(&recogniser)));
     let answers = images.predict(&recogniser, &bar).enumerate().map(|(index, answer)| {
         let (file, prediction) = answer?;
-        console.warn(images.page_warning(index, prediction.as_ref()));
+
         if let Some(((_, page), prediction)) = review.as_mut().zip(prediction.as_ref()) {
             page.add_glyph(&file.display().to_string(), &images.image(index)?, prediction)
                 .map_err(ebl::io::glyph::Error::of)?;

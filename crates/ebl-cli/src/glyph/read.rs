@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use ebl::glyph::{Entry, Recogniser, Trainer};
+use ebl::io::Output;
 use ebl::io::glyph::{Images, ReadPage, adapt_to_pages, check_detects_outliers, read_pages};
 use ebl::metrics::printable;
 use ebl::report::glyph::ReviewPage;
@@ -24,7 +25,7 @@ pub(crate) struct Arguments {
     pages: Vec<PathBuf>,
     #[command(flatten)]
     layout: Layout,
-    /// Print ? for what is like none of the classes; in CSV, leave its label empty and add the column known
+    /// Print ? for every outlier, not only for what is plainly foreign; in CSV, leave its label empty and add the column known
     #[arg(long)]
     unknown: bool,
     /// First learn from the glyphs of these pages that the model is sure of; its file stays as it is
@@ -40,7 +41,8 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
     let inputs = arguments.pages.iter().chain([&arguments.model]);
-    arguments.review.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
+    arguments.review.as_deref().map(|page| Output::PAGE.check(page, inputs)).transpose()?;
+    console.outlive_the_reader(arguments.review.is_some());
     let mut recogniser: Recogniser = ebl::io::load_model(&arguments.model)?;
     arguments.unknown.then(|| check_detects_outliers(&recogniser)).transpose()?;
     let (mut unlisted, bar) = (Vec::new(), console.observer());
@@ -81,7 +83,9 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
                     .then(String::new)
                     .into_iter()
                     .chain(page.transcript(arguments.unknown));
-                lines.map(|line| printable(&line)).try_for_each(output::print)?;
+                lines
+                    .map(|line| printable(&line))
+                    .try_for_each(|line| output::print_to(console, line))?;
             }
         }
         if arguments.review.is_some() {
@@ -110,7 +114,8 @@ fn rows(page: &ReadPage, withholds_outliers: bool) -> impl Iterator<Item = Vec<S
             [line, position, at.x, at.y, at.width, at.height].map(|number| number.to_string()),
         );
         if let Some(prediction) = prediction {
-            let is_withheld = withholds_outliers && prediction.is_outlier();
+            let is_withheld =
+                prediction.is_foreign() || (withholds_outliers && prediction.is_outlier());
             cells.push(if is_withheld { "" } else { prediction.class_name() }.to_owned());
             cells.extend(
                 [prediction.probability()]

@@ -12,7 +12,7 @@ pub(super) struct Sources {
     /// or a folder of fonts; may be given more than once
     #[arg(long, value_name = "PATH")]
     pub prototypes: Vec<PathBuf>,
-    /// The classes to learn; write \, for a comma in a name [default: DATA's, or else every prototype]
+    /// The classes to learn; write \, for a comma in a name [default: DATA's, and every prototype unless those are a whole character set]
     #[arg(long, value_name = "A,B,…", allow_hyphen_values = true)]
     classes: Option<String>,
     /// A text file that names them: one on each line, or all on one line

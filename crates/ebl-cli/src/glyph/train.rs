@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use ebl::glyph::{Explainer, Method, Trainer};
+use ebl::io::Output;
 use ebl::io::glyph::{Dataset, Options, read_dataset};
 
 use super::sources::Sources;
@@ -94,7 +95,8 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
             .chain(&arguments.labels)
             .chain(&arguments.unlabelled)
     };
-    ebl::io::check_outputs([&arguments.out].into_iter().chain(&arguments.review), inputs())?;
+    let review = arguments.review.iter().map(|page| (Output::PAGE, page));
+    Output::check_all([(Output::MODEL, &arguments.out)].into_iter().chain(review), inputs())?;
     let bar = console.observer();
     let options = arguments
         .sources

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use ebl::glyph::{Recogniser, Trainer};
+use ebl::io::Output;
 use ebl::io::glyph::{Dataset, read_corrections, read_dataset};
 
 use super::sources::Sources;
@@ -30,10 +31,8 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
     let Arguments { model, data, sources, corrections, out } = arguments;
-    ebl::io::check_output(
-        out,
-        [model].into_iter().chain(data).chain(sources.paths()).chain(corrections),
-    )?;
+    Output::MODEL
+        .check(out, [model].into_iter().chain(data).chain(sources.paths()).chain(corrections))?;
     let (old, bar): (Recogniser, _) = (ebl::io::load_model(model)?, console.observer());
     let corrections = corrections
         .iter()

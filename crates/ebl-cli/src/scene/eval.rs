@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ebl::io::Output;
 use ebl::io::scene::{Options, SceneModel, evaluate};
 
 use super::cache::Cache;
@@ -43,7 +44,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         .map(PathBuf::from);
     let inputs =
         [&arguments.model, &arguments.data].into_iter().chain(&arguments.masks).chain(&backbone);
-    arguments.report.as_deref().map(|page| ebl::io::check_output(page, inputs)).transpose()?;
+    arguments.report.as_deref().map(|page| Output::PAGE.check(page, inputs)).transpose()?;
     let options = Options::new().observer(&bar).true_scene(arguments.true_scene);
     let options = arguments.masks.iter().fold(options, Options::masks);
     let options = arguments.backbone.iter().fold(options, Options::backbone);

@@ -27,7 +27,6 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    ebl::io::check_output(&arguments.out, [&arguments.captions])?;
     let names = arguments.labels.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
     let mut labels: Vec<(String, Vec<String>)> =
         names.map(|name| (name.to_owned(), Vec::new())).collect();
@@ -42,7 +41,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         label.1.extend(words.split(',').filter(|word| !word.trim().is_empty()).map(str::to_owned));
     }
     let knowledge = CaptionKnowledge::read(&arguments.captions, &labels, arguments.min_share)?;
-    console.warn(ebl::io::write_keeping_edits(&arguments.out, knowledge.to_toml().as_bytes())?);
+    knowledge.save(&arguments.out)?;
     console.warn(knowledge.warnings());
     console.note(format_args!(
         "saved {}; read it, and add what captions leave unsaid",

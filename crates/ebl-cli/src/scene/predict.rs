@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use ebl::io::Output;
 use ebl::io::scene::{Answer, Options, Polygons, SceneModel, predict};
 
 use crate::console::Console;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::output::{self, Csv};
 use crate::values::fraction;
 
@@ -69,12 +70,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         Some(Outlines::Coco) => options.polygons(Polygons::Coco),
         None => options,
     };
+    let inputs = arguments.paths.iter().chain([&arguments.model]);
     let (warnings, answers) = predict(&saved, &arguments.paths, &arguments.out, &options)?;
-    arguments
-        .areas
-        .as_deref()
-        .map(|file| ebl::io::check_output(file, arguments.paths.iter().chain([&arguments.model])))
-        .transpose()?;
+    arguments.areas.as_deref().map(|file| Output::AREAS.check(file, inputs)).transpose()?;
+    console.outlive_the_reader(true);
     console.warn(warnings);
     let (knowledge, mut areas) =
         (saved.model.knowledge(), vec![["file", "label", "share"].map(String::from)]);
@@ -97,9 +96,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let (header, mut row): (&[_], _) =
         (if has_scenes { &["file", "scene", "probability"] } else { &["file", "mask"] }, row);
     let printed = Csv::new(console, header)?.rows(answers.map(|answer| answer.map(&mut row)));
-    let is_cut_short = matches!(printed, Err(Failure::Closed));
-    if let Some(file) = arguments.areas.as_ref().filter(|_| areas.len() > 1 && !is_cut_short) {
-        output::save_csv(file, &areas, console)?;
+
+    if let Some(file) = arguments.areas.as_ref().filter(|_| areas.len() > 1) {
+        output::save_areas(file, &areas)?;
     }
     printed
 }

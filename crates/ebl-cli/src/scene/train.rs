@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use ebl::io::Output;
 use ebl::io::scene::{Dataset, KnowledgeFile, Options};
 use ebl::scene::{Constraints, Method, Status, Trainer};
 
@@ -73,10 +74,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         .chain(&arguments.masks)
         .chain(&arguments.tags)
         .cloned();
-    ebl::io::check_output(
-        &arguments.out,
-        inputs.chain(arguments.backbone.as_ref().map(PathBuf::from)),
-    )?;
+    Output::MODEL
+        .check(&arguments.out, inputs.chain(arguments.backbone.as_ref().map(PathBuf::from)))?;
     let (method, bar) = (arguments.method, console.observer());
     let options = arguments.masks.iter().fold(Options::new().observer(&bar), Options::masks);
     let options = arguments.backbone.iter().fold(options, Options::backbone);

@@ -1,11 +1,13 @@
 //! `ebl svm`.
 
+mod file;
 mod predict;
 mod train;
 
 use std::path::PathBuf;
 
-use ebl::io::table::{evaluate, export, import};
+use ebl::io::Output;
+use ebl::io::table::{evaluate_with, export, import};
 
 use crate::console::Console;
 use crate::failure::Result;
@@ -13,9 +15,9 @@ use crate::output;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Train on LIBSVM text, CSV or ARFF; what is left out is chosen by cross-validation
+    /// Train on CSV, a spreadsheet, ARFF or LIBSVM text; what is left out is chosen by cross-validation
     #[command(
-        after_help = "Examples:\n  ebl svm train plants.csv --target species --standardise --out plants.ebl\n  \
+        after_help = "Examples:\n  ebl svm train plants.csv --target species --out plants.ebl\n  \
         ebl svm train mnist.txt -c 10 -g 0.02 --out mnist.ebl"
     )]
     Train(train::Arguments),
@@ -24,8 +26,10 @@ pub(crate) enum Command {
     Eval {
         /// A model from `ebl svm train`
         model: PathBuf,
-        /// LIBSVM text, CSV or ARFF, with labels
+        /// CSV, a spreadsheet, ARFF or LIBSVM text, with labels
         file: PathBuf,
+        #[command(flatten)]
+        flags: file::FileFlags,
         /// Print the figures as JSON
         #[arg(long)]
         json: bool,
@@ -57,18 +61,18 @@ pub(crate) enum Command {
 pub(crate) fn run(command: Command, seed: u64, console: &Console) -> Result<()> {
     match command {
         Command::Train(arguments) => train::run(&arguments, seed, console),
-        Command::Eval { model, file, json } => {
-            let evaluation = evaluate(&ebl::io::load_model(&model)?, file)?;
+        Command::Eval { model, file, flags, json } => {
+            let evaluation = evaluate_with(&ebl::io::load_model(&model)?, file, &flags.options())?;
             console.warn(evaluation.warnings.clone());
             output::scores(&evaluation, &evaluation.scores, json)
         }
         Command::Predict(arguments) => predict::run(&arguments, console),
         Command::Import { file, out } => {
-            ebl::io::check_output(&out, [&file])?;
+            Output::MODEL.check(&out, [&file])?;
             train::save(&import(&file)?, &out, console)
         }
         Command::Export { model, out } => {
-            ebl::io::check_output(&out, [&model])?;
+            Output::LIBSVM_MODEL.check(&out, [&model])?;
             export(&ebl::io::load_model(&model)?, &out)?;
             console.note(format_args!("saved {}", out.display()));
             Ok(())

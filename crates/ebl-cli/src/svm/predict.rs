@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ebl::io::table::{Classifier, Prediction};
+use ebl::io::table::{Classifier, Options, Prediction};
 
 use crate::console::Console;
 use crate::failure::Result;
@@ -12,8 +12,10 @@ use crate::output::Csv;
 pub(crate) struct Arguments {
     /// A model from `ebl svm train` or `import`
     model: PathBuf,
-    /// LIBSVM text, CSV or ARFF, with or without labels
+    /// CSV, a spreadsheet, ARFF or LIBSVM text, with or without labels
     file: PathBuf,
+    #[command(flatten)]
+    flags: super::file::FileFlags,
     /// Print this column of the file, such as an identifier, in place of the row's number
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
@@ -24,10 +26,8 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let classifier: Classifier = ebl::io::load_model(&arguments.model)?;
-    let table = match &arguments.id {
-        Some(column) => classifier.schema().read_carrying(&arguments.file, column)?,
-        None => classifier.schema().read(&arguments.file)?,
-    };
+    let options = arguments.id.iter().fold(arguments.flags.options(), Options::id);
+    let table = classifier.schema().read_with(&arguments.file, &options)?;
     console.warn(table.warnings());
     let (pairs, decisions) =
         if arguments.decisions { classifier.decisions(&table) } else { Default::default() };
@@ -35,18 +35,25 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         .into_iter()
         .chain(classifier.model().has_probabilities().then_some("probability"));
     let row = |(row, prediction): (usize, Prediction)| {
-        let name =
-            table.carried().map_or_else(|| (row + 1).to_string(), |column| column.1[row].clone());
+        let name = table
+            .carried()
+            .map_or_else(|| table.numbers()[row].to_string(), |column| column.1[row].clone());
         let probability = prediction.probability().map(|value| format!("{value:.4}"));
         let values = decisions.get(row).into_iter().flatten().map(|value| format!("{value:.6}"));
         [name, prediction.class_name().to_owned()].into_iter().chain(probability).chain(values)
     };
-    let header = header.map(String::from).chain(pairs.iter().map(|pair| pair.join("/")));
-    let mut csv = Csv::new(console, header)?;
-    classifier
-        .predict(&table)
-        .into_iter()
-        .enumerate()
-        .try_for_each(|answer| csv.row(row(answer)))?;
+    let header =
+        Vec::from_iter(header.map(String::from).chain(pairs.iter().map(|pair| pair.join("/"))));
+    let (mut csv, mut next) = (Csv::new(console, &header)?, 1);
+    for (answer, &number) in classifier.predict(&table).into_iter().enumerate().zip(table.numbers())
+    {
+        // An empty row gets a line too, so that the answers can be pasted beside their rows.
+        for empty in next..number {
+            let name = if arguments.id.is_some() { String::new() } else { empty.to_string() };
+            csv.row([name].into_iter().chain(vec![String::new(); header.len() - 1]))?;
+        }
+        csv.row(row(answer))?;
+        next = number + 1;
+    }
     csv.finish()
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use ebl::io::Output;
 use ebl::io::table::{Classifier, Options, read_dataset};
 use ebl::svm::{Kernel, Svm};
 
@@ -22,9 +23,11 @@ enum KernelName {
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Arguments {
-    /// LIBSVM text, CSV or ARFF
+    /// CSV, a spreadsheet, ARFF or LIBSVM text
     file: PathBuf,
-    /// The column with the label: its name, its number from 1, or last [default: the first; in ARFF the last]
+    #[command(flatten)]
+    flags: super::file::FileFlags,
+    /// The column with the label: its name, its number from 1, or last [default: the first, unless that is in doubt; in ARFF the last]
     #[arg(long, value_name = "COLUMN")]
     target: Option<String>,
     /// Columns to leave out
@@ -33,6 +36,9 @@ pub(crate) struct Arguments {
     /// Columns that get a feature for each value, though they hold numbers or nearly all values differ
     #[arg(long, value_name = "COLUMN,…", value_delimiter = ',')]
     categorical: Vec<String>,
+    /// Columns to learn as numbers, though they seem only to number the rows
+    #[arg(long, value_name = "COLUMN,…", value_delimiter = ',')]
+    numeric: Vec<String>,
     /// A file with the same rows and features: 1 where a feature matters
     #[arg(long, value_name = "FILE")]
     explanations: Option<PathBuf>,
@@ -57,9 +63,12 @@ pub(crate) struct Arguments {
     /// Multiply C for one class; may be repeated
     #[arg(long, value_name = "LABEL=W", value_parser = class_weight, allow_hyphen_values = true)]
     weight: Vec<(String, f64)>,
-    /// Give each feature the same variance; the model does so to all that it predicts
+    /// Give each feature the same variance; the model does so to all that it predicts [default: cross-validated, except for LIBSVM text or with --gamma]
     #[arg(long, alias = "standardize")]
     standardise: bool,
+    /// Take the features as they are
+    #[arg(long, alias = "no-standardize", conflicts_with = "standardise")]
+    no_standardise: bool,
     /// Calibrate probabilities, at about five times the training time
     #[arg(long)]
     probability: bool,
@@ -72,11 +81,15 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result<()> {
-    ebl::io::check_output(&arguments.out, arguments.explanations.iter().chain([&arguments.file]))?;
+    Output::MODEL.check(&arguments.out, arguments.explanations.iter().chain([&arguments.file]))?;
     let bar = console.observer();
-    let options = arguments.target.iter().fold(Options::new().observer(&bar), Options::target);
+    let options =
+        arguments.target.iter().fold(arguments.flags.options().observer(&bar), Options::target);
     let options = arguments.explanations.iter().fold(options, Options::explanations);
-    let options = options.ignore(&arguments.ignore).categorical(&arguments.categorical);
+    let options = options
+        .ignore(&arguments.ignore)
+        .categorical(&arguments.categorical)
+        .numeric(&arguments.numeric);
     let data = read_dataset(&arguments.file, &options)?;
     let kernel = match arguments.kernel {
         KernelName::Linear => Kernel::linear(),
@@ -85,10 +98,12 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
     };
     let mut svm = Svm::new(kernel.gamma(arguments.gamma.unwrap_or(1.0)))
         .choose_gamma(arguments.gamma.is_none() && arguments.kernel != KernelName::Linear)
-        .standardise(arguments.standardise)
         .probabilities(arguments.probability)
         .memory(arguments.memory)
         .seed(seed);
+    if arguments.standardise || arguments.no_standardise {
+        svm = svm.standardise(arguments.standardise);
+    }
     svm = arguments.cost.into_iter().fold(svm, Svm::cost);
     svm = arguments.confidence.into_iter().fold(svm, Svm::confidence);
     for (label, weight) in &arguments.weight {

@@ -7,11 +7,14 @@ use image::{GrayImage, Luma};
 use rand::Rng;
 
 use super::warp::{Warp, normal};
-use crate::Glyph;
-use crate::frame::{Frame, SIDE, boxed, distance, map_points, sample, steps};
+use crate::frame::{MIDDLE, SIDE, boxed, distance, map_points, sample, steps};
+use crate::{Glyph, Prototype};
 
 /// Synthetic samples are made on a square of this many pixels, and then normalised as any image is.
-const PAGE: u32 = 48;
+const PAGE: u32 = 60;
+
+/// The longer side of a glyph before it is bent.
+const BOX: f32 = 32.0;
 
 /// How far, and in which ways, writers stray from some strokes.
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +38,7 @@ impl Hand {
         let busy = ((strokes as f32 - 3.0) / 3.0).clamp(0.0, 1.0);
         let by = |few: f32, many: f32| few + busy * (many - few);
         Self {
-            joining: by(0.45, 0.9),
+            joining: by(0.3, 1.2),
             forgetting: by(0.6, 2.0),
             rounding: by(3.0, 1.0),
             bend: by(3.2, 2.4),
@@ -49,26 +52,38 @@ impl Hand {
 
 /// A sample, bent, and with a bolder or finer pen.
 pub(super) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
-    let warp = Warp::new(random, 2.6);
-    let (margin, level) =
-        ((PAGE as f32 - SIDE as f32) / 2.0, 128.0 + 40.0 * random.random_range(-1.0..1.0));
-    let page = GrayImage::from_fn(PAGE, PAGE, |x, y| {
-        let value = sample(&glyph.image, warp.apply([x as f32 - margin, y as f32 - margin]));
+    let (ink, warp) = (glyph.ink(), Warp::new(random, 1.2, 0.7));
+    let size = [ink.width(), ink.height()].map(|side| side as f32);
+    let (scale, level) =
+        (size[0].max(size[1]) / BOX, 128.0 + 40.0 * random.random_range(-1.0..1.0));
+
+    let page = GrayImage::from_fn(PAGE * 4 / 3, PAGE * 4 / 3, |x, y| {
+        let place = warp.apply(
+            [x, y].map(|at| MIDDLE + (at as f32 - 0.67 * PAGE as f32) * SIDE as f32 / PAGE as f32),
+        );
+        let value =
+            sample(ink, [0, 1].map(|axis| 0.5 * size[axis] + scale * (place[axis] - MIDDLE)));
         let shade = if value < level {
             0.5 * value / level
         } else {
             1.0 - 0.5 * (255.0 - value) / (255.0 - level)
         };
-        // Sharpened, to make up for being sampled twice more than a real glyph.
-        Luma([(128.0 + 1.4 * 255.0 * (shade - 0.5)) as u8])
+        Luma([(255.0 * shade) as u8])
     });
-    Glyph::of_normalised(Frame::DEFAULT.normalise(&page))
+    Glyph::of_ink(page)
 }
 
-/// Evenly spaced strokes in the frame, as one random writer would write them.
-pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
+/// A prototype as one random writer would write it.
+pub(super) fn render(prototype: &Prototype, random: &mut impl Rng) -> Glyph {
+    let strokes = &boxed(&prototype.points(), SIDE as f32, 0.5 * (SIDE as f32 - BOX));
     let hand = Hand::of(strokes.len());
-    let haste = random.random_range(0.3..1.3);
+    let haste = random.random_range(0.25..1.1);
+    if strokes.iter().flatten().all(|&point| point == strokes[0][0]) {
+        return distort(
+            &Glyph::of_ink(draw(&[vec![[MIDDLE; 2]]], SIDE as u32, SIDE as f32)),
+            random,
+        );
+    }
     let joining = hand.joining * haste * random.random::<f32>();
     let length: f32 = strokes.iter().flat_map(|stroke| steps(stroke)).sum();
     let mut lines: Vec<Vec<Point>> = Vec::new();
@@ -101,13 +116,14 @@ pub(super) fn render(strokes: &[Vec<Point>], random: &mut impl Rng) -> Glyph {
             line[1..].iter_mut().zip(rounded).for_each(|(point, rounded)| *point = rounded);
         }
     }
-    let warp = Warp::new(random, hand.bend * haste.sqrt());
+    let warp = Warp::new(random, hand.bend * haste.sqrt(), 1.0);
     let leaning = |[x, y]: Point| [x, hand.height * y - hand.rise * x];
     let lines = boxed(&map_points(&lines, |point| leaning(warp.apply(point))), PAGE as f32, 5.0);
     // People choose a finer pen for a busier glyph.
     let width =
-        (2.3 * (150.0 / length.max(50.0)).powf(0.8) * normal(random, 0.35).exp()).clamp(1.2, 9.0);
-    Glyph::of_normalised(Frame::DEFAULT.normalise(&draw(&lines, PAGE, width)))
+        (2.5 * (150.0 / length.max(50.0)).powf(1.45) * normal(random, 0.35).exp()).clamp(1.5, 11.0);
+
+    Glyph::of_ink(draw(&lines, PAGE, width))
 }
 
 /// One stroke, shifted, turned, stretched and bowed about its middle, and run on or cut short.

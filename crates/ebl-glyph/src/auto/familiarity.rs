@@ -1,71 +1,70 @@
 //! Whether a glyph is of any of the classes, which the probabilities cannot say: they sum to one.
+//!
+//! Each sample's likeness to its class is noted just before it is learnt. So those are held out, and say how
+//! like its class a real glyph is.
 
 use serde::{Deserialize, Serialize};
 
-use super::verifier::Judgement;
+use super::sums::Subclass;
+use crate::edges::LENGTH;
+use crate::scores::dot;
 
-/// The threshold lies this many deviations below the mean of held-out samples. Their model has seen
-/// fewer samples than the final one, so this loses about a twentieth of real glyphs.
-const DEVIATIONS: f32 = 1.4;
-/// The usual threshold counts as this many held-out samples.
-const PRIOR_SAMPLES: f32 = 2.0;
+/// The mean and the deviation of the likeness of handwriting to a drawing, which count as so many samples.
+const USUAL: [f32; 2] = [0.68, 0.21];
+const PRIOR: f32 = 4.0;
+/// An outlier lies this many deviations below the mean, and a foreign glyph at least the second number.
+const DEVIATIONS: [f32; 2] = [1.65, 2.1];
+/// A few samples say little of so rare a case, so a foreign glyph must also lie below a fixed likeness. It
+/// rises from the first to the second as the classes get samples.
+const FOREIGN: [f32; 2] = [0.12, 0.29];
+/// The log-odds of a deviation.
+const ODDS: f32 = 2.5;
 
-/// The weights of what is known of the best candidate before the softmax.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+/// What is kept of a sample.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Sample {
+    pub fingerprint: u64,
+    /// To what was known of its class until then, or 0.
+    pub likeness: f32,
+}
+
+/// Fisher's transform of the cosine between a glyph's embedding and a subclass's, which is about normal.
+pub(super) fn likeness(features: &[f32], subclass: &Subclass) -> f32 {
+    let [own, mean] = [features, &subclass.features.values].map(|all| &all[..all.len() - LENGTH]);
+    (dot(own, mean) / (dot(own, own) * dot(mean, mean)).sqrt().max(1e-9))
+        .clamp(-0.999, 0.999)
+        .atanh()
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Familiarity {
-    decision: f32,
-    shortlist: f32,
-    lead: f32,
-    distance: f32,
-    /// A less familiar glyph is an outlier.
-    threshold: f32,
-    /// The log-odds of a unit of familiarity.
-    odds: f32,
+    /// A glyph of a lower likeness is an outlier, or is plainly foreign.
+    pub outlier: f32,
+    pub foreign: f32,
+    /// The log-odds of a unit of likeness.
+    pub odds: f32,
 }
 
 impl Familiarity {
-    /// Its threshold suits a model that has seen too few samples to set its own.
-    pub(super) const USUAL: Self = Self {
-        decision: 1.0,
-        shortlist: 2.0,
-        lead: 0.7,
-        distance: -3.5,
-        threshold: -2.9,
-        odds: 1.5,
-    };
-
-    /// For a model without verifiers.
-    pub(super) const SCRIPT: Self = Self { threshold: -1.2, ..Self::USUAL };
-
-    pub(super) fn numbers(self) -> [f32; 6] {
-        [self.decision, self.shortlist, self.lead, self.distance, self.threshold, self.odds]
-    }
-
-    /// `score` is the shortlist's, and `lead` that over the next class.
-    pub(super) fn of(self, judgement: Judgement, score: f32, lead: f32) -> f32 {
-        self.decision * judgement.decision
-            + self.shortlist * score
-            + self.lead * lead
-            + self.distance * judgement.distance
-    }
-
-    pub(super) fn log_odds(self, familiarity: f32) -> f32 {
-        self.odds * (familiarity - self.threshold)
-    }
-
-    /// With the threshold that these familiarities of held-out samples call for.
-    pub(super) fn calibrated(self, held_out: &[f32]) -> Self {
-        let count = held_out.len() as f32;
-        if held_out.len() < 4 {
-            return self;
+    /// From the later half of each class's samples, which met a mean much like the final one.
+    pub(super) fn of(classes: &[Vec<Sample>]) -> Self {
+        let mut later = Vec::new();
+        for samples in classes {
+            let noted = Vec::from_iter(
+                samples.iter().map(|sample| sample.likeness).filter(|&likeness| likeness != 0.0),
+            );
+            later.extend(&noted[noted.len() / 2..]);
         }
-        let mean = held_out.iter().sum::<f32>() / count;
-        let variance =
-            held_out.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / (count - 1.0);
-        let own = mean - DEVIATIONS * variance.sqrt();
+        let count = later.len() as f32 + PRIOR;
+        let mean = (later.iter().sum::<f32>() + PRIOR * USUAL[0]) / count;
+        let squares = later.iter().map(|likeness: &f32| (likeness - mean).powi(2)).sum::<f32>();
+        let deviation = ((squares + PRIOR * USUAL[1].powi(2)) / count).sqrt();
+        let known = later.len() as f32 / (later.len() + classes.len()) as f32;
+        let [outlier, foreign] = DEVIATIONS.map(|deviations| mean - deviations * deviation);
         Self {
-            threshold: (count * own + PRIOR_SAMPLES * self.threshold) / (count + PRIOR_SAMPLES),
-            ..self
+            outlier,
+            foreign: foreign.min(FOREIGN[0] + known * (FOREIGN[1] - FOREIGN[0])),
+            odds: ODDS / deviation,
         }
     }
 }

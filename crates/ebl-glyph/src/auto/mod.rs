@@ -1,266 +1,238 @@
-//! The default method, a cascade. A linear model on gradients draws up a shortlist of subclasses;
-//! each one's prototype explains the ink, and that subclass's template and SVM judge the explanation.
+//! The default method, in three stages:
+//!
+//! 1. [`features`]: a network's embedding of the glyph, and the directions of its edges;
+//! 2. [`discriminant`]: a linear classifier gives its distance from each way of writing each class;
+//! 3. [`Auto::explained`]: where the best classes are close, each one's prototype explains the ink, and the best
+//!    explanation gains.
+//!
+//! [`learning`] only adds to [`sums`], whether it trains, updates or follows [`self_training`].
 
 mod augmentation;
-mod description;
-mod examples;
+mod discriminant;
 mod familiarity;
-mod gradients;
-mod hard_negatives;
-mod memory;
+mod features;
+mod learning;
 mod neighbours;
 mod saved;
 mod self_training;
-mod shortlist;
-mod template;
-#[cfg(test)]
-mod tests;
-mod training;
-mod updating;
-mod verifier;
+mod settings;
+mod sums;
 mod warp;
 
-use std::borrow::Cow;
+use std::borrow::Borrow;
 
+use ebl_embedding::Network;
 use ebl_kernel::numeric::softmax;
+use nalgebra::DMatrix;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use self::description::{Descriptor, View};
-use self::familiarity::Familiarity;
-use self::memory::Memory;
-pub(crate) use self::self_training::{MAX_UNLABELLED, Round, self_trained};
-use self::shortlist::Shortlist;
-use self::template::{Matching, Template};
-use self::verifier::{Judgement, Verifier};
+use self::discriminant::Discriminant;
+use self::familiarity::{Familiarity, Sample};
+use self::features::Features;
+use self::settings::Settings;
+use self::sums::{Scatter, Subclass};
+use crate::edges::{Descriptor, View};
+use crate::plan::Plan;
+use crate::prediction::Answer;
 use crate::prototypes::Prototypes;
-use crate::{Glyph, Prototype};
+use crate::scores::best;
+use crate::{Glyph, Part, Prototype};
 
-/// Which subclasses are verified, and how their scores become probabilities.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Cascade {
-    min_candidates: usize,
-    /// Up to this many, if their score on the shortlist lies within `margin` of the best.
-    max_candidates: usize,
-    margin: f32,
-    /// The weight of the shortlist's score beside the verifier's.
-    shortlist_weight: f32,
-    /// Stands for the verifier's score of a class that is no candidate.
-    unverified_score: f32,
-    /// Turns scores into log-odds.
-    inverse_temperature: f32,
-}
+pub(crate) use self::learning::Lesson;
+pub(crate) use self::self_training::MAX_UNLABELLED;
 
-/// One way to write a class.
-#[derive(Debug, Clone, PartialEq)]
-struct Subclass {
-    class: usize,
-    /// An index into the class's prototypes: the one that its descriptions are aligned to.
-    prototype: Option<usize>,
-    /// Without one, the strokes of one of its samples.
-    traced: Option<Prototype>,
-    /// Added to its score.
-    offset: f32,
-    /// Empty unless the model has a [`Matching`].
-    template: Template,
-    /// Empty in a model of a whole script, which goes by the templates alone.
-    verifier: Verifier,
-}
-
-impl Subclass {
-    /// One that has learnt nothing yet.
-    fn new(class: usize, prototype: Option<usize>, traced: Option<Prototype>) -> Self {
-        Self {
-            class,
-            prototype,
-            traced,
-            offset: 0.0,
-            template: Template::default(),
-            verifier: Verifier::default(),
-        }
-    }
-
-    /// What its descriptions are aligned to.
-    fn strokes<'a>(&'a self, prototypes: &'a Prototypes) -> Option<&'a Prototype> {
-        self.prototype.map(|index| &prototypes.classes[self.class][index]).or(self.traced.as_ref())
-    }
-}
+/// Glyphs that one thread takes at a time.
+const BATCH: usize = 12;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Auto {
-    descriptor: Descriptor,
-    shortlist: Shortlist,
+    features: Features,
     subclasses: Vec<Subclass>,
-    cascade: Cascade,
-    matching: Option<Matching>,
+    scatter: Scatter,
+    /// Each class's.
+    samples: Vec<Vec<Sample>>,
+    discriminant: Discriminant,
+    settings: Settings,
     familiarity: Familiarity,
-    /// A model from an earlier release has none.
-    memory: Option<Memory>,
-}
-
-/// A glyph after the first stage.
-struct Shortlisted<'a> {
-    auto: &'a Auto,
-    prototypes: &'a Prototypes,
-    view: View,
-    /// The shortlist's score of each subclass.
-    scores: Vec<f32>,
-}
-
-impl Shortlisted<'_> {
-    fn judged(&self, subclass: usize) -> (f32, Judgement) {
-        let own @ Subclass { offset, template, verifier, .. } = &self.auto.subclasses[subclass];
-        let Cascade { inverse_temperature, shortlist_weight, .. } = self.auto.cascade;
-        let aligned = self.view.through(own.strokes(self.prototypes));
-        let likeness = self.auto.matching.map_or(0.0, |Matching { turning, weight, usual }| {
-            weight * (usual - template.distance(&aligned.detail(turning)))
-        });
-        // A bold pen lowers the likeness to every class, so a verifier is the better judge of outliers.
-        let (score, judgement) = if verifier.support.is_empty() {
-            (likeness, Judgement { decision: likeness, distance: 0.0 })
-        } else {
-            let judgement = verifier.judge(&aligned.describe());
-            (judgement.decision + likeness, judgement)
-        };
-        (
-            inverse_temperature * (score + shortlist_weight * self.scores[subclass] + offset),
-            judgement,
-        )
-    }
-
-    fn logit(&self, subclass: usize) -> f32 {
-        self.judged(subclass).0
-    }
-
-    /// Each class's probability, and how familiar the glyph is.
-    fn answer(&self) -> (Vec<f64>, f32) {
-        self.answer_among(self.auto.cascade.min_candidates)
-    }
-
-    fn answer_among(&self, min_candidates: usize) -> (Vec<f64>, f32) {
-        let Auto { cascade, subclasses, .. } = self.auto;
-        let mut logits = vec![f32::NEG_INFINITY; self.prototypes.classes.len()];
-        let listed = shortlist::best(&self.scores, cascade.max_candidates, |_| true);
-        let (mut least, mut winner) = (f32::INFINITY, None::<(f32, _, _)>);
-        for (rank, &subclass) in listed.iter().enumerate() {
-            if rank < min_candidates
-                || self.scores[listed[0]] - self.scores[subclass] < cascade.margin
-            {
-                let (logit, judgement) = self.judged(subclass);
-                if winner.is_none_or(|(most, ..)| logit > most) {
-                    winner = Some((logit, judgement, self.scores[subclass]));
-                }
-                let best = &mut logits[subclasses[subclass].class];
-                (*best, least) = (best.max(logit), least.min(logit));
-            }
-        }
-        let verified = logits.clone();
-        for (Subclass { class, .. }, score) in subclasses.iter().zip(&self.scores) {
-            if verified[*class].is_infinite() {
-                let guess = cascade.shortlist_weight * score + cascade.unverified_score;
-                logits[*class] = logits[*class].max(least.min(cascade.inverse_temperature * guess));
-            }
-        }
-        let runner_up = logits[shortlist::best(&logits, 2, |_| true)[1]];
-        let familiarity = winner.map_or(0.0, |(logit, judgement, score)| {
-            self.auto.familiarity.of(
-                judgement,
-                score,
-                (logit - runner_up) / cascade.inverse_temperature,
-            )
-        });
-        let mut probabilities: Vec<_> = logits.into_iter().map(f64::from).collect();
-        softmax(&mut probabilities, f64::exp);
-        (probabilities, familiarity)
-    }
 }
 
 impl Auto {
-    pub(crate) fn choices(&self) -> String {
-        let vectors: usize =
-            self.subclasses.iter().map(|subclass| subclass.verifier.coefficients.len()).sum();
-        match vectors {
-            0 => format!("{} ways of writing, each with a template", self.subclasses.len()),
-            _ => format!("{} ways of writing, {vectors} support vectors", self.subclasses.len()),
+    /// One that is yet to be [taught](Self::taught).
+    pub(crate) fn new(plan: &Plan) -> Self {
+        let weights = [Part::Embedding, Part::Gradients].map(|part| f32::from(plan.uses(part)));
+        let features =
+            Features { network: Network::shipped(), descriptor: Descriptor::DEFAULT, weights };
+        Self {
+            scatter: Scatter(DMatrix::zeros(features.dimension(), features.dimension())),
+            features,
+            subclasses: Vec::new(),
+            samples: Vec::new(),
+            discriminant: Discriminant::with_factor(Vec::new(), 0.0, &[]),
+            settings: Settings::DEFAULT,
+            familiarity: Familiarity::default(),
         }
     }
 
-    /// Whether it goes by templates alone.
-    fn is_script(&self) -> bool {
-        self.subclasses.iter().all(|subclass| subclass.verifier.support.is_empty())
+    pub(crate) fn choices(&self) -> String {
+        format!(
+            "{} ways of writing",
+            self.subclasses.iter().filter(|subclass| subclass.class.is_some()).count()
+        )
     }
 
-    pub(crate) fn has_templates(&self) -> bool {
-        self.matching.is_some()
+    pub(crate) fn prototype_of<'a>(
+        &self,
+        subclass: usize,
+        prototypes: &'a Prototypes,
+    ) -> Option<&'a Prototype> {
+        let Subclass { class, prototype, .. } = self.subclasses[subclass];
+        Some(&prototypes.classes[class?][prototype?])
     }
 
-    fn shortlisted<'a>(&'a self, prototypes: &'a Prototypes, glyph: &Glyph) -> Shortlisted<'a> {
-        let view = self.descriptor.view(glyph, &prototypes.elasticity);
-        Shortlisted { auto: self, prototypes, scores: self.shortlist.scores(&view.plain), view }
+    fn view(&self, glyph: &Glyph, prototypes: &Prototypes) -> View {
+        self.features.descriptor.view(glyph, &prototypes.elasticity)
     }
 
-    /// For each glyph, each class's probability, and the log-odds that it is of any of them.
+    /// A glyph's edges, moved to where a prototype explains them.
+    fn aligned(&self, view: &View, prototype: Option<&Prototype>) -> Vec<f32> {
+        view.through(prototype).detail(self.settings.turning)
+    }
+
+    /// From 0 to 1, how well the means are known. That of a single sample is half noise.
+    fn trust(&self) -> f32 {
+        let own = || self.subclasses.iter().filter(|subclass| subclass.class.is_some());
+        let trust = |Subclass { prototype, features, .. }: &Subclass| {
+            prototype.map_or(features.weight / (features.weight + 1.0), |_| 0.92)
+        };
+        own().map(trust).sum::<f32>() / own().count() as f32
+    }
+
+    /// For each vector of features, each subclass's log-odds up to a constant.
+    fn logits(&self, vectors: &[Vec<f32>]) -> Vec<Vec<f32>> {
+        let (Settings { sharpness, allowance, prior, .. }, mut totals) =
+            (self.settings, vec![0.0; self.samples.len()]);
+        self.subclasses.iter().for_each(|subclass| {
+            subclass.class.iter().for_each(|&class| totals[class] += subclass.features.weight)
+        });
+        let bias = |class: usize, weight: f32| {
+            prior * (weight / totals[class]).ln()
+                + allowance / (1.0 + 0.3 * self.samples[class].len() as f32)
+        };
+        let biases = Vec::from_iter(self.subclasses.iter().map(|subclass| {
+            subclass.class.map_or(0.0, |class| bias(class, subclass.features.weight))
+        }));
+        let slope = self.trust() * sharpness;
+        let logits = |distances: Vec<f32>| {
+            distances
+                .into_iter()
+                .zip(&biases)
+                .map(|(distance, bias)| bias - slope * distance.ln())
+                .collect()
+        };
+        self.discriminant.distances(vectors).into_iter().map(logits).collect()
+    }
+
+    /// Shifts the log-odds among some candidates toward those whose prototypes explain the glyph best. Without a
+    /// prototype the edges are compared where they are, unless there is only one sample to compare them with.
+    fn explained(
+        &self,
+        logits: &mut [f32],
+        candidates: &[usize],
+        glyph: &Glyph,
+        prototypes: &Prototypes,
+    ) {
+        let compared =
+            candidates.iter().filter(|&&subclass| self.subclasses[subclass].template.weight > 1.0);
+        let compared = Vec::from_iter(
+            compared.map(|&subclass| (subclass, self.prototype_of(subclass, prototypes))),
+        );
+        if compared.iter().all(|(subclass, _)| {
+            self.subclasses[*subclass].class == self.subclasses[compared[0].0].class
+        }) {
+            return;
+        }
+        let view = self.view(glyph, prototypes);
+        let misfit = |&(subclass, prototype): &(usize, Option<&Prototype>)| {
+            self.subclasses[subclass]
+                .rounded()
+                .distance(&self.aligned(&view, prototype))
+                .max(1e-4)
+                .ln()
+        };
+        let misfits = Vec::from_iter(compared.iter().map(misfit));
+        let Settings { explanation, strokes, .. } = self.settings;
+        let fewest = compared
+            .iter()
+            .filter_map(|candidate| Some(candidate.1?.strokes().len() as f32))
+            .fold(strokes, f32::min);
+        let weight = explanation * (fewest + 2.0) / (strokes + 2.0);
+        let mean = misfits.iter().sum::<f32>() / misfits.len() as f32;
+        for ((subclass, _), misfit) in compared.iter().zip(misfits) {
+            logits[*subclass] -= weight * (misfit - mean);
+        }
+    }
+
+    /// The subclasses of classes whose log-odds are near the best.
+    fn close(&self, logits: &[f32]) -> Vec<usize> {
+        let mut close = best(logits, self.settings.candidates, |subclass| {
+            self.subclasses[subclass].class.is_some()
+        });
+        let least = logits[close[0]] - self.settings.margin;
+        close.retain(|&subclass| logits[subclass] >= least);
+        close
+    }
+
+    fn answer(&self, features: &[f32], logits: &[f32]) -> Answer {
+        let (mut probabilities, mut no_glyph) = (vec![f64::MIN; self.samples.len()], f32::MIN);
+        for (subclass, &logit) in self.subclasses.iter().zip(logits) {
+            match subclass.class {
+                Some(class) => probabilities[class] = probabilities[class].max(logit.into()),
+                None => no_glyph = no_glyph.max(logit),
+            }
+        }
+        softmax(&mut probabilities, f64::exp);
+        let nearest = self.close(logits)[0];
+        let (likeness, lead) = (
+            familiarity::likeness(features, &self.subclasses[nearest]),
+            logits[nearest] - no_glyph,
+        );
+        let Familiarity { outlier, foreign, odds } = self.familiarity;
+        Answer {
+            probabilities,
+            known: Some((odds * (likeness - outlier)).min(lead)),
+            is_foreign: likeness < foreign || lead < 0.0,
+        }
+    }
+
     pub(crate) fn answers(
         &self,
         prototypes: &Prototypes,
-        glyphs: &[Cow<Glyph>],
-    ) -> Vec<(Vec<f64>, f32)> {
-        let answer = |glyph: &Cow<Glyph>| {
-            let (probabilities, familiarity) = self.shortlisted(prototypes, glyph).answer();
-            (probabilities, self.familiarity.log_odds(familiarity))
+        glyphs: &[impl Borrow<Glyph> + Sync],
+    ) -> Vec<Answer> {
+        let batch = |glyphs: &[_]| {
+            let vectors = self.features.of(glyphs);
+            let answer = |((mut logits, features), glyph): ((Vec<f32>, &Vec<f32>), &_)| {
+                let close = self.close(&logits);
+                self.explained(&mut logits, &close, Borrow::<Glyph>::borrow(glyph), prototypes);
+                self.answer(features, &logits)
+            };
+            Vec::from_iter(self.logits(&vectors).into_iter().zip(&vectors).zip(glyphs).map(answer))
         };
-        glyphs.par_iter().map(answer).collect()
+        glyphs.par_chunks(BATCH).flat_map_iter(batch).collect()
     }
 
-    /// The samples of a class that the model keeps.
-    pub(crate) fn samples(&self, class: usize) -> &[Glyph] {
-        self.memory.as_ref().and_then(|memory| memory.samples.get(class)).map_or(&[], Vec::as_slice)
+    /// The subclass of each of two classes that a glyph lies nearest to.
+    pub(crate) fn best_subclasses(&self, glyph: &Glyph, classes: [usize; 2]) -> [usize; 2] {
+        let logits = self.logits(&self.features.of(&[glyph])).concat();
+        classes.map(|class| {
+            best(&logits, 1, |subclass| self.subclasses[subclass].class == Some(class))[0]
+        })
     }
 
-    /// The class with the highest log-odds from a verifier, which are low for ink that is none of the classes.
-    pub(crate) fn best_logit(
-        &self,
-        prototypes: &Prototypes,
-        glyph: &Glyph,
-    ) -> Option<(usize, f32)> {
-        let glyph = self.shortlisted(prototypes, glyph);
-        let listed = shortlist::best(&glyph.scores, self.cascade.min_candidates, |_| true);
-        let scored = listed
-            .into_iter()
-            .map(|subclass| (self.subclasses[subclass].class, glyph.logit(subclass)));
-        scored.max_by(|a, b| a.1.total_cmp(&b.1))
-    }
-
-    /// The subclass of a class with the highest score.
-    pub(crate) fn best_subclass(
-        &self,
-        prototypes: &Prototypes,
-        glyph: &Glyph,
-        class: usize,
-    ) -> usize {
-        let glyph = self.shortlisted(prototypes, glyph);
-        let own =
-            (0..self.subclasses.len()).filter(|&subclass| self.subclasses[subclass].class == class);
-        let scored = own.map(|subclass| (glyph.logit(subclass), subclass));
-        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1)
-    }
-
-    pub(crate) fn strokes_of<'a>(
-        &'a self,
-        prototypes: &'a Prototypes,
-        subclass: usize,
-    ) -> Option<&'a Prototype> {
-        self.subclasses[subclass].strokes(prototypes)
-    }
-
-    /// The log-odds of one subclass against another.
-    pub(crate) fn log_odds(
-        &self,
-        prototypes: &Prototypes,
-        glyph: &Glyph,
-        [first, second]: [usize; 2],
-    ) -> f32 {
-        let glyph = self.shortlisted(prototypes, glyph);
-        glyph.logit(first) - glyph.logit(second)
+    /// The log-odds of one subclass against another, with both explained.
+    pub(crate) fn log_odds(&self, prototypes: &Prototypes, glyph: &Glyph, pair: [usize; 2]) -> f32 {
+        let mut logits = self.logits(&self.features.of(&[glyph])).concat();
+        self.explained(&mut logits, &pair, glyph, prototypes);
+        logits[pair[0]] - logits[pair[1]]
     }
 }

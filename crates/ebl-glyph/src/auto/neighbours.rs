@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use super::shortlist::best;
+use crate::scores::best;
 
 /// Points in one matrix product.
 const BLOCK: usize = 256;
@@ -49,5 +49,35 @@ impl Neighbours {
             };
             values.par_iter().zip(&self.0).map(mean).collect()
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn neighbours_are_those_that_a_full_sort_by_angle_makes_mutual() {
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let points = DMatrix::from_fn(6, 300, |_, _| random.random::<f32>());
+        let centred =
+            Vec::from_iter(points.column_iter().map(|point| point - points.column_mean()));
+        let nearest = |own: usize| {
+            let mut others = Vec::from_iter((0..300).filter(|&other| other != own));
+            others.sort_by_cached_key(|&other| centred[own].angle(&centred[other]).to_bits());
+            others[..4].to_vec()
+        };
+        let near = Vec::from_iter((0..300).map(nearest));
+        for (own, found) in Neighbours::of(points.clone(), 4).0.into_iter().enumerate() {
+            assert_eq!(
+                found,
+                Vec::from_iter(
+                    near[own].iter().copied().filter(|&other| near[other].contains(&own))
+                )
+            );
+        }
     }
 }

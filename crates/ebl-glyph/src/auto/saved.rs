@@ -1,177 +1,148 @@
 //! The default method under the names of its file.
 
+use ebl_embedding::Network;
 use ebl_model::{Error, Reader, Writer};
-use serde::{Deserialize, Serialize};
+use nalgebra::DMatrix;
 
-use super::description::Descriptor;
-use super::gradients::LENGTH;
-use super::shortlist::Shortlist;
-use super::template::{self, Matching, Template};
-use super::verifier::Verifier;
-use super::{Auto, Cascade, Familiarity, Memory, Subclass};
+use super::discriminant::{Discriminant, lower_rows};
+use super::familiarity::{Familiarity, Sample};
+use super::sums::{Mean, Scatter, Subclass};
+use super::{Auto, Features, Settings};
+use crate::edges::{GRADIENTS, TEMPLATE_LENGTH, Template};
 use crate::prototypes::Prototypes;
-use crate::stored::{are_moderate, read_strokes, weights, write_strokes};
+use crate::stored::{are_moderate, weights};
 
-/// Sobel's gradients in 8 directions, pooled over 8 × 8 cells.
-const GRADIENTS: &str = "gradients-8x8x8";
-
-#[derive(Serialize, Deserialize)]
-struct Owner {
-    class: usize,
-    prototype: Option<usize>,
-}
+/// Ink cropped to its box in a frame of 64 pixels, through convolutions of 11-bit inputs.
+const NETWORK: &str = "box-64-convolutions";
 
 impl Auto {
     pub(crate) fn write(&self, writer: &mut Writer) {
-        let (count, all) = (self.subclasses.len(), || self.subclasses.iter());
-        writer.value("descriptor", &self.descriptor);
+        let (Features { network, descriptor, weights }, all) =
+            (&self.features, || self.subclasses.iter());
+        writer.value("network.algorithm", NETWORK);
+        writer.array("network", &[network.as_bytes().len()], network.as_bytes());
         writer.value("descriptor.algorithm", GRADIENTS);
-        writer.value("cascade", &self.cascade);
+        writer.value("descriptor", descriptor);
+        writer.value("feature_weights", weights);
+        writer.value("settings", &self.settings);
         writer.value("familiarity", &self.familiarity);
-        if let Some(matching) = &self.matching {
-            writer.value("matching", matching);
-            let bytes =
-                Vec::from_iter(all().flat_map(|subclass| subclass.template.0.iter().copied()));
-            writer.array("templates", &[count, template::LENGTH], &bytes);
-            let traced =
-                Vec::from_iter(all().map(|subclass| Vec::from_iter(subclass.traced.clone())));
-            writer.scope("traced", |writer| write_strokes(&traced, writer));
-        }
-        if let Some(memory) = &self.memory {
-            writer.scope("memory", |writer| memory.write(writer));
-        }
         writer.value(
             "subclasses",
-            &Vec::from_iter(
-                all().map(|&Subclass { class, prototype, .. }| Owner { class, prototype }),
-            ),
+            &Vec::from_iter(all().map(|subclass| (subclass.class, subclass.prototype))),
         );
-        let mut each = |name, value: fn(&Subclass) -> f32| {
-            writer.array(name, &[count], &Vec::from_iter(all().map(value)))
-        };
-        each("subclasses.offsets", |subclass| subclass.offset);
-        each("verifiers.gammas", |subclass| subclass.verifier.gamma);
-        each("verifiers.biases", |subclass| subclass.verifier.bias);
-        writer.array("shortlist.weights", &[count, LENGTH], &self.shortlist.weights);
-        writer.array("shortlist.biases", &[count], &self.shortlist.biases);
+        let shares = Vec::from_iter(
+            all().flat_map(|subclass| [subclass.features.weight, subclass.template.weight]),
+        );
+        writer.array("weights", &[all().len(), 2], &shares);
+        let means =
+            Vec::from_iter(all().flat_map(|subclass| subclass.features.values.iter().copied()));
+        writer.array("means", &[all().len(), self.features.dimension()], &means);
+        writer.lists("templates", all().map(|subclass| subclass.rounded().0));
+        writer.array("scatter", &[self.discriminant.factor.len()], &lower_rows(&self.scatter.0));
+        writer.array("factor", &[self.discriminant.factor.len()], &self.discriminant.factor);
         writer.lists(
-            "verifiers.feature_weights",
-            all().map(|subclass| &subclass.verifier.feature_weights),
+            "fingerprints",
+            self.samples
+                .iter()
+                .map(|own| Vec::from_iter(own.iter().map(|sample| sample.fingerprint))),
         );
-        writer
-            .lists("verifiers.coefficients", all().map(|subclass| &subclass.verifier.coefficients));
-        writer.lists("verifiers.support", all().map(|subclass| &subclass.verifier.support));
+        let likenesses =
+            Vec::from_iter(self.samples.iter().flatten().map(|sample| sample.likeness));
+        writer.array("likenesses", &[likenesses.len()], &likenesses);
     }
 
-    pub(crate) fn read(
-        reader: &Reader,
-        prototypes: &Prototypes,
-        has_templates: bool,
-    ) -> Result<Self, Error> {
+    pub(crate) fn read(reader: &Reader, prototypes: &Prototypes) -> Result<Self, Error> {
+        reader.expect("network.algorithm", NETWORK)?;
         reader.expect("descriptor.algorithm", GRADIENTS)?;
-        let descriptor: Descriptor = reader.value("descriptor")?;
-        reader.check("descriptor", descriptor.is_sound())?;
-        let cascade: Cascade = reader.value("cascade")?;
-        reader.check("cascade", cascade.is_sound())?;
-
-        let owners: Vec<Owner> = reader.value("subclasses")?;
-        let classes = owners.chunk_by(|a, b| a.class == b.class).map(|run| run[0].class);
-        let exists = |owner: &Owner| {
-            owner.prototype.is_none_or(|index| index < prototypes.classes[owner.class].len())
+        let network = Network::from_bytes(reader.array("network", &reader.shape::<1>("network")?)?);
+        let network = network.map_err(|error| reader.fault("network", error))?;
+        let features = Features {
+            network,
+            descriptor: reader.value("descriptor")?,
+            weights: reader.value("feature_weights")?,
         };
+        let (settings, familiarity): (Settings, Familiarity) =
+            (reader.value("settings")?, reader.value("familiarity")?);
         reader.check(
-            "subclasses",
-            classes.eq(0..prototypes.classes.len()) && owners.iter().all(exists),
+            "descriptor",
+            features.descriptor.is_sound() && are_moderate(&features.weights),
+        )?;
+        reader.check("settings", settings.is_sound())?;
+        reader.check(
+            "familiarity",
+            are_moderate(&[familiarity.outlier, familiarity.foreign, familiarity.odds]),
         )?;
 
-        let count = owners.len();
-        let shortlist = Shortlist {
-            weights: weights(reader, "shortlist.weights", &[count, LENGTH])?,
-            biases: weights(reader, "shortlist.biases", &[count])?,
+        let size = features.dimension();
+        let (subclasses, triangle) =
+            (subclasses(reader, prototypes, size)?, [size * (size + 1) / 2]);
+        let (scatter, factor) =
+            (weights(reader, "scatter", &triangle)?, weights(reader, "factor", &triangle)?);
+        let entry = |row: usize, column: usize| {
+            if column <= row { scatter[row * (row + 1) / 2 + column] } else { 0.0 }
         };
-        let offsets = weights(reader, "subclasses.offsets", &[count])?;
-        let traced =
-            has_templates.then(|| read_strokes(&reader.scope("traced"), &prototypes.elasticity));
-        let mut traced = traced.transpose()?.unwrap_or_else(|| vec![Vec::new(); count]);
-        reader.check("traced.counts", traced.len() == count)?;
-        let are_aligned = owners
-            .iter()
-            .zip(&traced)
-            .map(|(owner, traced)| owner.prototype.is_some() || !traced.is_empty());
-        let verifiers = verifiers(&reader.scope("verifiers"), &Vec::from_iter(are_aligned))?;
-        let mut traced = traced.iter_mut().map(Vec::pop);
-        let matching: Option<Matching> =
-            has_templates.then(|| reader.value("matching")).transpose()?;
-        let is_sound = |Matching { turning, weight, usual }| {
-            (0.0..=10.0).contains(&turning) && are_moderate(&[weight, usual])
+        let fingerprints = reader.lists::<u64>("fingerprints")?;
+        reader.check("fingerprints", fingerprints.len() == prototypes.classes.len())?;
+        let mut likenesses =
+            weights(reader, "likenesses", &[fingerprints.iter().map(Vec::len).sum()])?.into_iter();
+        let samples = |own: Vec<u64>| {
+            own.into_iter()
+                .zip(&mut likenesses)
+                .map(|(fingerprint, likeness)| Sample { fingerprint, likeness })
+                .collect()
         };
-        reader.check("matching", matching.is_none_or(is_sound))?;
-        let templates =
-            has_templates.then(|| reader.array::<u8>("templates", &[count, template::LENGTH]));
-        let templates = templates.transpose()?.unwrap_or_default();
-        let mut templates = templates.chunks(template::LENGTH);
-        let subclass = |((Owner { class, prototype }, offset), verifier)| Subclass {
-            class,
-            prototype,
-            traced: traced.next().flatten(),
-            offset,
-            template: Template(templates.next().unwrap_or_default().to_vec()),
-            verifier,
-        };
-        let subclasses = owners.into_iter().zip(offsets).zip(verifiers).map(subclass).collect();
-        let familiarity = match reader.has("familiarity") {
-            true => reader.value("familiarity")?,
-            false => Familiarity::USUAL,
-        };
-        reader.check("familiarity", are_moderate(&familiarity.numbers()))?;
-        let memory = || Memory::read(&reader.scope("memory"), prototypes.classes.len(), count);
-        let memory = reader.has("memory.counts").then(memory).transpose()?;
-        Ok(Self { descriptor, shortlist, subclasses, cascade, matching, familiarity, memory })
+        Ok(Self {
+            samples: fingerprints.into_iter().map(samples).collect(),
+            scatter: Scatter(DMatrix::from_fn(size, size, entry)),
+            discriminant: Discriminant::with_factor(factor, settings.centring, &subclasses),
+            features,
+            subclasses,
+            settings,
+            familiarity,
+        })
     }
 }
 
-impl Cascade {
-    fn is_sound(&self) -> bool {
-        (1..=self.max_candidates).contains(&self.min_candidates)
-            && self.max_candidates <= 1000
-            && self.inverse_temperature > 0.0
-            && are_moderate(&[
-                self.margin,
-                self.shortlist_weight,
-                self.unverified_score,
-                self.inverse_temperature,
-            ])
+fn subclasses(
+    reader: &Reader,
+    prototypes: &Prototypes,
+    size: usize,
+) -> Result<Vec<Subclass>, Error> {
+    let (owners, mut has_subclass) = (
+        reader.value::<Vec<(Option<usize>, Option<usize>)>>("subclasses")?,
+        vec![false; prototypes.classes.len()],
+    );
+    for (class, prototype) in owners.iter().filter_map(|owner| Some((owner.0?, owner.1))) {
+        let drawings = prototypes.classes.get(class);
+        reader.check(
+            "subclasses",
+            drawings.is_some_and(|drawings| prototype.is_none_or(|index| index < drawings.len())),
+        )?;
+        has_subclass[class] = true;
     }
-}
-
-fn verifiers(reader: &Reader, are_aligned: &[bool]) -> Result<Vec<Verifier>, Error> {
-    let numbers = weights(reader, "gammas", &[are_aligned.len()])?.into_iter().zip(weights(
-        reader,
-        "biases",
-        &[are_aligned.len()],
-    )?);
-    let machines = reader.lists("support")?.into_iter().zip(reader.lists("coefficients")?);
-    let verifier = |(((gamma, bias), (support, coefficients)), feature_weights)| Verifier {
-        feature_weights,
-        support,
-        coefficients,
-        gamma,
-        bias,
-    };
-    let verifiers: Vec<_> =
-        numbers.zip(machines).zip(reader.lists("feature_weights")?).map(verifier).collect();
-    let fits = |(verifier, &is_aligned): (&Verifier, &bool)| {
-        let length = LENGTH * (1 + usize::from(is_aligned));
-        // A model of a whole script has no verifiers.
-        *verifier == Verifier::default()
-            || (verifier.feature_weights.len() == length
-                && verifier.support.len() == length * verifier.coefficients.len()
-                && verifier.gamma >= 0.0
-                && are_moderate(&verifier.coefficients))
-    };
+    reader.check("subclasses", !has_subclass.contains(&false))?;
+    let (shares, means) = (
+        weights(reader, "weights", &[owners.len(), 2])?,
+        weights(reader, "means", &[owners.len(), size])?,
+    );
     reader.check(
-        "support",
-        verifiers.len() == are_aligned.len() && verifiers.iter().zip(are_aligned).all(fits),
+        "weights",
+        shares.as_chunks().0.iter().all(|&[features, template]| features > 0.0 && template >= 0.0),
     )?;
-    Ok(verifiers)
+    let templates = reader.lists::<u8>("templates")?;
+    reader.check(
+        "templates",
+        templates.len() == owners.len()
+            && templates.iter().all(|own| [0, TEMPLATE_LENGTH].contains(&own.len())),
+    )?;
+    let subclass = |(index, ((class, prototype), template)): (usize, (_, _))| Subclass {
+        class,
+        prototype,
+        features: Mean {
+            weight: shares[2 * index],
+            values: means[index * size..][..size].to_vec(),
+        },
+        template: Mean { weight: shares[2 * index + 1], values: Template(template).values() },
+    };
+    Ok(owners.into_iter().zip(templates).enumerate().map(subclass).collect())
 }

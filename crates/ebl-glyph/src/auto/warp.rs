@@ -18,9 +18,10 @@ pub(super) struct Warp {
 }
 
 impl Warp {
-    /// `bend` is the deviation of the shifts, in pixels.
-    pub(super) fn new(random: &mut impl Rng, bend: f32) -> Self {
-        let [turn, slant, stretch] = [0.1, 0.19, 0.2].map(|deviation| normal(random, deviation));
+    /// `bend` is the deviation of the shifts, in pixels, and `lean` scales the slant and the turn.
+    pub(super) fn new(random: &mut impl Rng, bend: f32, lean: f32) -> Self {
+        let [turn, slant, stretch] =
+            [0.1, 0.19, 0.2].map(|deviation| normal(random, lean * deviation));
         // Whole rows and columns also move as one, which changes the proportions of the parts.
         let lines = [(); 7].map(|()| [(); 2].map(|()| normal(random, 0.5 * bend)));
         let shifts = lines.map(|row| {

@@ -99,6 +99,11 @@ impl Paper {
         glyphs.par_chunks(64).flat_map_iter(batch).collect()
     }
 
+    /// Its support vectors are the pixels of samples.
+    pub(crate) fn images(&self) -> usize {
+        self.cubic.support_vectors().rows().len()
+    }
+
     /// The machines of the method that was asked for.
     fn models(&self) -> Vec<&Model> {
         let models: Vec<_> = self.specialists.iter().map(|(_, model)| model).collect();

@@ -33,12 +33,12 @@ def load(path: Path) -> Model:
     """
     kind = _native.kind(path)
     if kind == "svm":
-        return SVC._around(_native.Machine.load(path))
+        return SVC._restored(*_native.Machine.load(path))
     if kind == "glyph":
-        return GlyphRecogniser._around(_native.Recogniser.load(path))
-    labeller = _native.Labeller.load(path)
+        return GlyphRecogniser._restored(*_native.Recogniser.load(path))
+    labeller, notes = _native.Labeller.load(path)
     takes_regions = labeller.describe()[3]
-    return HiddenCRF._around(labeller) if takes_regions else SceneLabeller._around(labeller)
+    return HiddenCRF._restored(labeller, notes) if takes_regions else SceneLabeller._restored(labeller, notes)
 
 
 def save(model: Model, path: Path) -> None:

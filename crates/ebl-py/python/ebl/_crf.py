@@ -54,12 +54,14 @@ class HiddenCRF(ClassifierMixin, SceneEstimator):
         """
         with self._observed() as reporter:
             scenes, allowed = self._scenes(scenes, len(X)), each(allowed, len(X), "allowed")
-            images, knowledge = _images(X, positions, scenes), self._knowledge(allowed)
+            images, knowledge = _images(X, positions, scenes), self._knowledge(allowed, scenes)
             names = names_in(knowledge)
             for image, known, own in zip(images, each(labels, len(X), "labels"), allowed, strict=True):
                 image["labels"] = None if known is None else [index(label, names) for label in known]
                 image["allowed"] = tagged(own, names)
-            self._adopt(_native.Labeller.fit_regions(images, self._settings(knowledge), reporter), scenes)
+            self._adopt(
+                _native.Labeller.fit_regions(images, self._settings(knowledge), reporter), scenes, self._given_labels()
+            )
         return self
 
     def _answers(self, X: Any, positions: Any, scenes: Any = None) -> list[Any]:
@@ -69,7 +71,9 @@ class HiddenCRF(ClassifierMixin, SceneEstimator):
 
     def predict_proba(self, X: Any, *, positions: Any = None) -> NDArray[np.float64]:
         """The probability of each scene in `classes_`, summed over the labellings."""
-        return np.array([answer[0] for answer in self._answers(X, positions)]).reshape(-1, len(self.classes_))
+        return np.array([answer[0] for answer in self._answers(X, positions)]).reshape(-1, len(self.classes_))[
+            :, self._order
+        ]
 
     def predict(self, X: Any, *, positions: Any = None) -> NDArray[Any]:
         """The most probable scene."""

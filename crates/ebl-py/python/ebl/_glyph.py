@@ -12,12 +12,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _native
 from ._images import picture, pictures
-from ._work import Estimator, is_path, seed_of, values_of
+from ._work import Estimator, as_given, is_path, seed_of
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A glyph on a page, or a cell of a grid. `box` is x, y, width and height; an empty cell has no label."""
+    """A glyph on a page, or a cell of a grid. `box` is x, y, width and height; an empty cell or a foreign glyph has no label."""
 
     box: tuple[int, ...]
     label: Any = None
@@ -99,7 +99,7 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
     def partial_fit(
         self, images: Any = None, labels: Any = None, classes: Any = None, *, prototypes: Any = None
     ) -> "GlyphRecogniser":
-        """Learns more samples, prototypes or classes, and refits only what they touch.
+        """Learns more samples, prototypes or classes, as if they had been there from the start.
 
         `classes` is only needed to pick among new `prototypes`, since a class may be added at any time.
         """
@@ -111,15 +111,7 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
         return self._adopt(model, [*self.classes_.tolist(), *given])
 
     def _adopt(self, model: _native.Recogniser, given: list[Any]) -> "GlyphRecogniser":
-        names, spelt = model.classes(), {_name(label): label for label in given}
-        is_text = any(isinstance(label, str) for label in given)
-        classes = (
-            np.array([spelt[name] for name in names])
-            if set(names) <= set(spelt)
-            else np.array(names)
-            if is_text
-            else values_of(names)
-        )
+        classes = as_given(model.classes(), {_name(label): label for label in given})
         self._model, self._order = model, np.argsort(classes, kind="stable")
         self.classes_ = classes[self._order]
         return self
@@ -139,13 +131,14 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
         return np.array([answer[0] if answer else blank for answer in answers]).reshape(-1, len(blank))[:, self._order]
 
     def predict(self, images: Any) -> NDArray[Any]:
-        """The most probable class; `None` for a blank image."""
-        probabilities = self.predict_proba(images)
-        labels, is_blank = self.classes_[probabilities.argmax(axis=1)], np.isnan(probabilities[:, 0])
-        return np.where(is_blank, np.array(None), labels) if is_blank.any() else labels
+        """The most probable class; `None` for a blank image, and for one that is plainly of no class."""
+        answers = self._answers(images)
+        labels = self.classes_[[int(np.array(answer[0])[self._order].argmax()) if answer else 0 for answer in answers]]
+        is_withheld = np.array([answer is None or answer[2] for answer in answers], bool)
+        return np.where(is_withheld, np.array(None), labels) if is_withheld.any() else labels
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the images that get their label. A blank one counts as wrong."""
+        """The share of the images that get their label. One that gets none counts as wrong."""
         right = [
             found is not None and _name(found) == _name(label)
             for found, label in zip(self.predict(X), np.ravel(y), strict=True)
@@ -166,9 +159,8 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
             if answer is None:
                 return Entry(tuple(box))
             probabilities = np.array(answer[0])[self._order]
-            return Entry(
-                tuple(box), self.classes_[probabilities.argmax()].item(), float(probabilities.max()), answer[1]
-            )
+            label = None if answer[2] else self.classes_[probabilities.argmax()].item()
+            return Entry(tuple(box), label, float(probabilities.max()), answer[1])
 
         return Reading([[entry(*found) for found in line] for line in lines], text)
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 from . import _native
-from ._work import Estimator, Path, each, is_path, values_of
+from ._work import Estimator, Path, as_given, each, is_path
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -22,8 +22,9 @@ class SceneEstimator(Estimator):
     method: str
     constraints: str
     _model: _native.Labeller
+    _noted = ("classes_", "_order", "labels_", "constraints")
 
-    def _knowledge(self, tags: list[Any]) -> Any:
+    def _knowledge(self, tags: list[Any], given: Sequence[Any] = ()) -> Any:
         """A path, or the labels and each scene's list. Without knowledge, the tags name the labels."""
         if is_path(self.knowledge):
             return self.knowledge
@@ -34,6 +35,12 @@ class SceneEstimator(Estimator):
         if isinstance(self.knowledge, Mapping):
             scenes = [(str(scene), _names(allowed)) for scene, allowed in self.knowledge.items()]
             named = [allowed for _, allowed in scenes]
+            places = {str(place) for place in range(len(scenes))}
+            if {str(scene) for scene in given} == places != {scene for scene, _ in scenes}:
+                # For its probabilities, `cross_val_predict` gives each scene as its place among the sorted ones.
+                scenes = [
+                    (str(place), _names(self.knowledge[scene])) for place, scene in enumerate(sorted(self.knowledge))
+                ]
         labels = (
             _names(self.labels)
             if self.labels is not None
@@ -58,14 +65,19 @@ class SceneEstimator(Estimator):
             raise ValueError("the knowledge has several scenes, so each image needs its own")
         return known * count
 
-    def _adopt(self, model: _native.Labeller, scenes: Iterable[Any] = ()) -> None:
-        (labels, lists), spelt = model.describe()[0], {str(scene): scene for scene in scenes}
-        self._model, self.labels_ = model, values_of(labels)
-        self.classes_ = (
-            np.array([spelt.get(scene, scene) for scene, _ in lists])
-            if spelt
-            else values_of([scene for scene, _ in lists])
-        )
+    def _adopt(self, model: _native.Labeller, scenes: Iterable[Any] = (), labels: Iterable[Any] = ()) -> None:
+        names, lists = model.describe()[0]
+        classes = as_given([scene for scene, _ in lists], {str(scene): scene for scene in scenes})
+        self._model, self.labels_ = model, as_given(names, {str(label): label for label in labels})
+        # The native model sorts its scenes as text, and scikit-learn by their values.
+        self._order = np.argsort(classes, kind="stable")
+        self.classes_ = classes[self._order]
+
+    def _given_labels(self) -> list[Any]:
+        if self.labels is not None or self.knowledge is None or is_path(self.knowledge):
+            return [] if self.labels is None else list(self.labels)
+        lists: Any = self.knowledge.values() if isinstance(self.knowledge, Mapping) else [self.knowledge]
+        return [label for own in lists for label in own]
 
     @classmethod
     def _around(cls, model: _native.Labeller) -> "Self":
@@ -110,7 +122,9 @@ def mask_of(mask: Any, order: list[str], names: list[str]) -> NDArray[np.int32] 
         return None
     if not order:
         raise ValueError("with a knowledge file, `labels` must list what the numbers of a mask stand for, from 0")
-    array = np.asarray(Image.open(mask) if is_path(mask) else mask)
+    if is_path(mask):
+        mask = _native.read_mask(mask) if str(mask).lower().endswith(".png") else Image.open(mask)
+    array = np.asarray(ImageOps.exif_transpose(mask) if isinstance(mask, Image.Image) else mask)
     if array.ndim != 2 or array.dtype.kind not in "biu":
         raise ValueError(
             f"a mask is whole numbers by row and column; this has the shape {array.shape} and the type {array.dtype}"

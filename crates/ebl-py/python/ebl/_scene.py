@@ -82,7 +82,9 @@ class SceneLabeller(SceneEstimator):
                 if scenes is not None:
                     raise ValueError("the scenes of a folder are its folders' names")
                 settings = self._settings(self._knowledge([]), self.backbone, self.cache)
-                self._adopt(_native.Labeller.fit_folder(photos, masks, tags, settings, reporter))
+                self._adopt(
+                    _native.Labeller.fit_folder(photos, masks, tags, settings, reporter), (), self._given_labels()
+                )
                 return self
             photos = [picture(photo) for photo in photos]
             scenes, masks, tags = (
@@ -90,7 +92,7 @@ class SceneLabeller(SceneEstimator):
                 each(masks, len(photos), "masks"),
                 each(tags, len(photos), "tags"),
             )
-            knowledge = self._knowledge(tags)
+            knowledge = self._knowledge(tags, scenes)
             names = names_in(knowledge)
             order = (
                 [str(name) for name in self.labels] if self.labels is not None else [] if is_path(knowledge) else names
@@ -100,7 +102,9 @@ class SceneLabeller(SceneEstimator):
                 for photo, scene, mask, own in zip(photos, scenes, masks, tags, strict=True)
             ]
             self._adopt(
-                _native.Labeller.fit(entries, self._settings(knowledge, self.backbone, self.cache), reporter), scenes
+                _native.Labeller.fit(entries, self._settings(knowledge, self.backbone, self.cache), reporter),
+                scenes,
+                self._given_labels(),
             )
         return self
 
@@ -113,28 +117,33 @@ class SceneLabeller(SceneEstimator):
                 [picture(photo) for photo in photos], str(self.backbone) if self.backbone else None, draws, reporter
             )
             for place in (place for place, answer in enumerate(answers) if answer is None):
-                reporter.warn(f"photo {place} is blank, and gets no scene and no labels")
+                reporter.warn(
+                    f"photo {place} is blank or unlike all that the model has seen, and gets no scene and no labels"
+                )
         return answers
 
     def predict(self, photos: Any) -> list[NDArray[np.int32] | None]:
-        """For each photo, its pixels' places in `labels_`; `None` if it is blank."""
+        """For each photo, its pixels' places in `labels_`; `None` if it is blank or an outlier."""
         return [answer and answer[1] for answer in self._answers(photos)]
 
     def predict_proba(self, photos: Any) -> NDArray[np.float64]:
-        """The probability of each scene in `classes_`; NaN for a blank photo."""
-        return np.array([answer[0] if answer else [np.nan] * len(self.classes_) for answer in self._answers(photos)])
+        """The probability of each scene in `classes_`; NaN for a blank photo or an outlier."""
+        answers, none = self._answers(photos), [np.nan] * len(self.classes_)
+        return np.array([answer[0] if answer else none for answer in answers]).reshape(-1, len(none))[:, self._order]
 
     def score(self, photos: Any, scenes: Any) -> float:
-        """The share of the photos that get their scene. A blank one counts as wrong."""
+        """The share of the photos that get their scene. One that gets none counts as wrong."""
         probabilities = self.predict_proba(photos)
         is_right = self.classes_[probabilities.argmax(axis=1)].astype(str) == np.asarray(scenes).astype(str)
         return float((is_right & ~np.isnan(probabilities[:, 0])).mean())
 
     def label(self, photo: Any) -> Labelling | None:
-        """All that is said of one photo; `None` if it is blank."""
+        """All that is said of one photo; `None` if it is blank or an outlier."""
         (answer,) = self._answers([photo], draws=True)
         if answer is None:
             return None
         scenes, mask, confidence, shares, svg = answer
         areas = {str(name): float(share) for name, share in zip(self.labels_, shares, strict=True) if share > 0}
-        return Labelling(self.classes_[np.argmax(scenes)].item(), max(scenes), areas, mask, confidence, svg)
+        return Labelling(
+            self.classes_[np.argmax(np.array(scenes)[self._order])].item(), max(scenes), areas, mask, confidence, svg
+        )

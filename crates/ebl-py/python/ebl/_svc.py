@@ -39,6 +39,7 @@ class SVC(ClassifierMixin, Estimator):
     """
 
     _model: _native.Machine
+    _noted = ("classes_", "_order", "class_weight", "decision_function_shape")
 
     def __init__(
         self,

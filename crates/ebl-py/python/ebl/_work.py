@@ -1,11 +1,12 @@
 """What all estimators share: threads, progress, warnings, names and files."""
 
+import json
 import os
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,9 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 Path = str | os.PathLike[str]
 
@@ -48,6 +52,8 @@ class Reporter:
 class Estimator(BaseEstimator):
     n_jobs: int | None
     _model: Any
+    # The attributes that the native model does not hold, or holds only as text.
+    _noted: ClassVar[tuple[str, ...]] = ("classes_", "_order")
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -68,7 +74,40 @@ class Estimator(BaseEstimator):
     def save(self, path: Path) -> None:
         """Writes the model in the `ebl` command's format, whole or not at all."""
         check_is_fitted(self)
-        self._model.save(path)
+        own, inferred = (
+            {name: _plain(getattr(model, name, None)) for name in self._noted}
+            for model in (self, self._around(self._model))
+        )
+        notes = {name: value for name, value in own.items() if json.dumps(value) != json.dumps(inferred[name])}
+        self._model.save(path, json.dumps(notes) if notes else None)
+
+    @classmethod
+    def _around(cls, model: Any) -> "Self":
+        raise NotImplementedError
+
+    @classmethod
+    def _restored(cls, model: Any, notes: str | None) -> "Self":
+        self = cls._around(model)
+        for name, value in json.loads(notes or "{}").items():
+            if name in cls._noted:
+                setattr(self, name, _revived(value))
+        return self
+
+
+def _plain(value: Any) -> Any:
+    """For JSON, whose keys are only text and which has no arrays."""
+    if isinstance(value, dict):
+        return {"dict": [[_plain(key), _plain(item)] for key, item in value.items()]}
+    if isinstance(value, np.ndarray):
+        return {"array": [_plain(item) for item in value.tolist()]}
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if value is None or isinstance(value, (str, int, float)) else str(value)
+
+
+def _revived(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return dict(value["dict"]) if "dict" in value else np.array(value["array"])
 
 
 def is_path(value: object) -> bool:
@@ -93,6 +132,13 @@ def values_of(names: Sequence[str]) -> NDArray[Any]:
         except ValueError:
             continue
     return np.array(names)
+
+
+def as_given(names: Sequence[str], given: Mapping[str, Any]) -> NDArray[Any]:
+    """The names with the types that the caller gave them, as far as that is known."""
+    if set(names) <= set(given):
+        return np.array([given[name] for name in names])
+    return np.array(names) if any(isinstance(value, str) for value in given.values()) else values_of(names)
 
 
 def each(values: Any, count: int, what: str) -> list[Any]:

@@ -115,16 +115,21 @@ impl Auto {
             inputs.nrows(),
             &self.appearance.concat(),
         ) * inputs;
-        let probabilities = match scene {
-            Some(known) => (0..self.shares.len()).map(|scene| f64::from(scene == known)).collect(),
-            None => self.stacking.probabilities(
-                &self.classifier.scores(&summary::of(
-                    description,
-                    &design,
-                    self.classifier.middle_width,
-                )),
-                &log_likelihoods(&self.knowledge, &self.shares, &scores, &description.areas),
-            ),
+        let (probabilities, is_outlier) = match scene {
+            Some(known) => {
+                ((0..self.shares.len()).map(|scene| f64::from(scene == known)).collect(), false)
+            }
+            None => {
+                let summary = summary::of(description, &design, self.classifier.middle_width);
+                let regions =
+                    log_likelihoods(&self.knowledge, &self.shares, &scores, &description.areas);
+                let is_outlier =
+                    description.pixels.is_some() && self.classifier.is_outlier(&summary);
+                (
+                    self.stacking.probabilities(&self.classifier.scores(&summary), &regions),
+                    is_outlier,
+                )
+            }
         };
         let scene = arg_max(&probabilities);
         let allowed = self.knowledge.allowed(scene);
@@ -146,6 +151,7 @@ impl Auto {
             confidences: marginals.iter().map(|row| self.field.confidence(row)).collect(),
             marginals: marginals.iter().map(spread).collect(),
             converged,
+            is_outlier,
             knowledge: self.knowledge.clone(),
         })
     }

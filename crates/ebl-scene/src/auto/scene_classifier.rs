@@ -15,6 +15,10 @@ const MAX_IMAGES: usize = 1500;
 const RIDGE: f64 = 0.03;
 /// The kernel is exp(−γ‖a − b‖² / length), and two summaries lie about 2 × length apart, squared.
 const GAMMA: f64 = 0.25;
+/// A photo may lie this many times as far from the training photos as nine in ten of those do from the others.
+const REACH: f64 = 4.0;
+/// Fewer photos do not show how far they lie apart.
+const FEWEST_IMAGES: usize = 12;
 /// Twice the variance of the Gaussian that weights the middle of a photo in its summary.
 pub(super) const MIDDLE_WIDTH: f32 = 0.08;
 
@@ -22,6 +26,8 @@ pub(super) const MIDDLE_WIDTH: f32 = 0.08;
 pub(super) struct SceneClassifier {
     pub middle_width: f32,
     gamma: f64,
+    /// A summary that lies farther than this from every point is an outlier.
+    reach: Option<f64>,
     scaler: Scaler,
     /// Standardised summaries, and the coefficient of each for each scene.
     points: Vec<Vec<f32>>,
@@ -61,6 +67,7 @@ impl SceneClassifier {
         let classifier = Self {
             middle_width: MIDDLE_WIDTH,
             gamma: GAMMA,
+            reach: (count > 1 && size >= FEWEST_IMAGES).then(|| REACH * usual_gap(&points)),
             scaler,
             points,
             coefficients: rows.collect(),
@@ -91,6 +98,12 @@ impl SceneClassifier {
         scores
     }
 
+    pub(super) fn is_outlier(&self, summary: &[f32]) -> bool {
+        let point: Vec<_> = self.scaler.standardise(summary).collect();
+
+        self.reach.is_some_and(|reach| self.points.iter().all(|other| gap(&point, other) > reach))
+    }
+
     pub(super) fn is_sound(&self, length: usize, scenes: usize) -> bool {
         let count = self.points.len().max(1);
         self.scaler.is_sound()
@@ -105,6 +118,7 @@ impl SceneClassifier {
         writer.value("algorithm", ALGORITHM);
         writer.value("middle_width", &self.middle_width);
         writer.value("gamma", &self.gamma);
+        self.reach.inspect(|reach| writer.value("reach", reach));
         self.scaler.write(writer);
         write_rows(writer, "points", &self.points);
         write_rows(writer, "coefficients", &self.coefficients);
@@ -115,6 +129,7 @@ impl SceneClassifier {
         Ok(Self {
             middle_width: reader.value("middle_width")?,
             gamma: reader.value("gamma")?,
+            reach: reader.value("reach")?,
             scaler: Scaler::read(reader)?,
             points: read_rows(reader, "points")?,
             coefficients: read_rows(reader, "coefficients")?,
@@ -122,8 +137,27 @@ impl SceneClassifier {
     }
 }
 
+/// The mean squared difference.
+fn gap(a: &[f32], b: &[f32]) -> f64 {
+    f32::squared_distance(a, b) / a.len() as f64
+}
+
 fn kernel(gamma: f64, a: &[f32], b: &[f32]) -> f64 {
-    rbf(gamma, f32::squared_distance(a, b) / a.len() as f64)
+    rbf(gamma, gap(a, b))
+}
+
+/// Nine in ten points have another this near. Copies of one photo must not make it small.
+fn usual_gap(points: &[Vec<f32>]) -> f64 {
+    let nearest = |own: usize| {
+        (0..points.len())
+            .filter(|&other| other != own)
+            .map(|other| gap(&points[own], &points[other]))
+            .fold(f64::MAX, f64::min)
+    };
+    let mut gaps =
+        Vec::from_iter((0..points.len()).step_by(points.len().div_ceil(200)).map(nearest));
+    gaps.sort_by(f64::total_cmp);
+    gaps[gaps.len() * 9 / 10].max(1.0)
 }
 
 /// The images to keep, in rising order: all of them, or an even spread of each large scene's.

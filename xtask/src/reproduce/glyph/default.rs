@@ -13,9 +13,9 @@ pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
     let parts = [
         ("samples rendered from prototypes", Part::RenderedSamples),
         ("distorted copies of the samples", Part::DistortedSamples),
-        ("alignment by the explanation", Part::Alignment),
-        ("feature weights by Fisher's ratio", Part::Emphasis),
-        ("the second stage", Part::Verifiers),
+        ("the embedding", Part::Embedding),
+        ("the gradients", Part::Gradients),
+        ("the explanations", Part::Explanation),
     ];
     let whole = set.errors(&Trainer::new(), &set.all(), SAMPLES, draws)?;
     let (mut table, mut least) = (Table::new(["the default", "error, %"]), f64::INFINITY);

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use ebl::glyph::{Entry, Recogniser, Trainer};
+use anyhow::{Context, Result, bail};
+use ebl::glyph::{Class, Entry, Glyph, Recogniser, Trainer};
 use ebl::io::glyph::{Images, Options, read_dataset};
 use ebl::io::read_image;
 use ebl::metrics::edit_distance;
@@ -60,7 +60,11 @@ pub(crate) fn run(options: &crate::reproduce::Options) -> Result<Vec<Finding>> {
         page <= 8.0,
     )];
     if let Some(data) = &options.data {
-        findings.extend([forms(&data.join("forms"), &digits)?, sheets(data, digits)?]);
+        findings.extend([
+            fraktur(&data.join("documents/fraktur"))?,
+            forms(&data.join("forms"), &digits)?,
+            sheets(data, digits)?,
+        ]);
     }
     Ok(findings)
 }
@@ -136,5 +140,41 @@ fn forms(folder: &Path, digits: &Recogniser) -> Result<Finding> {
         "At least 270 of the Persian form's 278 glyphs are found",
         format!("{cells}, and {markers} parts of markers"),
         (270..=278).contains(&cells),
+    ))
+}
+
+/// Print, from the true boxes of one page and the samples of another.
+fn fraktur(folder: &Path) -> Result<Finding> {
+    // A folder such as U+017F_U+0069 stands for those characters.
+    let character =
+        |point: &str| char::from_u32(u32::from_str_radix(point.strip_prefix("U+")?, 16).ok()?);
+    let spelt = |name: &String| {
+        name.split('_').map(character).collect::<Option<String>>().unwrap_or(name.clone())
+    };
+    let (recogniser, page) =
+        (model(folder.join("samples"), None, 5)?, read_image(&folder.join("p0020.png"))?);
+    let (names, mut classes) = (Vec::from_iter(recogniser.classes().iter().map(spelt)), Vec::new());
+    for line in std::fs::read_to_string(folder.join("p0020.boxes.csv"))?.lines().skip(1) {
+        let [_, _, x, y, width, height, label] = Vec::from_iter(line.splitn(7, ','))[..] else {
+            bail!("a row is short")
+        };
+        if let Some(class) = names.iter().position(|name| name == label.trim_matches('"')) {
+            let [x, y, width, height] = [x, y, width, height].map(str::parse::<u32>);
+            let glyph = Glyph::new(&page.crop_imm(
+                x?.saturating_sub(1),
+                y?.saturating_sub(1),
+                width? + 2,
+                height? + 2,
+            ));
+            classes.push(Class::new(&recogniser.classes()[class]).with_samples(glyph));
+        }
+    }
+    let scores = recogniser.evaluate(&classes)?;
+    let (error, count) = (100.0 * scores.error(), scores.confusion().count());
+    let method = "A book of 1784: up to five samples a class from one page, and the glyphs of those classes on another, cut at their true boxes with a margin of one pixel, as the samples are.";
+    Ok(Finding::new("Fraktur", method).claim(
+        "At most 2.6 % are misread",
+        format!("{error:.2} % of {count}"),
+        error <= 2.6,
     ))
 }

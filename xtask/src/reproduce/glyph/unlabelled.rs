@@ -117,17 +117,17 @@ pub(super) fn without_drawings(hanzi: Handwriting) -> Result<Finding> {
     let bare = |class: &Class| Class::new(class.name()).with_samples(class.samples().to_vec());
     let set = Handwriting { classes: hanzi.classes.iter().map(bare).collect(), ..hanzi };
     let (mut table, mut least) =
-        (Table::new(["error, %", "aligned to a traced sample", "unaligned"]), f64::INFINITY);
+        (Table::new(["error, %", "the default", "without the embedding"]), f64::INFINITY);
     for n in [1, 5] {
         let error = |trainer| set.errors(&trainer, &set.all(), n, 3);
-        let errors @ [aligned, unaligned] =
-            [error(Trainer::new())?, error(experiment::without(Trainer::new(), Part::Alignment))?];
+        let errors @ [whole, plain] =
+            [error(Trainer::new())?, error(experiment::without(Trainer::new(), Part::Embedding))?];
         table.row(format!("n = {n}"), errors);
-        least = least.min(1.0 - aligned.mean / unaligned.mean);
+        least = least.min(1.0 - whole.mean / plain.mean);
     }
     let method = "Twenty Chinese characters without their prototypes; three draws.";
     Ok(Finding::new("Samples without a drawing", method).table(table).claim(
-        "Strokes traced from the samples lower the error",
+        "The embedding lowers the error",
         format!("by at least {:.0} % of it", 100.0 * least),
         least > 0.0,
     ))

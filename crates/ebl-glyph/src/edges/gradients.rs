@@ -7,13 +7,13 @@ use crate::frame::SIDE;
 
 /// Cells each way.
 const CELLS: usize = 8;
-pub(super) const LENGTH: usize = CELLS * CELLS * 8;
+pub(crate) const LENGTH: usize = CELLS * CELLS * 8;
 
 type Directions = [f32; 8];
 
 /// A pixel and its gradient.
 #[derive(Clone, Copy)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub place: Point,
     pub gradient: Point,
 }
@@ -37,7 +37,7 @@ fn split([gx, gy]: Point) -> Directions {
 }
 
 /// Sobel's gradient at each pixel where its two parts sum to more than `least`.
-pub(super) fn edges(image: &GrayImage, least: u8) -> Vec<Edge> {
+pub(crate) fn edges(image: &GrayImage, least: u8) -> Vec<Edge> {
     let mut padded = [[0_i16; SIDE + 2]; SIDE + 2];
     for (row, values) in padded[1..].iter_mut().zip(image.chunks(SIDE)) {
         row[1..].iter_mut().zip(values).for_each(|(out, &value)| *out = value.into());
@@ -63,14 +63,14 @@ fn add(sum: &mut Directions, term: &Directions, factor: f32) {
 }
 
 /// [`pool_on`] the usual grid.
-pub(super) fn pool(edges: &[Edge], blur: f32, moved: impl Fn(Edge) -> Edge) -> Vec<f32> {
+pub(crate) fn pool(edges: &[Edge], blur: f32, moved: impl Fn(Edge) -> Edge) -> Vec<f32> {
     pool_on::<CELLS, { 2 * CELLS + 2 }>(edges, blur, moved)
 }
 
 /// The square roots of the pooled strengths, with each edge counted as `moved` gives it. Has norm 1.
 ///
 /// Edges are gathered on a grid of `FINE` = 2 `COARSE` + 2, and then blurred onto the coarse one.
-pub(super) fn pool_on<const COARSE: usize, const FINE: usize>(
+pub(crate) fn pool_on<const COARSE: usize, const FINE: usize>(
     edges: &[Edge],
     blur: f32,
     moved: impl Fn(Edge) -> Edge,

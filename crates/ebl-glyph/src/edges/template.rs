@@ -6,43 +6,30 @@
 use std::array::from_fn;
 
 use pulp::Arch;
-use serde::{Deserialize, Serialize};
 
 /// Cells each way.
-pub(super) const CELLS: usize = 16;
-pub(super) const LENGTH: usize = CELLS * CELLS * 8;
+pub(crate) const CELLS: usize = 16;
+pub(crate) const LENGTH: usize = CELLS * CELLS * 8;
 /// How many cells a cell may lie off, and how many on each side make up its neighbourhood.
-pub(super) const REACH: usize = 2;
+pub(crate) const REACH: usize = 2;
 const PADDED: usize = CELLS + 2 * REACH;
 /// The byte that stands for 1.
-pub(super) const UNIT: f32 = 900.0;
-
-/// How templates count toward the scores.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Matching {
-    /// How far a gradient turns with its stroke.
-    pub turning: f32,
-    /// A candidate scores `weight` × (`usual` − its distance).
-    pub weight: f32,
-    pub usual: f32,
-}
+pub(crate) const UNIT: f32 = 900.0;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Template(pub Vec<u8>);
+pub(crate) struct Template(pub Vec<u8>);
 
 impl Template {
-    /// The mean of some examples' details, at their own length of 1.
-    pub(super) fn of(details: impl IntoIterator<Item: AsRef<[f32]>>) -> Self {
-        let mut sums = vec![0.0; LENGTH];
-        for detail in details {
-            sums.iter_mut().zip(detail.as_ref()).for_each(|(sum, value)| *sum += value);
-        }
-        let length = sums.iter().map(|sum| sum * sum).sum::<f32>().sqrt().max(1e-9);
-        Self(sums.iter().map(|sum| (UNIT * sum / length + 0.5) as u8).collect())
+    pub(crate) fn rounded(detail: &[f32]) -> Self {
+        Self(detail.iter().map(|value| (UNIT * value + 0.5) as u8).collect())
+    }
+
+    pub(crate) fn values(&self) -> Vec<f32> {
+        self.0.iter().map(|&byte| f32::from(byte) / UNIT).collect()
     }
 
     /// The sum over the cells of the least mean squared difference in their neighbourhood.
-    pub(super) fn distance(&self, detail: &[f32]) -> f32 {
+    pub(crate) fn distance(&self, detail: &[f32]) -> f32 {
         let (mut own, mut seen) = ([[[0.0; PADDED]; 8]; PADDED], [[[0.0; CELLS]; 8]; CELLS]);
         for (index, (&byte, &value)) in self.0.iter().zip(detail).enumerate() {
             let (row, column, direction) = (index / 8 / CELLS, index / 8 % CELLS, index % 8);

@@ -10,7 +10,7 @@ use crate::frame::{MIDDLE, SIDE, between};
 
 /// The settings of a description.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Descriptor {
+pub(crate) struct Descriptor {
     min_gradient: u8,
     /// The blur of the plain and of the aligned gradients, in cells of the fine grid.
     plain_blur: f32,
@@ -28,7 +28,7 @@ pub(super) struct Descriptor {
 }
 
 impl Descriptor {
-    pub(super) const DEFAULT: Self = Self {
+    pub(crate) const DEFAULT: Self = Self {
         min_gradient: 40,
         plain_blur: 1.1,
         aligned_blur: 0.9,
@@ -39,7 +39,7 @@ impl Descriptor {
         unit: 900.0,
     };
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         [self.plain_blur, self.aligned_blur, self.zoom]
             .iter()
             .all(|value| (0.1..=10.0).contains(value))
@@ -48,11 +48,11 @@ impl Descriptor {
             && (1.0..=1e5).contains(&self.unit)
     }
 
-    pub(super) fn plain(&self, glyph: &Glyph) -> Vec<f32> {
+    pub(crate) fn plain(&self, glyph: &Glyph) -> Vec<f32> {
         pool(&edges(&glyph.image, self.min_gradient), self.plain_blur, |edge| edge)
     }
 
-    pub(super) fn view(&self, glyph: &Glyph, elasticity: &Elasticity) -> View {
+    pub(crate) fn view(&self, glyph: &Glyph, elasticity: &Elasticity) -> View {
         let edges = edges(&glyph.image, self.min_gradient);
         let plain = pool(&edges, self.plain_blur, |edge| edge);
         View {
@@ -65,7 +65,7 @@ impl Descriptor {
 }
 
 /// What all descriptions of a glyph have in common.
-pub(super) struct View {
+pub(crate) struct View {
     descriptor: Descriptor,
     ink: Ink,
     edges: Vec<Edge>,
@@ -75,7 +75,7 @@ pub(super) struct View {
 
 impl View {
     /// The glyph as the prototype explains it; without one, as it is.
-    pub(super) fn through(&self, prototype: Option<&Prototype>) -> Aligned<'_> {
+    pub(crate) fn through(&self, prototype: Option<&Prototype>) -> Aligned<'_> {
         let Descriptor { knots: side, zoom, .. } = self.descriptor;
         let step = SIDE as f32 / (side - 1) as f32;
         let moved = |prototype: &Prototype| {
@@ -89,14 +89,14 @@ impl View {
 }
 
 /// A glyph, and the map into one prototype's frame.
-pub(super) struct Aligned<'a> {
+pub(crate) struct Aligned<'a> {
     view: &'a View,
     knots: Option<Vec<Point>>,
 }
 
 impl Aligned<'_> {
     /// The plain gradients, and then those in the prototype's frame.
-    pub(super) fn describe(&self) -> Vec<u8> {
+    pub(crate) fn describe(&self) -> Vec<u8> {
         let View { descriptor, plain, edges, .. } = self.view;
         let Descriptor { unit, plain_weight, aligned_blur, turning, .. } = *descriptor;
         let bytes = |values: &[f32], weight: f32| {
@@ -110,7 +110,7 @@ impl Aligned<'_> {
     }
 
     /// The gradients in the prototype's frame, on a template's grid.
-    pub(super) fn detail(&self, turning: f32) -> Vec<f32> {
+    pub(crate) fn detail(&self, turning: f32) -> Vec<f32> {
         let View { descriptor, edges, .. } = self.view;
         pool_on::<CELLS, { 2 * CELLS + 2 }>(edges, descriptor.aligned_blur, |edge| {
             self.moved(edge, turning)

@@ -1,13 +1,11 @@
-//! The slow twins of the default method's fast paths.
+//! The slow twins of the fast paths.
 
 use image::GrayImage;
 use imageproc::gradients::{horizontal_sobel, vertical_sobel};
-use nalgebra::DMatrix;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::gradients::{LENGTH, edges, pool};
-use super::shortlist::{Moments, best};
 
 fn seeded() -> impl Iterator<Item = ChaCha8Rng> {
     (0..8).map(ChaCha8Rng::seed_from_u64)
@@ -49,57 +47,6 @@ fn pooled_gradients_equal_a_sum_over_every_pixel_cell_and_direction() {
 }
 
 #[test]
-fn the_best_scores_are_the_first_of_a_full_sort() {
-    for mut random in seeded() {
-        let scores: Vec<f32> = (0..30).map(|_| random.random_range(0..9_u8).into()).collect();
-        let mut sorted: Vec<_> = (0..30).filter(|index| index % 4 > 0).collect();
-        sorted.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        assert_eq!(best(&scores, 6, |index| index % 4 > 0), sorted[..6]);
-    }
-}
-
-#[test]
-fn shortlist_scores_equal_plain_dot_products() {
-    let mut random = ChaCha8Rng::seed_from_u64(0);
-    let examples = [(); 3].map(|()| DMatrix::from_fn(LENGTH, 5, |_, _| random.random::<f32>()));
-    let shortlist = Moments::of(&examples.each_ref().map(|all| (all.column_mean(), all.clone())))
-        .shortlist(&[0, 1, 2]);
-    for example in examples[1].column_iter() {
-        let scores = shortlist.scores(example.as_slice());
-        for (subclass, weights) in shortlist.weights.chunks(LENGTH).enumerate() {
-            let plain: f32 = weights.iter().zip(&example).map(|(a, b)| a * b).sum();
-            assert!((scores[subclass] - plain - shortlist.biases[subclass]).abs() < 1e-4);
-        }
-    }
-}
-
-#[test]
-fn a_verifier_decides_as_the_general_svm_does() {
-    use ebl_svm::{Kernel, Samples, Svm, Vectors};
-
-    for mut random in seeded() {
-        let descriptions: Vec<Vec<u8>> =
-            (0..30).map(|_| (0..64).map(|_| random.random()).collect()).collect();
-        let labels: Vec<_> = (0..30).map(|index| index % 2).collect();
-        let verifier = super::verifier::Verifier::fit(&descriptions, labels.clone(), true).unwrap();
-        let weighted = |bytes: &Vec<u8>| {
-            Vec::from_iter(
-                bytes
-                    .iter()
-                    .zip(&verifier.feature_weights)
-                    .map(|(&a, &b)| (f32::from(a) * f32::from(b) / 64.0).floor().min(255.0)),
-            )
-        };
-        let vectors = Vectors::from_dense(descriptions.iter().map(weighted)).unwrap();
-        let svm = Svm::new(Kernel::rbf(verifier.gamma.into())).cost(super::verifier::COST);
-        let model = svm.fit(&Samples::new(vectors.clone(), labels).unwrap()).unwrap();
-        for (description, general) in descriptions.iter().zip(model.decisions(&vectors)) {
-            assert!((f64::from(verifier.judge(description).decision) - general[0]).abs() < 1e-3);
-        }
-    }
-}
-
-#[test]
 fn a_template_s_distance_is_each_cell_s_best_shift_of_its_neighbourhood() {
     use super::template::{self, Template};
 
@@ -130,26 +77,5 @@ fn a_template_s_distance_is_each_cell_s_best_shift_of_its_neighbourhood() {
             square(-2..3).map(mean).fold(f32::INFINITY, f32::min)
         };
         assert!((template.distance(&detail) - square(0..16).map(least).sum::<f32>()).abs() < 1e-4);
-    }
-}
-
-#[test]
-fn neighbours_are_those_that_a_full_sort_by_angle_makes_mutual() {
-    let mut random = ChaCha8Rng::seed_from_u64(0);
-    let points = DMatrix::from_fn(6, 300, |_, _| random.random::<f32>());
-    let centred = Vec::from_iter(points.column_iter().map(|point| point - points.column_mean()));
-    let nearest = |own: usize| {
-        let mut others = Vec::from_iter((0..300).filter(|&other| other != own));
-        others.sort_by_cached_key(|&other| centred[own].angle(&centred[other]).to_bits());
-        others[..4].to_vec()
-    };
-    let near = Vec::from_iter((0..300).map(nearest));
-    for (own, found) in
-        super::neighbours::Neighbours::of(points.clone(), 4).0.into_iter().enumerate()
-    {
-        assert_eq!(
-            found,
-            Vec::from_iter(near[own].iter().copied().filter(|&other| near[other].contains(&own)))
-        );
     }
 }

@@ -1,0 +1,119 @@
+//! Images that would get a wrong answer as they are: pages, lines, and those with rows and columns swapped.
+
+use std::path::Path;
+
+use ebl_glyph::{Class, Fit, Glyph, Prediction, Recogniser, Review};
+use ebl_page::Cutter;
+use image::DynamicImage;
+
+use crate::{Error, Images};
+
+/// A page has at least this many pixels a side and this many glyphs, most of them under a sixth of its longer side.
+const SMALLEST_PAGE: u32 = 200;
+const FEWEST_GLYPHS: usize = 5;
+/// A line is at least this many times as wide as it is high.
+const LINE: f32 = 1.3;
+/// So many images are tried both ways round.
+const TRIED: usize = 100;
+
+/// Refuses an image that was taken for one glyph with this answer, and holds a page or a line of them.
+pub(crate) fn check_single(
+    recogniser: &Recogniser,
+    name: &Path,
+    image: &DynamicImage,
+    found: Option<(&Glyph, &Prediction)>,
+) -> Result<(), Error> {
+    let known = found.and_then(|found| found.1.known);
+    let side = image.width().max(image.height());
+    let in_page = || {
+        let marks = Cutter::new().cut(image).ok()?.concat();
+        let small = marks
+            .iter()
+            .filter(|mark| 6 * mark.bounds.width.max(mark.bounds.height) < side)
+            .count();
+        (small >= FEWEST_GLYPHS.max(marks.len() / 2)).then_some(marks.len())
+    };
+    // The parts of one wide glyph are seldom glyphs themselves, except for two bars.
+    let in_line = || {
+        let entries = recogniser.read_page(image, &Cutter::new()).ok()?.concat();
+        let own = entries
+            .iter()
+            .filter_map(|entry| entry.prediction.as_ref())
+            .filter(|found| !found.is_outlier());
+        let own = Vec::from_iter(own.map(|found| found.class));
+        let are_several = own.len() > 2 || own.first() != own.last();
+        (are_several && 3 * own.len() >= 2 * entries.len()).then_some(entries.len())
+    };
+    let may_be_line =
+        found.is_some_and(|(glyph, prediction)| glyph.aspect() > LINE && prediction.is_outlier());
+    let count = (side >= SMALLEST_PAGE && known < Some(0.9))
+        .then(in_page)
+        .flatten()
+        .or_else(|| may_be_line.then(in_line)?);
+    count.map_or(Ok(()), |count| {
+        Err(Error::invalid(
+            name,
+            format!("this is a page or a line of {count} glyphs, not one glyph"),
+        )
+        .with_hint("`read` reads a page"))
+    })
+}
+
+pub(crate) fn transposed(path: &Path) -> Error {
+    Error::invalid(
+        path,
+        "the images fit the classes far better with their rows and columns swapped",
+    )
+    .with_hint("EMNIST's files are stored so: transpose them, or stop doing so")
+    .with_settings(&["transpose"])
+}
+
+impl Images {
+    /// Refuses these images if most of them are far better known with their rows and columns swapped.
+    pub(crate) fn check_upright(
+        &self,
+        recogniser: &Recogniser,
+        among: &[usize],
+    ) -> Result<(), Error> {
+        let both = |&index: &usize| {
+            let image = self.image(index).ok()?;
+            Some([Glyph::new(&image)?, Glyph::new(&image.rotate90().fliph())?])
+        };
+        let glyphs = Vec::from_iter(
+            among.iter().step_by(among.len().div_ceil(TRIED).max(1)).filter_map(both).flatten(),
+        );
+        let answers = recogniser.predict(&glyphs);
+        let only = |side: usize| {
+            answers
+                .chunks(2)
+                .filter(|pair| !pair[side].is_outlier() && pair[1 - side].is_outlier())
+                .count()
+        };
+        match only(1) >= 8 + 3 * only(0) && 8 * only(1) >= answers.len() {
+            true => Err(transposed(self.name(among[0]))),
+            false => Ok(()),
+        }
+    }
+
+    /// The same by their classes' prototypes, which serve for any method.
+    pub(crate) fn check_upright_classes(&self, recogniser: &Recogniser) -> Result<(), Error> {
+        let known = self
+            .classes()
+            .iter()
+            .filter_map(|(name, members)| Some((name, members, recogniser.class(name)?)));
+        let mut classes = Vec::new();
+        for (name, members, class) in known.take(TRIED.isqrt()) {
+            let samples =
+                members.iter().take(TRIED.isqrt()).filter_map(|&image| self.glyph(image).ok()?);
+            classes.push(
+                Class::new(name)
+                    .with_samples(samples)
+                    .with_prototypes(recogniser.prototypes()[class].clone()),
+            );
+        }
+        match Review::new(&classes).fit {
+            Fit::Transposed => Err(transposed(self.name(0))),
+            _ => self.check_upright(recogniser, &Vec::from_iter(0..self.len())),
+        }
+    }
+}

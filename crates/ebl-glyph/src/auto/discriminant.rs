@@ -1,0 +1,133 @@
+//! Stage two: linear discriminant analysis. Directions in which one subclass's examples vary count for less.
+
+use nalgebra::DMatrix;
+use rayon::prelude::*;
+
+use super::settings::Settings;
+use super::sums::{Mean, Scatter, Subclass};
+use crate::scores::{dot, unit};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Discriminant {
+    /// The Cholesky factor of the shrunken scatter: each row up to its diagonal.
+    pub factor: Vec<f32>,
+    /// Each subclass's mean, whitened.
+    means: Vec<Vec<f32>>,
+    centre: Vec<f32>,
+}
+
+/// Each row of a matrix up to its diagonal.
+pub(super) fn lower_rows(matrix: &DMatrix<f32>) -> Vec<f32> {
+    (0..matrix.nrows()).flat_map(|row| (0..=row).map(move |column| matrix[(row, column)])).collect()
+}
+
+impl Discriminant {
+    pub(super) fn fit(
+        Scatter(scatter): &Scatter,
+        Settings { shrinkage, centring, .. }: Settings,
+        subclasses: &[Subclass],
+    ) -> Self {
+        let (mut factor, size) = (lower_rows(scatter), scatter.nrows());
+        let mean = (scatter.trace() / size as f32).max(1e-12);
+        for row in 0..size {
+            let (above, own) = factor.split_at_mut(row * (row + 1) / 2);
+            own[..=row].iter_mut().for_each(|value| *value /= mean);
+            solve(above, &mut own[..row]);
+
+            own[row] = (own[row] + shrinkage - dot(&own[..row], &own[..row])).max(shrinkage).sqrt();
+        }
+        Self::with_factor(factor, centring, subclasses)
+    }
+
+    pub(super) fn with_factor(factor: Vec<f32>, centring: f32, subclasses: &[Subclass]) -> Self {
+        let mut centre = Mean::of(
+            &Vec::from_iter(subclasses.iter().map(|subclass| &subclass.features.values)),
+            1.0,
+        )
+        .values;
+        centre.iter_mut().for_each(|value| *value *= centring);
+        let bare = Self { factor, means: Vec::new(), centre };
+        Self {
+            means: subclasses
+                .par_iter()
+                .map(|subclass| bare.whitened(&subclass.features.values))
+                .collect(),
+            ..bare
+        }
+    }
+
+    /// With length 1.
+    fn whitened(&self, features: &[f32]) -> Vec<f32> {
+        let mut whitened = Vec::from_iter(features.iter().zip(&self.centre).map(|(a, b)| a - b));
+        solve(&self.factor, &mut whitened);
+        unit(whitened)
+    }
+
+    /// For each vector, one less its cosine to each subclass.
+    pub(super) fn distances(&self, vectors: &[Vec<f32>]) -> Vec<Vec<f32>> {
+        let whitened = Vec::from_iter(vectors.iter().map(|features| self.whitened(features)));
+        let mut distances = vec![Vec::with_capacity(self.means.len()); vectors.len()];
+        // The means of a whole script fill the caches, so each is read once for all the vectors.
+        for mean in &self.means {
+            distances
+                .iter_mut()
+                .zip(&whitened)
+                .for_each(|(all, vector)| all.push((1.0 - dot(mean, vector)).max(1e-4)));
+        }
+        distances
+    }
+}
+
+/// Forward substitution.
+fn solve(factor: &[f32], values: &mut [f32]) {
+    for row in 0..values.len() {
+        let line = &factor[row * (row + 1) / 2..][..=row];
+        values[row] = (values[row] - dot(&line[..row], values)) / line[row];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::DVector;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn sums_and_distances_are_those_of_the_textbook_formulas() {
+        for seed in 0..8 {
+            let (mut random, size) = (rand_chacha::ChaCha8Rng::seed_from_u64(seed), 70);
+            let vectors = Vec::from_iter(
+                (0..12).map(|_| Vec::from_iter((0..size).map(|_| random.random::<f32>()))),
+            );
+            let (mut subclass, mut scatter) =
+                (Subclass::default(), Scatter(DMatrix::zeros(size, size)));
+            vectors.chunks(4).for_each(|group| scatter.add(&subclass.features.absorb(group, 1.0)));
+
+            let column = |vector: &[f32]| DVector::from_column_slice(vector);
+            let mean = |vectors: &[Vec<f32>]| {
+                vectors.iter().map(|vector| column(vector)).sum::<DVector<f32>>()
+                    / vectors.len() as f32
+            };
+            let mut plain = DMatrix::zeros(size, size);
+            for (index, vector) in vectors.iter().enumerate() {
+                let own = mean(&vectors[index / 4 * 4..][..4]);
+                let [within, between] = [column(vector) - &own, own - mean(&vectors)];
+                plain +=
+                    0.25 * (&within * within.transpose() + 3.0 * &between * between.transpose());
+            }
+            let Settings { shrinkage, centring, .. } = Settings::DEFAULT;
+            let inverse = (&plain * size as f32 / plain.trace()
+                + DMatrix::identity(size, size) * shrinkage)
+                .try_inverse()
+                .unwrap();
+            let [a, b] = [column(&vectors[0]), mean(&vectors)]
+                .map(|vector| vector - centring * mean(&vectors));
+            let cosine = a.dot(&(&inverse * &b))
+                / (a.dot(&(&inverse * &a)) * b.dot(&(&inverse * &b))).sqrt();
+            let found = Discriminant::fit(&scatter, Settings::DEFAULT, &[subclass])
+                .distances(&vectors[..1]);
+            assert!((found[0][0] - (1.0 - cosine)).abs() < 1e-4);
+        }
+    }
+}

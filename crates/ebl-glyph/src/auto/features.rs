@@ -1,0 +1,44 @@
+//! Stage one: a glyph as a vector. It is the network's embedding, and then the directions of the glyph's edges.
+
+use std::borrow::Borrow;
+
+use ebl_embedding::{Frame, Network};
+use rayon::prelude::*;
+
+use super::BATCH;
+use crate::Glyph;
+use crate::edges::{Descriptor, LENGTH};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Features {
+    pub network: Network,
+    pub descriptor: Descriptor,
+    /// The lengths of the two parts.
+    pub weights: [f32; 2],
+}
+
+impl Features {
+    pub(super) fn dimension(&self) -> usize {
+        self.network.dimension() + LENGTH
+    }
+
+    pub(super) fn of(&self, glyphs: &[impl Borrow<Glyph> + Sync]) -> Vec<Vec<f32>> {
+        glyphs
+            .par_chunks(BATCH)
+            .flat_map_iter(|glyphs| {
+                self.batch(&Vec::from_iter(glyphs.iter().map(|glyph| glyph.borrow())))
+            })
+            .collect()
+    }
+
+    fn batch(&self, glyphs: &[&Glyph]) -> Vec<Vec<f32>> {
+        let frames = Vec::from_iter(glyphs.iter().map(|glyph| Frame::of_ink(glyph.ink())));
+        let joined = |(embedding, glyph): (Vec<f32>, &&Glyph)| {
+            let parts = [embedding, self.descriptor.plain(glyph)].into_iter().zip(self.weights);
+            parts
+                .flat_map(|(part, weight)| part.into_iter().map(move |value| weight * value))
+                .collect()
+        };
+        self.network.embed(&frames).into_iter().zip(glyphs).map(joined).collect()
+    }
+}
