@@ -20,38 +20,51 @@ impl Frame {
     pub fn of_ink(ink: &GrayImage) -> Self {
         let darkness = usual_darkness(ink);
         let (mut low, mut high) = ([u32::MAX; 2], [0; 2]);
-        for (x, y, _) in
-            ink.enumerate_pixels().filter(|pixel| f32::from(pixel.2[0]) > FAINT * darkness)
-        {
-            (low, high) =
-                ([low[0].min(x), low[1].min(y)], [high[0].max(x + 1), high[1].max(y + 1)]);
+        let (width, faint) = (ink.width().max(1) as usize, (FAINT * darkness) as u8);
+        for (y, row) in (0..).zip(ink.chunks(width)) {
+            if let Some((first, last)) = row
+                .iter()
+                .position(|&level| level > faint)
+                .zip(row.iter().rposition(|&level| level > faint))
+            {
+                (low, high) = (
+                    [low[0].min(first as u32), low[1].min(y)],
+                    [high[0].max(last as u32 + 1), y + 1],
+                );
+            }
         }
-        let mut frame = vec![0.0; Self::SIDE * Self::SIDE];
         if high[0] == 0 {
-            return Self(frame);
+            return Self(vec![0.0; Self::SIDE * Self::SIDE]);
         }
         let extent = [0, 1].map(|axis| (high[axis] - low[axis]) as f32);
         let [across, down] = [(0, ink.width()), (1, ink.height())].map(|(axis, pixels)| {
             let step = (extent[axis] * extent[0].max(extent[1])).sqrt() / INNER;
             taps(low[axis] as f32 + 0.5 * extent[axis], step, pixels as usize)
         });
-        let width = ink.width() as usize;
-        let mut line = vec![0.0; width];
-        for (row, (top, weights)) in frame.chunks_mut(Self::SIDE).zip(&down) {
-            line.fill(0.0);
-            for (source, weight) in ink.chunks(width).skip(*top).zip(weights) {
-                line.iter_mut()
-                    .zip(source)
-                    .for_each(|(sum, &level)| *sum += weight * f32::from(level));
-            }
-            for (pixel, (left, weights)) in row.iter_mut().zip(&across) {
-                let level: f32 =
-                    line[*left..].iter().zip(weights).map(|(level, weight)| level * weight).sum();
-                *pixel = (level / darkness).min(1.0);
-            }
-        }
+        // Each pass adds whole lines, which vector instructions do well, and turns the image for the next.
+        let levels = Vec::from_iter(ink.iter().map(|&level| f32::from(level) / darkness));
+        let mut frame =
+            filtered_and_turned(&filtered_and_turned(&levels, width, &down), Self::SIDE, &across);
+        frame.iter_mut().for_each(|pixel| *pixel = pixel.min(1.0));
         Self(frame)
     }
+}
+
+fn filtered_and_turned(values: &[f32], width: usize, taps: &[Tap]) -> Vec<f32> {
+    let (mut turned, mut line) = (vec![0.0; width * Frame::SIDE], vec![0.0; width]);
+    for same in taps.chunk_by(|a, b| a.0 == b.0) {
+        line.fill(0.0);
+        for &(_, source, weight) in same {
+            line.iter_mut()
+                .zip(&values[source * width..])
+                .for_each(|(sum, value)| *sum += weight * value);
+        }
+        turned
+            .chunks_exact_mut(Frame::SIDE)
+            .zip(&line)
+            .for_each(|(row, &value)| row[same[0].0] = value);
+    }
+    turned
 }
 
 /// The level that a tenth of the ink exceeds.
@@ -68,16 +81,21 @@ fn usual_darkness(ink: &GrayImage) -> f32 {
     level.unwrap_or(0).max(1) as f32
 }
 
-/// For each pixel of the frame along one axis, the first source pixel under its triangle filter and the weights.
-fn taps(middle: f32, step: f32, pixels: usize) -> Vec<(usize, Vec<f32>)> {
-    let tap = |index: usize| {
-        let (centre, reach) =
-            (middle + step * (index as f32 + 0.5 - 0.5 * Frame::SIDE as f32), step.max(1.0));
+/// A line of the frame, a line of the source, and its weight there.
+type Tap = (usize, usize, f32);
+
+/// A triangle filter along one axis.
+fn taps(middle: f32, step: f32, pixels: usize) -> Vec<Tap> {
+    let (mut taps, reach) = (Vec::with_capacity(4 * Frame::SIDE), step.max(1.0));
+    for index in 0..Frame::SIDE {
+        let centre = middle + step * (index as f32 + 0.5 - 0.5 * Frame::SIDE as f32);
         let weight = |at: isize| (1.0 - (at as f32 + 0.5 - centre).abs() / reach).max(0.0);
         let [first, end] = [centre - reach, centre + reach].map(|at| (at + 0.5).floor() as isize);
         let total: f32 = (first..end).map(weight).sum();
-        let [first, end] = [first, end].map(|at| at.clamp(0, pixels as isize));
-        (first as usize, (first..end).map(|at| weight(at) / total).collect())
-    };
-    (0..Frame::SIDE).map(tap).collect()
+        taps.extend(
+            (first.max(0)..end.min(pixels as isize))
+                .map(|at| (index, at as usize, weight(at) / total)),
+        );
+    }
+    taps
 }

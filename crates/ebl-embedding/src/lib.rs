@@ -23,6 +23,7 @@ mod network;
 mod product;
 #[cfg(test)]
 mod tests;
+mod winograd;
 
 pub use frame::Frame;
 pub use network::{Error, Network};

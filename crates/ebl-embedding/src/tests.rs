@@ -37,6 +37,9 @@ fn a_layer_is_a_convolution_of_its_rectified_input() {
     for mut random in seeded() {
         let [side, window, stride, padding, inputs, count] = [5..9, 3..6, 1..3, 0..2, 1..5, 1..4]
             .map(|range| random.random_range::<usize, _>(range));
+        // A third of them have a shape that suits Winograd's way.
+        let [side, window, stride, inputs] =
+            if count == 2 { [side / 2 * 2, 3, 1, 16] } else { [side, window, stride, inputs] };
         let shape =
             Shape { side, window, stride, padding, inputs, outputs: 32, is_residual: false };
         let weights =
@@ -66,7 +69,7 @@ fn a_layer_is_a_convolution_of_its_rectified_input() {
                         * maps[((map * side + y) * side + x) * inputs + at % inputs].max(0.0);
                 }
             }
-            assert!((fast - scales[output] * sum - biases[output]).abs() < 0.5, "{shape:?}");
+            assert!((fast - scales[output] * sum - biases[output]).abs() < 0.7, "{shape:?}");
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The square in which glyphs are compared, and the way into it: normalising by moments.
 
 use ebl_hough::{Point, Prototype, draw};
-use image::{GrayImage, Luma};
+use image::GrayImage;
 use serde::{Deserialize, Serialize};
+
 
 pub(crate) const SIDE: usize = 40;
 pub(crate) const MIDDLE: f32 = (SIDE as f32 - 1.0) / 2.0;
@@ -43,14 +44,27 @@ impl Frame {
         let [across, down] = placement.scale.map(|scale| (0.7 / scale).ceil().clamp(1.0, 4.0));
         let offsets =
             |count: f32| (0..count as u8).map(move |index| (f32::from(index) + 0.5) / count - 0.5);
-        let offsets: Vec<_> =
-            offsets(down).flat_map(|dy| offsets(across).map(move |dx| (dx, dy))).collect();
-        GrayImage::from_fn(SIDE as u32, SIDE as u32, |x, y| {
-            let values = offsets
-                .iter()
-                .map(|(dx, dy)| sample(ink, placement.backward([x as f32 + dx, y as f32 + dy])));
-            Luma([(values.sum::<f32>() / offsets.len() as f32 + 0.5) as u8])
-        })
+        // Each sample's way back into the ink is a part for its column and one for its row.
+        let parts = |axis: usize, count: f32| {
+            let places =
+                (0..SIDE).flat_map(|at| offsets(count).map(move |offset| at as f32 + offset));
+            Vec::from_iter(places.map(|at| (at - MIDDLE) / placement.scale[axis]))
+        };
+        let (Placement { centre, slant, .. }, columns, rows) =
+            (&placement, parts(0, across), parts(1, down));
+        let mut pixels = Vec::with_capacity(SIDE * SIDE);
+        for rows in rows.chunks(down as usize) {
+            for columns in columns.chunks(across as usize) {
+                let mut sum = 0.0;
+                for y in rows {
+                    columns.iter().for_each(|x| {
+                        sum += sample(ink, [centre[0] + x + slant * y, centre[1] + y])
+                    });
+                }
+                pixels.push((sum / (across * down) + 0.5) as u8);
+            }
+        }
+        GrayImage::from_raw(SIDE as u32, SIDE as u32, pixels).unwrap_or_default()
     }
 }
 
@@ -96,23 +110,30 @@ impl Placement {
         let (x, y) = (x - self.centre[0], y - self.centre[1]);
         [MIDDLE + self.scale[0] * (x - self.slant * y), MIDDLE + self.scale[1] * y]
     }
-
-    fn backward(&self, [x, y]: Point) -> Point {
-        let y = (y - MIDDLE) / self.scale[1];
-        [self.centre[0] + (x - MIDDLE) / self.scale[0] + self.slant * y, self.centre[1] + y]
-    }
 }
 
 /// The value between pixels, by bilinear interpolation; 0 outside the image.
+#[inline(always)]
 pub(crate) fn sample(image: &GrayImage, [x, y]: Point) -> f32 {
     if x <= -1.0 || y <= -1.0 {
         return 0.0;
     }
     let (right, below) = ((x + 1.0) as u32, (y + 1.0) as u32);
     let (across, down) = (x + 1.0 - right as f32, y + 1.0 - below as f32);
-    let at = |x, y| image.get_pixel_checked(x, y).map_or(0.0, |pixel| f32::from(pixel[0]));
-    let row = |y| (1.0 - across) * at(right.wrapping_sub(1), y) + across * at(right, y);
-    (1.0 - down) * row(below.wrapping_sub(1)) + down * row(below)
+    let [width, start] =
+        [image.width(), below.wrapping_sub(1).wrapping_mul(image.width()).wrapping_add(right)]
+            .map(|at| at as usize);
+    let [a, b, c, d] =
+        if (1..image.width()).contains(&right) && (1..image.height()).contains(&below) {
+            let pixels = &image.as_raw()[start - 1..=start + width];
+            [pixels[0], pixels[1], pixels[width], pixels[width + 1]]
+        } else {
+            let at = |x, y| image.get_pixel_checked(x, y).map_or(0, |pixel| pixel[0]);
+            let (left, above) = (right.wrapping_sub(1), below.wrapping_sub(1));
+            [at(left, above), at(right, above), at(left, below), at(right, below)]
+        };
+    let row = |left: u8, right: u8| (1.0 - across) * f32::from(left) + across * f32::from(right);
+    (1.0 - down) * row(a, b) + down * row(c, d)
 }
 
 pub(crate) fn map_points(strokes: &[Vec<Point>], f: impl Fn(Point) -> Point) -> Vec<Vec<Point>> {

@@ -4,22 +4,34 @@ use pulp::Arch;
 
 /// With vector instructions, and the same on every processor.
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    Arch::new().dispatch(
+        #[inline(always)]
+        || inline_dot(a, b),
+    )
+}
+
+/// The same for a caller that has picked the instructions.
+#[inline(always)]
+pub(crate) fn inline_dot(a: &[f32], b: &[f32]) -> f32 {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<32>(), b[..length].as_chunks::<32>());
     let mut sums = [0.0; 32];
-    Arch::new().dispatch(
-        #[inline(always)]
-        || {
-            a.iter()
-                .zip(b)
-                .for_each(|(a, b)| (0..32).for_each(|lane| sums[lane] += a[lane] * b[lane]))
-        },
-    );
-    sums.iter_mut().zip(a_rest.iter().zip(b_rest)).for_each(|(sum, (a, b))| *sum += a * b);
-    let eight: [f32; 8] = std::array::from_fn(|lane| {
-        (sums[lane] + sums[lane + 8]) + (sums[lane + 16] + sums[lane + 24])
-    });
-    eight.iter().sum()
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..32 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    let mut eight = [0.0; 8];
+    for lane in 0..8 {
+        eight[lane] = (sums[lane] + sums[lane + 8]) + (sums[lane + 16] + sums[lane + 24]);
+    }
+    let ((a, a_rest), (b, b_rest)) = (a_rest.as_chunks::<8>(), b_rest.as_chunks::<8>());
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..8 {
+            eight[lane] += a[lane] * b[lane];
+        }
+    }
+    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>() + eight.iter().sum::<f32>()
 }
 
 /// The vector with length 1, unless it is 0.

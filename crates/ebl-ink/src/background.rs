@@ -1,5 +1,4 @@
-use image::{GrayImage, Luma};
-use imageproc::map::map_pixels2;
+use image::GrayImage;
 
 /// The shade that paper would have without its dark ink: the morphological closing by a square that
 /// reaches `radius` pixels each way, in time that hardly grows with it.
@@ -52,10 +51,12 @@ fn slide_down_and_turn(
 /// A [`closing`] follows the lightest specks of the paper, so all bare paper lies `grain` levels below
 /// it. A background darker than `floor` counts as that, or its grain would become ink.
 pub fn darkness(shades: &GrayImage, background: &GrayImage, grain: f32, floor: f32) -> GrayImage {
-    map_pixels2(shades, background, |Luma([shade]), Luma([background])| {
+    let mut darkness = shades.clone();
+    for (value, &background) in darkness.iter_mut().zip(background.iter()) {
         let light = f32::from(background) - grain;
-        Luma([(255.0 * (light - f32::from(shade)) / light.max(floor)) as u8])
-    })
+        *value = (255.0 * (light - f32::from(*value)) / light.max(floor)) as u8;
+    }
+    darkness
 }
 
 #[cfg(test)]
@@ -69,8 +70,9 @@ mod tests {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
         for _ in 0..20 {
             let [width, height, radius] = [9, 9, 4].map(|most| random.random_range(1..most));
-            let image =
-                GrayImage::from_fn(width as u32, height as u32, |_, _| Luma([random.random()]));
+            let image = GrayImage::from_fn(width as u32, height as u32, |_, _| {
+                image::Luma([random.random()])
+            });
             let square = |x: i32, y: i32| {
                 (-radius..=radius)
                     .flat_map(move |j| (-radius..=radius).map(move |i| (x + i, y + j)))
@@ -86,7 +88,7 @@ mod tests {
             };
             assert_eq!(
                 closing(&image, radius as u16),
-                GrayImage::from_fn(width as u32, height as u32, |x, y| Luma([slow(x, y)]))
+                GrayImage::from_fn(width as u32, height as u32, |x, y| image::Luma([slow(x, y)]))
             );
         }
     }

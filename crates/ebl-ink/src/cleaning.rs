@@ -13,6 +13,7 @@ use crate::marks::{
     without_slivers,
 };
 use crate::rulings::{self, Ruling};
+use crate::shades::range;
 use crate::shading::Shading;
 use crate::tones::CONTRAST;
 
@@ -46,7 +47,8 @@ pub(crate) fn cleaned(shades: &GrayImage, is_paper_dark: bool) -> Option<Cleaned
     if is_paper_dark {
         invert(&mut shades);
     }
-    let contrast = shades.iter().max()? - shades.iter().min()?;
+    let [darkest, lightest] = range(&shades);
+    let contrast = lightest - darkest;
     let (mut shading, mut is_turned) = (Shading::of(&shades), false);
     if !shading.is_even(contrast) || is_sheet(&shading.darkness) {
         // Shadows and borders can outweigh the paper, so the ink may be the other shade.
@@ -162,7 +164,7 @@ fn without_rulings(darkness: &GrayImage, has_border: bool) -> Option<Cleaned> {
         |axis, side: usize| lines.iter().any(|line| line.axis == axis && line.is_outermost[side]);
     let is_roomy = 5 * marks.size()[0].min(marks.size()[1]) > marks.size()[0].max(marks.size()[1]);
     let is_boxed = is_roomy && (0..4).all(|side| has_side(side / 2, side % 2));
-    let darkest = f32::from(*darkness.iter().max()?);
+    let darkest = f32::from(range(darkness)[1]);
     let is_faint = |line: &Ruling| f32::from(line.darkness) < FAINT * darkest;
     lines.retain(|line| {
         runs_off(line) || (is_boxed && (line.is_outermost.contains(&true) || is_faint(line)))

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use image::GrayImage;
 use image::imageops::{crop_imm, thumbnail};
-use image::{GrayImage, Luma};
 
 use crate::extent::{Extent, marks};
-use crate::shades::neighbours;
+use crate::shades::{neighbours, range};
 
 /// A speck has less than this share of the ink, and lies more than [`FAR`] of the glyph's size away.
 const SPECK: f32 = 0.04;
@@ -20,9 +20,10 @@ const EDGE: u8 = 70;
 pub(crate) fn cropped(ink: &GrayImage, side: u32) -> Option<GrayImage> {
     let (mut columns, mut rows) =
         (vec![0.0; ink.width() as usize], vec![0.0; ink.height() as usize]);
-    for (x, y, &Luma([value])) in ink.enumerate_pixels().filter(|pixel| pixel.2[0] > 64) {
-        columns[x as usize] += f32::from(value);
-        rows[y as usize] += f32::from(value);
+    for (sum, row) in rows.iter_mut().zip(ink.chunks(ink.width().max(1) as usize)) {
+        let values = row.iter().map(|&value| if value > 64 { u32::from(value) } else { 0 });
+        columns.iter_mut().zip(values.clone()).for_each(|(sum, value)| *sum += value as f32);
+        *sum = values.sum::<u32>() as f32;
     }
     let (xs, ys) = (bands(&columns), bands(&rows));
     let size = core(&xs)?.len().max(core(&ys)?.len()) as f32;
@@ -37,7 +38,10 @@ pub(crate) fn cropped(ink: &GrayImage, side: u32) -> Option<GrayImage> {
         return None;
     }
     let factor = width.max(height).div_ceil(side);
-    let shrunk = brightened(thumbnail(&*cropped, width.div_ceil(factor), height.div_ceil(factor)))?;
+    let shrunk = brightened(match factor {
+        1 => cropped.to_image(),
+        _ => thumbnail(&*cropped, width.div_ceil(factor), height.div_ceil(factor)),
+    })?;
     let small = brightened(coarse(&shrunk, 24.0))?;
     // A crisp bar fills its crop.
     (step(&small) > EDGE || small.iter().all(|&value| value > 127)).then_some(shrunk)
@@ -45,19 +49,16 @@ pub(crate) fn cropped(ink: &GrayImage, side: u32) -> Option<GrayImage> {
 
 /// Shrinking turns a fine pen's line grey.
 fn brightened(mut ink: GrayImage) -> Option<GrayImage> {
-    let gain = 255.0 / f32::from(*ink.iter().max().filter(|&&peak| peak > 0)?);
-    ink.iter_mut().for_each(|value| *value = (gain * f32::from(*value)) as u8);
+    let gain = 255.0 / f32::from(Some(range(&ink)[1]).filter(|&peak| peak > 0)?);
+    if gain > 1.0 {
+        ink.iter_mut().for_each(|value| *value = (gain * f32::from(*value)) as u8);
+    }
     Some(ink)
 }
 
 /// Whether every mark is a blob of at most this size: neither long nor hollow, as a stroke would be.
 fn is_dust(ink: &GrayImage, size: u32) -> bool {
-    let marks = marks(ink, 64);
-    let mut extents = vec![Extent::default(); marks.iter().max().map_or(0, |&last| last as usize)];
-    for (x, y, mark) in marks.enumerate_pixels().filter(|pixel| pixel.2[0] > 0) {
-        extents[mark[0] as usize - 1].add([x, y]);
-    }
-    extents.iter().all(|mark| {
+    marks(ink, 64).iter().map(|mark| Extent::of(mark)).all(|mark| {
         let [shorter, longer] =
             [u32::min, u32::max].map(|pick| pick(mark.size()[0], mark.size()[1]));
         longer <= size && (longer <= 6 || (mark.fill() > 0.7 && 2 * longer <= 5 * shorter))

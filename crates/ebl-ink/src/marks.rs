@@ -23,24 +23,23 @@ pub(crate) fn cover(darkness: &GrayImage) -> f32 {
 /// Takes out long marks that only graze the image's edges, as the sides of a tilted box do.
 pub(crate) fn without_slivers(mut darkness: GrayImage) -> GrayImage {
     let (width, height) = darkness.dimensions();
-    let marks = marks(&darkness, 2 * CONTRAST as u8);
-    let mut reaches = vec![
-        (Extent::default(), u32::MAX, 0);
-        marks.iter().max().map_or(0, |&last| last as usize) + 1
-    ];
-    for (x, y, mark) in marks.enumerate_pixels() {
-        let ((extent, least, most), depth) =
-            (&mut reaches[mark[0] as usize], x.min(y).min(width - 1 - x).min(height - 1 - y));
-        extent.add([x, y]);
-        (*least, *most) = (depth.min(*least), depth.max(*most));
-    }
-    for (value, &mark) in darkness.iter_mut().zip(marks.iter()).filter(|pair| *pair.1 > 0) {
-        let (extent, least, most) = reaches[mark as usize];
+    let depth = |x: u32, y: u32| x.min(y).min(width - 1 - x).min(height - 1 - y);
+    for mark in marks(&darkness, 2 * CONTRAST as u8) {
+        let least = mark
+            .iter()
+            .map(|run| depth(run.first, run.y).min(depth(run.last, run.y)))
+            .fold(u32::MAX, u32::min);
+        let most = mark
+            .iter()
+            .map(|run| depth((width / 2).clamp(run.first, run.last), run.y))
+            .fold(0, u32::max);
+        let size = Extent::of(&mark).size();
         if 20 * least <= width.min(height)
             && 10 * most <= width.min(height)
-            && extent.size()[0].max(extent.size()[1]) > 4 * (most - least + 1)
+            && size[0].max(size[1]) > 4 * (most - least + 1)
         {
-            *value = 0;
+            mark.iter()
+                .for_each(|run| (run.first..=run.last).for_each(|x| darkness[(x, run.y)][0] = 0));
         }
     }
     darkness

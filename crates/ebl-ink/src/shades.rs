@@ -55,3 +55,8 @@ pub(crate) fn neighbours(image: &GrayImage) -> impl Iterator<Item = (u8, u8)> {
     let across = image.chunks(width).flat_map(|row| row.iter().zip(&row[1..]));
     across.chain(image.iter().zip(image.iter().skip(width))).map(|(&a, &b)| (a, b))
 }
+
+/// The least and the greatest shade.
+pub(crate) fn range(image: &GrayImage) -> [u8; 2] {
+    [image.iter().copied().fold(u8::MAX, u8::min), image.iter().copied().fold(0, u8::max)]
+}

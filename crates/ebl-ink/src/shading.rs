@@ -6,8 +6,8 @@
 use image::{GrayImage, Luma};
 
 use crate::background::{closing, darkness};
-use crate::shades::neighbours;
-use crate::tones::CONTRAST;
+use crate::shades::{neighbours, range};
+use crate::tones::{CONTRAST, histogram};
 
 /// The paper's shade is trusted down to this share of its lightest. Below it, all is border.
 const DARKEST: f32 = 0.3;
@@ -25,15 +25,20 @@ pub(crate) struct Shading {
 impl Shading {
     pub(crate) fn of(shades: &GrayImage) -> Self {
         let (width, height) = shades.dimensions();
-        let brightest = shades.iter().copied().max().unwrap_or(0);
+        let brightest = range(shades)[1];
         let paper = match has_dim_edge(shades, brightest) {
             true => closing(shades, (width.max(height) / 4).max(2) as u16),
             false => GrayImage::from_pixel(width, height, Luma([brightest])),
         };
 
-        let mut gaps: Vec<_> =
+        let gaps: Vec<_> =
             paper.iter().zip(shades.iter()).map(|(paper, shade)| paper - shade).collect();
-        let grain = gaps.select_nth_unstable(shades.len() / 4).1.to_owned().min(GRAIN);
+        let (counts, mut below) = (histogram(&gaps), 0);
+        let quartile = |&gap: &u8| {
+            below += counts[usize::from(gap)] as usize;
+            below > gaps.len() / 4
+        };
+        let grain = (0..GRAIN).find(quartile).unwrap_or(GRAIN);
 
         let floor = (DARKEST * f32::from(brightest)).max(16.0 * f32::from(grain)).clamp(1.0, 255.0);
         let darkness = darkness(shades, &paper, grain.into(), floor);
@@ -42,8 +47,7 @@ impl Shading {
 
     /// Whether the paper varies too little to matter beside ink that is this much darker.
     pub(crate) fn is_even(&self, contrast: u8) -> bool {
-        let [darkest, lightest] = [self.paper.iter().min(), self.paper.iter().max()]
-            .map(|shade| shade.copied().unwrap_or(0));
+        let [darkest, lightest] = range(&self.paper);
         f32::from(lightest - darkest) < (0.12 * f32::from(contrast)).max(0.75 * CONTRAST)
     }
 

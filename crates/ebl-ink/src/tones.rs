@@ -1,8 +1,6 @@
 //! The shades of ink and of paper, where the light is even.
 
 use image::GrayImage;
-use imageproc::contrast::otsu_level;
-use imageproc::stats::histogram;
 
 /// Ink and paper that are fewer grey levels apart are paper and its grain.
 pub(crate) const CONTRAST: f32 = 16.0;
@@ -24,11 +22,40 @@ pub(crate) struct Tones {
     light: Side,
 }
 
+/// Paper gives long runs of one shade, which would each wait for the same counter, so four tables take turns.
+pub(crate) fn histogram(values: &[u8]) -> [u32; 256] {
+    let (mut tables, (fours, rest)) = ([[0; 256]; 4], values.as_chunks::<4>());
+    fours
+        .iter()
+        .for_each(|four| (0..4).for_each(|turn| tables[turn][usize::from(four[turn])] += 1));
+    rest.iter().for_each(|&value| tables[0][usize::from(value)] += 1);
+    std::array::from_fn(|value| tables.iter().map(|table| table[value]).sum())
+}
+
+/// The first level with the greatest variance between its two sides.
+fn otsu_level(counts: &[u32; 256]) -> u8 {
+    let weighted = || (0..=u8::MAX).zip(counts).map(|(shade, &count)| (shade, f64::from(count)));
+    let (total, sum) = weighted().fold((0.0, 0.0), |sums, (shade, count)| {
+        (sums.0 + count, sums.1 + f64::from(shade) * count)
+    });
+    let (mut dark, mut dark_sum, mut best) = (0.0, 0.0, (0.0, 0));
+    for (shade, count) in weighted().filter(|entry| entry.1 > 0.0) {
+        (dark, dark_sum) = (dark + count, dark_sum + f64::from(shade) * count);
+        let variance =
+            dark * (total - dark) * (dark_sum / dark - (sum - dark_sum) / (total - dark)).powi(2);
+        if variance > best.0 {
+            best = (variance, shade);
+        }
+    }
+    best.1
+}
+
 impl Tones {
     /// `None` if the image is all of one shade, or nearly.
     pub(crate) fn of(shades: &GrayImage) -> Option<Self> {
         shades.first()?;
-        let (level, counts) = (otsu_level(shades), histogram(shades).channels[0]);
+        let counts = histogram(shades);
+        let level = otsu_level(&counts);
         let side = |is_dark: bool| {
             let members =
                 (0..=u8::MAX).zip(counts).filter(|(shade, _)| (*shade <= level) == is_dark);
@@ -70,5 +97,22 @@ impl Tones {
             shades.height(),
             shades.iter().map(|&shade| table[usize::from(shade)]).collect(),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_level_is_that_of_imageproc() {
+        for seed in 0..50 {
+            let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
+            let image =
+                GrayImage::from_fn(13, 9, |_, _| [random.random_range(0..=5 * seed as u8)].into());
+            assert_eq!(otsu_level(&histogram(&image)), imageproc::contrast::otsu_level(&image));
+        }
     }
 }

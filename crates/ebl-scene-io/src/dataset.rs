@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use ebl_files::about;
@@ -66,7 +67,19 @@ impl<'a> Dataset<'a> {
             true => forbidden.iter().copied().find(is_homeless),
             false => forbidden.iter().copied().max_by_key(regions),
         };
-        let tagged = image.tags.iter().flatten().find(|&&tag| !knowledge.allows(scene, tag));
+        let is_common = |tag: &usize| {
+            let tags = || {
+                self.images
+                    .iter()
+                    .filter(|other| other.scene == image.scene)
+                    .filter_map(|other| other.tags.as_ref())
+            };
+            2 * tags().filter(|tags| tags.contains(tag)).count() > tags().count()
+        };
+        let tagged =
+            image.tags.iter().flatten().find(|tag| {
+                !knowledge.allows(scene, **tag) && (is_homeless(tag) || is_common(tag))
+            });
         match shown.or(tagged).map(|&label| &knowledge.labels()[label]) {
             Some(label) => {
                 let cause = format!(
@@ -150,6 +163,16 @@ impl<'a> Dataset<'a> {
             .iter()
             .map(|case| (labels[case.label].clone(), scenes[case.scene].clone(), case.regions));
         warnings.extend(about(cases, Warning::ForbiddenLabels));
+        let strays = self.images.iter().flat_map(|image| {
+            let scene = self.knowledge.scene(&image.scene).unwrap_or_default();
+            image
+                .tags
+                .iter()
+                .flatten()
+                .filter(move |&&tag| !self.knowledge.allows(scene, tag))
+                .map(|&tag| labels[tag].clone())
+        });
+        warnings.extend(about(BTreeSet::from_iter(strays), Warning::ForbiddenTags));
 
         warnings.extend(about(names(&unlearnable), Warning::Untaught));
         if matches!(method, Method::Auto | Method::Mulsc) {

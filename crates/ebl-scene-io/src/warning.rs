@@ -24,6 +24,8 @@ pub enum Warning {
     NotCached(String),
     #[error("stray regions with a label that their scene does not allow count as unlabelled: {}", listed(.0.iter().map(|(label, scene, regions)| format!("{label:?} in {scene:?} ({regions})"))))]
     ForbiddenLabels(Vec<(String, String, usize)>),
+    #[error("these stray tags are passed over where a photo's scene does not allow them: {}", quoted(.0))]
+    ForbiddenTags(Vec<String>),
     #[error("no mask shows these labels, so they are learnt from the tags alone: {}", quoted(.0))]
     LearntFromTags(Vec<String>),
     #[error("no mask shows these labels, so they cannot be learnt by this method: {}", quoted(.0))]

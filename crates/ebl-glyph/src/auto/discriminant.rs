@@ -1,11 +1,13 @@
 //! Stage two: linear discriminant analysis. Directions in which one subclass's examples vary count for less.
 
 use nalgebra::DMatrix;
+use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
+use super::BATCH;
 use super::settings::Settings;
 use super::sums::{Mean, Scatter, Subclass};
-use crate::scores::{dot, unit};
+use crate::scores::{dot, inline_dot, unit};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Discriminant {
@@ -32,7 +34,7 @@ impl Discriminant {
         for row in 0..size {
             let (above, own) = factor.split_at_mut(row * (row + 1) / 2);
             own[..=row].iter_mut().for_each(|value| *value /= mean);
-            solve(above, &mut own[..row]);
+            Arch::new().dispatch(Solve(above, &mut [&mut own[..row]]));
 
             own[row] = (own[row] + shrinkage - dot(&own[..row], &own[..row])).max(shrinkage).sqrt();
         }
@@ -47,25 +49,28 @@ impl Discriminant {
         .values;
         centre.iter_mut().for_each(|value| *value *= centring);
         let bare = Self { factor, means: Vec::new(), centre };
-        Self {
-            means: subclasses
-                .par_iter()
-                .map(|subclass| bare.whitened(&subclass.features.values))
-                .collect(),
-            ..bare
-        }
+        let whitened = |some: &[Subclass]| {
+            bare.whitened(some.iter().map(|subclass| &subclass.features.values))
+        };
+        Self { means: subclasses.par_chunks(BATCH).flat_map_iter(whitened).collect(), ..bare }
     }
 
-    /// With length 1.
-    fn whitened(&self, features: &[f32]) -> Vec<f32> {
-        let mut whitened = Vec::from_iter(features.iter().zip(&self.centre).map(|(a, b)| a - b));
-        solve(&self.factor, &mut whitened);
-        unit(whitened)
+    /// Each with length 1.
+    fn whitened<'a>(&self, vectors: impl Iterator<Item = &'a Vec<f32>>) -> Vec<Vec<f32>> {
+        let mut whitened =
+            Vec::from_iter(vectors.map(|features| {
+                Vec::from_iter(features.iter().zip(&self.centre).map(|(a, b)| a - b))
+            }));
+        Arch::new().dispatch(Solve(
+            &self.factor,
+            &mut Vec::from_iter(whitened.iter_mut().map(Vec::as_mut_slice)),
+        ));
+        whitened.into_iter().map(unit).collect()
     }
 
     /// For each vector, one less its cosine to each subclass.
     pub(super) fn distances(&self, vectors: &[Vec<f32>]) -> Vec<Vec<f32>> {
-        let whitened = Vec::from_iter(vectors.iter().map(|features| self.whitened(features)));
+        let whitened = self.whitened(vectors.iter());
         let mut distances = vec![Vec::with_capacity(self.means.len()); vectors.len()];
         // The means of a whole script fill the caches, so each is read once for all the vectors.
         for mean in &self.means {
@@ -78,11 +83,21 @@ impl Discriminant {
     }
 }
 
-/// Forward substitution.
-fn solve(factor: &[f32], values: &mut [f32]) {
-    for row in 0..values.len() {
-        let line = &factor[row * (row + 1) / 2..][..=row];
-        values[row] = (values[row] - dot(&line[..row], values)) / line[row];
+/// Forward substitution, in place. Several vectors share each row of the factor while it is in the cache.
+struct Solve<'a>(&'a [f32], &'a mut [&'a mut [f32]]);
+
+impl WithSimd for Solve<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        let Self(factor, vectors) = self;
+        for row in 0..vectors.first().map_or(0, |first| first.len()) {
+            let line = &factor[row * (row + 1) / 2..][..=row];
+            for values in vectors.iter_mut() {
+                values[row] = (values[row] - inline_dot(&line[..row], values)) / line[row];
+            }
+        }
     }
 }
 

@@ -34,7 +34,7 @@ impl Settings {
         allowance: 2.2,
         prior: 1.8,
         candidates: 8,
-        margin: 2.6,
+        margin: 2.3,
         explanation: 7.0,
         strokes: 6.0,
         turning: 0.3,
