@@ -4,7 +4,6 @@ use ebl_hough::{Point, Prototype, draw};
 use image::GrayImage;
 use serde::{Deserialize, Serialize};
 
-
 pub(crate) const SIDE: usize = 40;
 pub(crate) const MIDDLE: f32 = (SIDE as f32 - 1.0) / 2.0;
 

@@ -38,7 +38,7 @@ impl Display for Method {
 pub enum Part {
     /// Samples drawn from distorted prototypes.  A class without real samples keeps them.
     RenderedSamples,
-    /// Distorted copies of the real samples.
+    /// Distorted copies of the samples of a class without a prototype.
     DistortedSamples,
     /// The network's embedding.
     Embedding,

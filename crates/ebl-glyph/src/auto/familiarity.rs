@@ -10,13 +10,13 @@ use crate::edges::LENGTH;
 use crate::scores::dot;
 
 /// The mean and the deviation of the likeness of handwriting to a drawing, which count as so many samples.
-const USUAL: [f32; 2] = [0.68, 0.21];
+const USUAL: [f32; 2] = [0.63, 0.21];
 const PRIOR: f32 = 4.0;
 /// An outlier lies this many deviations below the mean, and a foreign glyph at least the second number.
-const DEVIATIONS: [f32; 2] = [1.65, 2.1];
+const DEVIATIONS: [f32; 2] = [1.4, 2.1];
 /// A few samples say little of so rare a case, so a foreign glyph must also lie below a fixed likeness. It
 /// rises from the first to the second as the classes get samples.
-const FOREIGN: [f32; 2] = [0.12, 0.29];
+const FOREIGN: [f32; 2] = [0.02, 0.31];
 /// The log-odds of a deviation.
 const ODDS: f32 = 2.5;
 

@@ -19,7 +19,7 @@ const RENDERINGS: usize = 9600;
 const EACH: [usize; 2] = [36, 96];
 /// A prototype's renderings weigh as much as this many samples.
 const PROTOTYPE_WEIGHT: f32 = 3.0;
-/// A class's nth sample gets this many distorted copies over n, and at most half as many.
+/// Without a prototype, a class's nth sample gets this many distorted copies over n, and at most half as many.
 const COPIES: usize = 30;
 /// A template learns from one in so many examples, and from a class's first so many samples.
 const THINNING: usize = 2;
@@ -58,11 +58,23 @@ impl Lesson<'_> {
     }
 
     /// A sample comes first, as it is. `rank` counts those of its class before it.
-    fn examples(self, rank: usize, renderings: usize, plan: &Plan) -> Vec<Glyph> {
+    fn examples(
+        self,
+        rank: usize,
+        renderings: usize,
+        prototypes: &Prototypes,
+        plan: &Plan,
+    ) -> Vec<Glyph> {
         let random = &mut ChaCha8Rng::seed_from_u64(plan.seed);
         random.set_stream(self.fingerprint());
         match self {
             Self::Prototype(.., drawn) => (0..renderings).map(|_| render(drawn, random)).collect(),
+            // The renderings already show how its class varies.
+            Self::Sample(class, glyph) | Self::Taken(class, glyph)
+                if !prototypes.classes[class].is_empty() =>
+            {
+                vec![glyph.clone()]
+            }
             Self::Sample(_, glyph) | Self::Taken(_, glyph) | Self::Outlier(glyph) => {
                 let copies =
                     if plan.uses(Part::DistortedSamples) { COPIES / (rank + 1).max(2) } else { 0 };
@@ -113,7 +125,7 @@ impl Auto {
             let examples: Vec<_> = lessons
                 .par_iter()
                 .zip(ranks)
-                .map(|(lesson, &rank)| lesson.examples(rank, renderings, plan))
+                .map(|(lesson, &rank)| lesson.examples(rank, renderings, prototypes, plan))
                 .collect();
             let mut vectors =
                 self.features.of(&Vec::from_iter(examples.iter().flatten())).into_iter();

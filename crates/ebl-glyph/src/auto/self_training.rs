@@ -7,6 +7,7 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::neighbours::Neighbours;
+use super::sums::Mean;
 use super::{Auto, BATCH, Lesson};
 use crate::plan::Plan;
 use crate::prototypes::Prototypes;
@@ -74,7 +75,7 @@ impl Auto {
             model = if lessons.is_empty() {
                 self.clone()
             } else {
-                self.clone().taught(&lessons, prototypes, plan, observer)?
+                self.shifted(&taken, &vectors).taught(&lessons, prototypes, plan, observer)?
             };
             let next = model.quick_answers(&vectors);
             let (after, guarded) = (counts(&next), is_guarded.clone());
@@ -87,6 +88,41 @@ impl Auto {
         }
         taken.iter_mut().flatten().for_each(|index| *index = looked_at[*index]);
         Ok((model, taken))
+    }
+
+    /// With the classes that have only been drawn moved by as much as the taken glyphs lie off their classes, on
+    /// average. Otherwise one that takes nothing would lose its glyphs to those that have seen real ink.
+    fn shifted(&self, taken: &[Vec<usize>], vectors: &[Vec<f32>]) -> Self {
+        let (mut shifted, mut offset) = (self.clone(), Mean::default());
+        let is_drawn = |class: usize| self.samples[class].is_empty();
+        for (class, own) in
+            taken.iter().enumerate().filter(|(class, own)| is_drawn(*class) && !own.is_empty())
+        {
+            let (mut real, mut drawn) = (
+                Mean::of(
+                    &Vec::from_iter(own.iter().map(|&index| &vectors[index])),
+                    own.len() as f32,
+                ),
+                Mean::default(),
+            );
+            self.subclasses
+                .iter()
+                .filter(|subclass| subclass.class == Some(class))
+                .for_each(|subclass| drawn.add(&subclass.features));
+            real.values.iter_mut().zip(drawn.values).for_each(|(real, drawn)| *real -= drawn);
+            offset.add(&real);
+        }
+        for subclass in
+            shifted.subclasses.iter_mut().filter(|subclass| subclass.class.is_some_and(is_drawn))
+        {
+            subclass
+                .features
+                .values
+                .iter_mut()
+                .zip(&offset.values)
+                .for_each(|(value, offset)| *value += offset);
+        }
+        shifted
     }
 
     /// For each vector, each class's probability and last the log-odds of any, by the linear classifier alone.

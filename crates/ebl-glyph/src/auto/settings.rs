@@ -31,7 +31,7 @@ impl Settings {
         shrinkage: 0.7,
         centring: 0.7,
         sharpness: 21.0,
-        allowance: 2.2,
+        allowance: 3.4,
         prior: 1.8,
         candidates: 8,
         margin: 2.3,

@@ -12,7 +12,6 @@ pub(super) fn ablation(set: &Handwriting) -> Result<Finding> {
     let (name, draws) = (set.script(), if set.is_chinese { 3 } else { 1 });
     let parts = [
         ("samples rendered from prototypes", Part::RenderedSamples),
-        ("distorted copies of the samples", Part::DistortedSamples),
         ("the embedding", Part::Embedding),
         ("the gradients", Part::Gradients),
         ("the explanations", Part::Explanation),

@@ -116,12 +116,20 @@ pub(super) fn unlabelled_sets(tasks: &[Task], foreign: &Path) -> Result<Finding>
 pub(super) fn without_drawings(hanzi: Handwriting) -> Result<Finding> {
     let bare = |class: &Class| Class::new(class.name()).with_samples(class.samples().to_vec());
     let set = Handwriting { classes: hanzi.classes.iter().map(bare).collect(), ..hanzi };
-    let (mut table, mut least) =
-        (Table::new(["error, %", "the default", "without the embedding"]), f64::INFINITY);
+    let (mut table, mut least) = (
+        Table::new([
+            "error, %",
+            "the default",
+            "without the embedding",
+            "without distorted copies",
+        ]),
+        f64::INFINITY,
+    );
     for n in [1, 5] {
         let error = |trainer| set.errors(&trainer, &set.all(), n, 3);
-        let errors @ [whole, plain] =
-            [error(Trainer::new())?, error(experiment::without(Trainer::new(), Part::Embedding))?];
+        let without = |part| error(experiment::without(Trainer::new(), part));
+        let errors @ [whole, plain, _] =
+            [error(Trainer::new())?, without(Part::Embedding)?, without(Part::DistortedSamples)?];
         table.row(format!("n = {n}"), errors);
         least = least.min(1.0 - whole.mean / plain.mean);
     }
