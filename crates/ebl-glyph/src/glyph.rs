@@ -77,6 +77,19 @@ impl Glyph {
         self.ink().width() as f32 / self.ink().height().max(1) as f32
     }
 
+    /// Whether the ink is a lump without strokes: neither long nor hollow, so that it lies almost as close to its
+    /// centre as a disc of its area does.
+    pub(crate) fn is_solid(&self) -> bool {
+        let inked = self.ink().enumerate_pixels().filter(|(.., shade)| shade[0] > 127);
+        let (mut area, mut sums, mut squares) = (0.0, [0.0; 2], 0.0);
+        for (x, y) in inked.map(|(x, y, _)| (f64::from(x), f64::from(y))) {
+            (area, sums, squares) =
+                (area + 1.0, [sums[0] + x, sums[1] + y], squares + x * x + y * y);
+        }
+        let spread = (squares - (sums[0].powi(2) + sums[1].powi(2)) / area) / area;
+        spread < 1.25 * area / std::f64::consts::TAU
+    }
+
     pub(crate) fn ink(&self) -> &GrayImage {
         self.ink.as_deref().unwrap_or(&self.image)
     }

@@ -213,8 +213,13 @@ impl Auto {
             let vectors = self.features.of(glyphs);
             let answer = |((mut logits, features), glyph): ((Vec<f32>, &Vec<f32>), &_)| {
                 let close = self.close(&logits);
-                self.explained(&mut logits, &close, Borrow::<Glyph>::borrow(glyph), prototypes);
-                self.answer(features, &logits)
+                let glyph = Borrow::<Glyph>::borrow(glyph);
+                self.explained(&mut logits, &close, glyph, prototypes);
+                let mut answer = self.answer(features, &logits);
+                // A lump of ink is a little like any round glyph, so it has to pass the stricter test.
+                answer.is_foreign |=
+                    answer.known.is_some_and(|odds| odds < 0.0) && glyph.is_solid();
+                answer
             };
             Vec::from_iter(self.logits(&vectors).into_iter().zip(&vectors).zip(glyphs).map(answer))
         };
