@@ -45,10 +45,10 @@ impl Describer {
         let download = instead.map(|_| observer);
         let name = instead.unwrap_or(&id.name);
         let network = match Network::open(name, download) {
-            Ok(found) if found.checksum() == id.checksum => found,
-            other => Network::cached(name, &id.checksum).map_or(other, Ok)?,
+            Ok(found) if found.checksum() == id.checksum => Ok(found),
+            other => Network::cached(name, &id.checksum).map_or(other, Ok),
         };
-        let network = network.with_normalisation(id.normalisation);
+        let network = network.map(|network| network.with_normalisation(id.normalisation))?;
         if network.checksum() != id.checksum {
             return Err(BackboneError::OtherWeights(
                 name.to_owned(),
