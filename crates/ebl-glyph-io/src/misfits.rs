@@ -23,7 +23,6 @@ pub(crate) fn check_single(
     image: &DynamicImage,
     found: Option<(&Glyph, &Prediction)>,
 ) -> Result<(), Error> {
-    let known = found.and_then(|found| found.1.known);
     let side = image.width().max(image.height());
     let in_page = || {
         let marks = Cutter::new().cut(image).ok()?.concat();
@@ -46,10 +45,8 @@ pub(crate) fn check_single(
     };
     let may_be_line =
         found.is_some_and(|(glyph, prediction)| glyph.aspect() > LINE && prediction.is_outlier());
-    let count = (side >= SMALLEST_PAGE && known < Some(0.9))
-        .then(in_page)
-        .flatten()
-        .or_else(|| may_be_line.then(in_line)?);
+    let count =
+        (side >= SMALLEST_PAGE).then(in_page).flatten().or_else(|| may_be_line.then(in_line)?);
     count.map_or(Ok(()), |count| {
         Err(Error::invalid(
             name,

@@ -84,7 +84,7 @@ impl<'a> Options<'a> {
         Self { reject: Some(reject), ..self }
     }
 
-    /// In evaluation, whether to withhold the answer for a [outlier](ebl_glyph::Prediction::is_outlier).
+    /// In evaluation, whether to withhold the answer for an [outlier](ebl_glyph::Prediction::is_outlier).
     pub fn unknown(self, unknown: bool) -> Self {
         Self { unknown, ..self }
     }

@@ -62,8 +62,8 @@ impl ReadPage<'_> {
         let line = |entries: &Vec<Entry>| {
             let labels = entries.iter().map(|entry| match &entry.prediction {
                 None => EMPTY,
-                Some(prediction) if marks_outliers && prediction.is_outlier() => OUTLIER,
-                Some(prediction) => prediction.label().unwrap_or(OUTLIER),
+                Some(prediction) if prediction.is_withheld(marks_outliers) => OUTLIER,
+                Some(prediction) => prediction.class_name(),
             });
             Vec::from_iter(labels).join(" ")
         };

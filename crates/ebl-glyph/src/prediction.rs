@@ -60,6 +60,11 @@ impl Prediction {
         self.is_foreign || self.known.is_some_and(|known| known < 0.5)
     }
 
+    /// Whether it gets no label: if it is foreign or, where `withholds_outliers`, any outlier.
+    pub fn is_withheld(&self, withholds_outliers: bool) -> bool {
+        if withholds_outliers { self.is_outlier() } else { self.is_foreign }
+    }
+
     /// Whether it is plainly of none of them, so that it should get no label. Under one real glyph in a hundred is.
     pub fn is_foreign(&self) -> bool {
         self.is_foreign

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::amounts::{Amount, BOUND, other_mark, shown_decimal_mark};
 use crate::dates::{days, shown_order};
 use crate::encoding::{Encoding, Quantity};
-use crate::numbers::{checked, is_gap, is_missing, truth};
+use crate::numbers::{checked, is_gap, is_missing, no_number, shown, truth};
 
 /// The unit of dates and times.
 pub(crate) const DAYS: &str = "date or time";
@@ -109,10 +109,9 @@ impl<'a> ColumnReader<'a> {
             Self::Text(places, _) => return Ok(places[cell].map(|place| (place, 1.0))),
             Self::Number(quantity, notation) => (quantity, notation),
         };
-        let shown = || cell.chars().take(40).collect::<String>();
         let value = match notation.read(cell).filter(|read| !read.0.is_nan()) {
             None if is_gap(cell) => quantity.median,
-            None | Some((_, BOUND)) => return Err(format!("{:?} is not a number", shown())),
+            None | Some((_, BOUND)) => return Err(no_number(cell)),
             Some((_, DAYS))
                 if notation.is_month_first.is_none() && days(cell, true) != days(cell, false) =>
             {
@@ -124,10 +123,10 @@ impl<'a> ColumnReader<'a> {
                 checked(value, cell)?
             }
             Some(_) if quantity.unit.is_empty() => {
-                return Err(format!("{:?} is not a number", shown()));
+                return Err(no_number(cell));
             }
             Some(_) => {
-                return Err(format!("{:?} has another unit than {:?}", shown(), quantity.unit));
+                return Err(format!("{:?} has another unit than {:?}", shown(cell), quantity.unit));
             }
         };
         Ok(Some((0, value)))

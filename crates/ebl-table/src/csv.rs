@@ -43,12 +43,12 @@ pub(crate) fn read(path: &Path, text: &str, role: Role, options: &Options) -> Re
     let tabbed: String;
     let mut sheet = Sheet::new(path, text);
     if sheet.width() == 1 {
-        let quoted = |cell: &String| format!("\"{}\"", cell.replace('"', "\"\""));
         let line = |line: &str| {
             if line.starts_with('#') {
                 String::new()
             } else {
-                Vec::from_iter(cells(line, char::is_whitespace).iter().map(quoted)).join("\t")
+                Vec::from_iter(cells(line, char::is_whitespace).iter().map(|cell| in_quotes(cell)))
+                    .join("\t")
             }
         };
         tabbed = Vec::from_iter(text.lines().map(line)).join("\n");
@@ -79,6 +79,11 @@ pub(crate) fn read(path: &Path, text: &str, role: Role, options: &Options) -> Re
         weights: None,
         commented: comments.iter().map(|comment| comment.line).collect(),
     })
+}
+
+/// A cell as CSV has it, whatever it holds.
+pub(crate) fn in_quotes(cell: &str) -> String {
+    format!("\"{}\"", cell.replace('"', "\"\""))
 }
 
 /// The number of rows above a fuller one of words that heads some numbers.

@@ -31,12 +31,21 @@ pub(crate) fn truth(text: &str) -> Option<f64> {
         .map(|value| value as f64)
 }
 
+/// As much of a cell as a message shows.
+pub(crate) fn shown(text: &str) -> String {
+    text.chars().take(40).collect()
+}
+
+pub(crate) fn no_number(text: &str) -> String {
+    format!("{:?} is not a number", shown(text))
+}
+
 /// A feature's value, or what is wrong with it.
 pub(crate) fn feature(text: &str) -> Result<f64, String> {
     match number(text) {
         Some(value) => checked(value, text),
         None if text.is_empty() => Err("the cell is empty".to_owned()),
-        None => Err(format!("{:?} is not a number", text.chars().take(40).collect::<String>())),
+        None => Err(no_number(text)),
     }
 }
 

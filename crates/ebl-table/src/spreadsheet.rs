@@ -8,6 +8,7 @@ use ebl_files::folders::ending;
 use ebl_files::names::{did_you_mean, quoted};
 
 use crate::Error;
+use crate::csv::in_quotes;
 
 /// The most cells from a sheet's first corner to its last.
 const CELLS: u64 = 200_000_000;
@@ -105,7 +106,7 @@ fn text(data: &Data) -> String {
             let (.., hour, minute, second, _) = time.to_ymd_hms_milli();
             format!("{hour:02}:{minute:02}:{second:02}")
         }
-        Data::String(text) => format!("\"{}\"", text.replace('"', "\"\"")),
+        Data::String(text) => in_quotes(text),
         Data::Error(_) => String::new(),
         other => other.to_string(),
     }

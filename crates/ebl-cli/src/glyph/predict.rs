@@ -57,9 +57,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let row = |(file, prediction): (&Path, Option<Prediction>)| {
         let mut cells = vec![file.display().to_string()];
         if let Some(prediction) = prediction {
-            let is_rejected = prediction.is_foreign()
-                || prediction.is_rejected(arguments.reject.unwrap_or(0.0))
-                || (arguments.unknown && prediction.is_outlier());
+            let is_rejected = prediction.is_withheld(arguments.unknown)
+                || prediction.is_rejected(arguments.reject.unwrap_or(0.0));
             for (rank, (label, probability)) in prediction.top(top).into_iter().enumerate() {
                 let is_withheld = is_rejected && (rank == 0 || !arguments.suggest);
                 cells.extend([

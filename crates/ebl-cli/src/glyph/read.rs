@@ -114,8 +114,7 @@ fn rows(page: &ReadPage, withholds_outliers: bool) -> impl Iterator<Item = Vec<S
             [line, position, at.x, at.y, at.width, at.height].map(|number| number.to_string()),
         );
         if let Some(prediction) = prediction {
-            let is_withheld =
-                prediction.is_foreign() || (withholds_outliers && prediction.is_outlier());
+            let is_withheld = prediction.is_withheld(withholds_outliers);
             cells.push(if is_withheld { "" } else { prediction.class_name() }.to_owned());
             cells.extend(
                 [prediction.probability()]
