@@ -4,8 +4,11 @@ use image::{DynamicImage, GrayImage};
 
 use crate::cleaning::{Cleaned, Verdict, cleaned};
 use crate::crop::{cropped, is_smooth};
+use crate::marks::fills_image;
 use crate::shades::shades;
 use crate::tones::Tones;
+
+
 
 /// A glyph's ink, bright on black and cropped.
 pub struct Found {
@@ -31,8 +34,10 @@ pub fn find(image: &DynamicImage, side: u32) -> Option<Found> {
     let shades = shades(image);
     let tones = Tones::of(&shades).filter(|_| !is_smooth(&shades))?;
     let is_paper_dark = tones.is_paper_dark(&shades);
-    let whole = || cropped(&tones.ink(&shades, is_paper_dark)?, side);
-    let Some(Cleaned { ink, verdict, lined }) = cleaned(&shades, is_paper_dark) else {
+    let plain = tones.ink(&shades, is_paper_dark);
+    let whole = || cropped(plain.as_ref()?, side);
+    let has_room = !plain.as_ref().is_some_and(fills_image);
+    let Some(Cleaned { ink, verdict, lined }) = has_room.then(|| cleaned(&shades, is_paper_dark)).flatten() else {
         return Some(Found { ink: whole()?, doubt: None });
     };
     let whole = || lined.map_or_else(whole, |ink| cropped(&ink, side));

@@ -7,6 +7,9 @@ use crate::extent::{Extent, marks};
 use crate::shades::neighbours;
 use crate::tones::{CONTRAST, Tones};
 
+/// A bold pen is wider than one in this many of the image's shorter side.
+const BOLD: f32 = 8.0;
+
 /// `None` if next to nothing is darker than grain.
 pub(crate) fn ink_of(darkness: &GrayImage) -> Option<GrayImage> {
     Extent::above(darkness, 2 * CONTRAST as u8).filter(|ink| 2000 * ink.count > darkness.len())?;
@@ -118,4 +121,19 @@ pub(crate) fn is_rectilinear(ink: &GrayImage) -> bool {
         (across, down, both) = (across + x * x, down + y * y, both + x * y);
     }
     both < 0.07 * (across + down)
+}
+
+/// Whether the ink is a bold glyph in its own box, which leaves no room for a shadow, a border or a ruling.
+pub(crate) fn fills_image(ink: &GrayImage) -> bool {
+    let (width, height) = ink.dimensions();
+    let spans = |marks: Extent| (0..2).all(|axis| 4 * (marks.size()[axis] + 2) >= 3 * [width, height][axis]);
+    let inked = |side: &mut dyn ExactSizeIterator<Item = (u32, u32)>| {
+        let length = side.len() as f32;
+        side.filter(|&place| ink[place][0] > 200).count() as f32 / length
+    };
+    let [top, bottom] = [0, height - 1].map(|y| inked(&mut (0..width).map(|x| (x, y))));
+    let [left, right] = [0, width - 1].map(|x| inked(&mut (0..height).map(|y| (x, y))));
+    [top, bottom, left, right].iter().all(|&share| share < 0.5)
+        && Extent::above(ink, 127).is_some_and(spans)
+        && pen(ink).is_some_and(|(_, pen)| BOLD * pen > width.min(height) as f32)
 }
