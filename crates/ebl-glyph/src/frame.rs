@@ -51,19 +51,33 @@ impl Frame {
         };
         let (Placement { centre, slant, .. }, columns, rows) =
             (&placement, parts(0, across), parts(1, down));
-        let mut pixels = Vec::with_capacity(SIDE * SIDE);
-        for rows in rows.chunks(down as usize) {
-            for columns in columns.chunks(across as usize) {
-                let mut sum = 0.0;
-                for y in rows {
-                    columns.iter().for_each(|x| {
-                        sum += sample(ink, [centre[0] + x + slant * y, centre[1] + y])
-                    });
+        // With a rim of paper, no sample needs a test of its place.
+        let (width, height) = (ink.width() as usize, ink.height() as usize);
+        let mut padded = vec![0.0; (width + 3) * (height + 2)];
+        for (row, ink) in padded.chunks_mut(width + 3).skip(1).zip(ink.chunks(width)) {
+            row[1..].iter_mut().zip(ink).for_each(|(value, &ink)| *value = f32::from(ink));
+        }
+        let mut sums = [[0.0; SIDE]; SIDE];
+        for (sums, rows) in sums.iter_mut().zip(rows.chunks(down as usize)) {
+            for y in rows
+                .iter()
+                .filter(|&y| centre[1] + y > -1.0 && centre[1] + y + 1.0 < (height + 1) as f32)
+            {
+                let level = centre[1] + y + 1.0;
+                let (above, below) = padded[level as usize * (width + 3)..].split_at(width + 3);
+                let down = level - level as i32 as f32;
+                for (sum, columns) in sums.iter_mut().zip(columns.chunks(across as usize)) {
+                    for x in columns {
+                        let at = (centre[0] + x + slant * y + 1.0).clamp(0.0, (width + 1) as f32);
+                        let (left, part) = (at as i32 as usize, at - at as i32 as f32);
+                        let row = |row: &[f32]| (1.0 - part) * row[left] + part * row[left + 1];
+                        *sum += (1.0 - down) * row(above) + down * row(below);
+                    }
                 }
-                pixels.push((sum / (across * down) + 0.5) as u8);
             }
         }
-        GrayImage::from_raw(SIDE as u32, SIDE as u32, pixels).unwrap_or_default()
+        let pixels = sums.as_flattened().iter().map(|sum| (sum / (across * down) + 0.5) as u8);
+        GrayImage::from_raw(SIDE as u32, SIDE as u32, pixels.collect()).unwrap_or_default()
     }
 }
 
@@ -169,4 +183,40 @@ pub(crate) fn distance(a: Point, b: Point) -> f32 {
 /// The point `share` of the way from `a` to `b`.
 pub(crate) fn between(a: Point, b: Point, share: f32) -> Point {
     [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis]))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn each_pixel_of_the_frame_is_the_mean_of_its_samples() {
+        for seed in 0..30 {
+            let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
+            let ink = GrayImage::from_fn(
+                random.random_range(1..97),
+                random.random_range(1..97),
+                |_, _| [random.random()].into(),
+            );
+            let Placement { centre, slant, scale } = Placement::of(&ink, Frame::DEFAULT);
+            let parts = |at: u32, axis: usize| {
+                let count = (0.7 / scale[axis]).ceil().clamp(1.0, 4.0);
+                (0..count as u8).map(move |index| {
+                    (at as f32 + ((f32::from(index) + 0.5) / count - 0.5) - MIDDLE) / scale[axis]
+                })
+            };
+            let slow = GrayImage::from_fn(40, 40, |x, y| {
+                let places = Vec::from_iter(parts(y, 1).flat_map(|y| {
+                    parts(x, 0).map(move |x| [centre[0] + x + slant * y, centre[1] + y])
+                }));
+                [(places.iter().map(|&place| sample(&ink, place)).sum::<f32>()
+                    / places.len() as f32
+                    + 0.5) as u8]
+                .into()
+            });
+            assert_eq!(Frame::DEFAULT.normalise(&ink), slow);
+        }
+    }
 }

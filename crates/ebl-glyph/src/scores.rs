@@ -10,9 +10,8 @@ pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     )
 }
 
-/// The same for a caller that has picked the instructions.
 #[inline(always)]
-pub(crate) fn inline_dot(a: &[f32], b: &[f32]) -> f32 {
+fn inline_dot(a: &[f32], b: &[f32]) -> f32 {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<32>(), b[..length].as_chunks::<32>());
     let mut sums = [0.0; 32];

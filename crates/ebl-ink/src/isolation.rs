@@ -8,8 +8,6 @@ use crate::marks::fills_image;
 use crate::shades::shades;
 use crate::tones::Tones;
 
-
-
 /// A glyph's ink, bright on black and cropped.
 pub struct Found {
     /// The likelier reading.
@@ -37,7 +35,9 @@ pub fn find(image: &DynamicImage, side: u32) -> Option<Found> {
     let plain = tones.ink(&shades, is_paper_dark);
     let whole = || cropped(plain.as_ref()?, side);
     let has_room = !plain.as_ref().is_some_and(fills_image);
-    let Some(Cleaned { ink, verdict, lined }) = has_room.then(|| cleaned(&shades, is_paper_dark)).flatten() else {
+    let Some(Cleaned { ink, verdict, lined }) =
+        has_room.then(|| cleaned(&shades, is_paper_dark)).flatten()
+    else {
         return Some(Found { ink: whole()?, doubt: None });
     };
     let whole = || lined.map_or_else(whole, |ink| cropped(&ink, side));

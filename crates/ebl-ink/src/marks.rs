@@ -126,7 +126,9 @@ pub(crate) fn is_rectilinear(ink: &GrayImage) -> bool {
 /// Whether the ink is a bold glyph in its own box, which leaves no room for a shadow, a border or a ruling.
 pub(crate) fn fills_image(ink: &GrayImage) -> bool {
     let (width, height) = ink.dimensions();
-    let spans = |marks: Extent| (0..2).all(|axis| 4 * (marks.size()[axis] + 2) >= 3 * [width, height][axis]);
+    let spans = |marks: Extent| {
+        (0..2).all(|axis| 4 * (marks.size()[axis] + 2) >= 3 * [width, height][axis])
+    };
     let inked = |side: &mut dyn ExactSizeIterator<Item = (u32, u32)>| {
         let length = side.len() as f32;
         side.filter(|&place| ink[place][0] > 200).count() as f32 / length

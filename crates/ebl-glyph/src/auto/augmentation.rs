@@ -19,17 +19,18 @@ const BOX: f32 = 32.0;
 /// How far, and in which ways, writers stray from some strokes.
 #[derive(Debug, Clone, Copy)]
 struct Hand {
-    /// How readily the pen stays down between strokes, leaves one out, and rounds a corner.
+    /// How readily the pen stays down between strokes, and leaves one out.
     joining: f32,
     forgetting: f32,
-    rounding: f32,
-    /// How far the whole glyph bends, and one stroke stretches and bows.
+    /// How far the whole glyph bends, and one stroke stretches, bows, and runs on or stops short.
     bend: f32,
     stretch: f32,
     bow: f32,
+    ending: f32,
     /// The slope at which level strokes rise to the right, and the glyph's height as a factor.
     rise: f32,
     height: f32,
+    pen: f32,
 }
 
 impl Hand {
@@ -38,12 +39,13 @@ impl Hand {
         let busy = ((strokes as f32 - 3.0) / 3.0).clamp(0.0, 1.0);
         let by = |few: f32, many: f32| few + busy * (many - few);
         Self {
-            joining: by(0.3, 1.2),
+            joining: by(0.05, 1.2),
             forgetting: by(0.6, 2.0),
-            rounding: by(3.0, 1.0),
-            bend: by(3.2, 2.4),
-            stretch: by(0.42, 0.7),
-            bow: by(0.6, 0.2),
+            bend: by(4.6, 2.4),
+            stretch: by(0.1, 0.7),
+            bow: by(1.1, 0.2),
+            ending: by(0.06, 0.035),
+            pen: by(3.0, 2.5),
             rise: by(0.0, 0.1),
             height: by(1.0, 1.15),
         }
@@ -106,22 +108,12 @@ pub(super) fn render(prototype: &Prototype, random: &mut impl Rng) -> Glyph {
             _ => lines.push(stroke),
         }
     }
-    // It also rounds the corners.
-    for line in &mut lines {
-        for _ in 0..(hand.rounding * haste * random.random::<f32>()) as usize {
-            let rounded: Vec<_> = line
-                .array_windows()
-                .map(|[a, b, c]| [0, 1].map(|axis| 0.25 * (a[axis] + c[axis]) + 0.5 * b[axis]))
-                .collect();
-            line[1..].iter_mut().zip(rounded).for_each(|(point, rounded)| *point = rounded);
-        }
-    }
     let warp = Warp::new(random, hand.bend * haste.sqrt(), 1.0);
     let leaning = |[x, y]: Point| [x, hand.height * y - hand.rise * x];
     let lines = boxed(&map_points(&lines, |point| leaning(warp.apply(point))), PAGE as f32, 5.0);
     // People choose a finer pen for a busier glyph.
-    let width =
-        (2.5 * (150.0 / length.max(50.0)).powf(1.45) * normal(random, 0.35).exp()).clamp(1.5, 11.0);
+    let width = (hand.pen * (150.0 / length.max(50.0)).powf(1.45) * normal(random, 0.35).exp())
+        .clamp(1.5, 11.0);
 
     Glyph::of_ink(draw(&lines, PAGE, width))
 }
@@ -154,8 +146,9 @@ fn vary(stroke: &[Point], hand: Hand, haste: f32, random: &mut impl Rng) -> Vec<
     };
     let mut points: Vec<_> = stroke.iter().enumerate().map(moved).collect();
     for _ in 0..2 {
-        let change =
-            normal(random, 0.035 * haste) * (points.len() as f32 + 5.0) * normal(random, 0.5).exp();
+        let change = normal(random, hand.ending * haste)
+            * (points.len() as f32 + 5.0)
+            * normal(random, 0.5).exp();
         if change < 0.0 {
             points.truncate(points.len().saturating_sub((0.5 - change) as usize).max(2));
         } else if let [.., before, last] = points[..] {

@@ -1,13 +1,13 @@
 //! Stage two: linear discriminant analysis. Directions in which one subclass's examples vary count for less.
 
-use nalgebra::DMatrix;
+use nalgebra::{Cholesky, DMatrix};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::BATCH;
 use super::settings::Settings;
 use super::sums::{Mean, Scatter, Subclass};
-use crate::scores::{dot, inline_dot, unit};
+use crate::scores::{dot, unit};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Discriminant {
@@ -29,16 +29,11 @@ impl Discriminant {
         Settings { shrinkage, centring, .. }: Settings,
         subclasses: &[Subclass],
     ) -> Self {
-        let (mut factor, size) = (lower_rows(scatter), scatter.nrows());
-        let mean = (scatter.trace() / size as f32).max(1e-12);
-        for row in 0..size {
-            let (above, own) = factor.split_at_mut(row * (row + 1) / 2);
-            own[..=row].iter_mut().for_each(|value| *value /= mean);
-            Arch::new().dispatch(Solve(above, &mut [&mut own[..row]]));
-
-            own[row] = (own[row] + shrinkage - dot(&own[..row], &own[..row])).max(shrinkage).sqrt();
-        }
-        Self::with_factor(factor, centring, subclasses)
+        let size = scatter.nrows();
+        let identity = DMatrix::identity(size, size);
+        let shrunken = scatter / (scatter.trace() / size as f32).max(1e-12) + &identity * shrinkage;
+        let factor = shrunken.cholesky().map_or(identity, Cholesky::unpack);
+        Self::with_factor(lower_rows(&factor), centring, subclasses)
     }
 
     pub(super) fn with_factor(factor: Vec<f32>, centring: f32, subclasses: &[Subclass]) -> Self {
@@ -50,27 +45,26 @@ impl Discriminant {
         centre.iter_mut().for_each(|value| *value *= centring);
         let bare = Self { factor, means: Vec::new(), centre };
         let whitened = |some: &[Subclass]| {
-            bare.whitened(some.iter().map(|subclass| &subclass.features.values))
+            bare.whitened(&Vec::from_iter(some.iter().map(|subclass| &subclass.features.values)))
         };
         Self { means: subclasses.par_chunks(BATCH).flat_map_iter(whitened).collect(), ..bare }
     }
 
-    /// Each with length 1.
-    fn whitened<'a>(&self, vectors: impl Iterator<Item = &'a Vec<f32>>) -> Vec<Vec<f32>> {
-        let mut whitened =
-            Vec::from_iter(vectors.map(|features| {
-                Vec::from_iter(features.iter().zip(&self.centre).map(|(a, b)| a - b))
-            }));
-        Arch::new().dispatch(Solve(
-            &self.factor,
-            &mut Vec::from_iter(whitened.iter_mut().map(Vec::as_mut_slice)),
-        ));
-        whitened.into_iter().map(unit).collect()
+    /// At most [`BATCH`] vectors, each with length 1.
+    fn whitened(&self, vectors: &[impl AsRef<[f32]>]) -> Vec<Vec<f32>> {
+        let mut rows = vec![[0.0; BATCH]; self.centre.len()];
+        for (lane, vector) in vectors.iter().enumerate() {
+            for ((row, value), centre) in rows.iter_mut().zip(vector.as_ref()).zip(&self.centre) {
+                row[lane] = value - centre;
+            }
+        }
+        Arch::new().dispatch(Solve(&self.factor, &mut rows));
+        (0..vectors.len()).map(|lane| unit(rows.iter().map(|row| row[lane]).collect())).collect()
     }
 
     /// For each vector, one less its cosine to each subclass.
     pub(super) fn distances(&self, vectors: &[Vec<f32>]) -> Vec<Vec<f32>> {
-        let whitened = self.whitened(vectors.iter());
+        let whitened = Vec::from_iter(vectors.chunks(BATCH).flat_map(|some| self.whitened(some)));
         let mut distances = vec![Vec::with_capacity(self.means.len()); vectors.len()];
         // The means of a whole script fill the caches, so each is read once for all the vectors.
         for mean in &self.means {
@@ -83,20 +77,23 @@ impl Discriminant {
     }
 }
 
-/// Forward substitution, in place. Several vectors share each row of the factor while it is in the cache.
-struct Solve<'a>(&'a [f32], &'a mut [&'a mut [f32]]);
+/// Forward substitution, in place, for vectors that lie side by side.
+struct Solve<'a>(&'a [f32], &'a mut [[f32; BATCH]]);
 
 impl WithSimd for Solve<'_> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) {
-        let Self(factor, vectors) = self;
-        for row in 0..vectors.first().map_or(0, |first| first.len()) {
-            let line = &factor[row * (row + 1) / 2..][..=row];
-            for values in vectors.iter_mut() {
-                values[row] = (values[row] - inline_dot(&line[..row], values)) / line[row];
+        let Self(factor, rows) = self;
+        for row in 0..rows.len() {
+            let (line, mut rest) = (&factor[row * (row + 1) / 2..][..=row], rows[row]);
+            for (weight, solved) in line.iter().zip(&rows[..row]) {
+                for lane in 0..BATCH {
+                    rest[lane] -= weight * solved[lane];
+                }
             }
+            rows[row] = rest.map(|value| value / line[row]);
         }
     }
 }

@@ -42,7 +42,7 @@ pub(crate) use self::learning::Lesson;
 pub(crate) use self::self_training::MAX_UNLABELLED;
 
 /// Glyphs that one thread takes at a time.
-const BATCH: usize = 12;
+const BATCH: usize = 24;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Auto {
@@ -102,7 +102,7 @@ impl Auto {
     fn trust(&self) -> f32 {
         let own = || self.subclasses.iter().filter(|subclass| subclass.class.is_some());
         let trust = |Subclass { prototype, features, .. }: &Subclass| {
-            prototype.map_or(features.weight / (features.weight + 1.0), |_| 0.92)
+            prototype.map_or(features.weight / (features.weight + 1.0), |_| 1.0)
         };
         own().map(trust).sum::<f32>() / own().count() as f32
     }

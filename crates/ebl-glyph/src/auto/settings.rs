@@ -36,27 +36,17 @@ impl Settings {
         candidates: 8,
         margin: 2.3,
         explanation: 7.0,
-        strokes: 6.0,
+        strokes: 4.0,
         turning: 0.3,
     };
 
     pub(super) fn is_sound(self) -> bool {
-        let Self {
-            shrinkage,
-            centring,
-            sharpness,
-            allowance,
-            prior,
-            candidates,
-            margin,
-            explanation,
-            strokes,
-            turning,
-        } = self;
-        [centring, sharpness, allowance, prior, margin, explanation, strokes, turning]
+        let weights = [self.centring, self.sharpness, self.allowance, self.prior, self.explanation];
+        weights
             .iter()
+            .chain(&[self.margin, self.strokes, self.turning])
             .all(|value| (0.0..=1e3).contains(value))
-            && (1e-3..=1e3).contains(&shrinkage)
-            && (1..=1000).contains(&candidates)
+            && (1e-3..=1e3).contains(&self.shrinkage)
+            && (1..=1000).contains(&self.candidates)
     }
 }
