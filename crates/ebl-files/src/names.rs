@@ -71,3 +71,35 @@ pub fn stem_of(name: &str) -> String {
 pub fn counted(names: &[String]) -> String {
     format!("{} ({})", names.len(), listed(names))
 }
+
+/// The class that a file's name stands for: `U+002E` for a full stop, and `U+017F_U+0069` for two characters.
+pub fn spelt_out(name: &str) -> String {
+    let character = |point: &str| {
+        let digits = point
+            .strip_prefix(['U', 'u'])?
+            .strip_prefix('+')
+            .filter(|digits| (4..=6).contains(&digits.len()) && !digits.starts_with('+'))?;
+        char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+    };
+    composed(name.split('_').map(character).collect::<Option<String>>().as_deref().unwrap_or(name))
+}
+
+/// A name for a class's folder that every file system takes, and that [`spelt_out`] turns back. `has_twin` if another
+/// folder would differ from it only in case.
+pub fn folder_name(class: &str, has_twin: bool) -> String {
+    let device = class
+        .split('.')
+        .next()
+        .unwrap_or(class)
+        .trim_end_matches(|digit: char| digit.is_ascii_digit());
+    let is_unsafe = class.starts_with(['.', ' '])
+        || class.ends_with(['.', ' '])
+        || class.contains(|letter: char| letter.is_control() || r#"<>:"/\|?*"#.contains(letter))
+        || ["con", "prn", "aux", "nul", "com", "lpt"].contains(&device.to_lowercase().as_str())
+        || spelt_out(class) != class;
+    match is_unsafe || has_twin {
+        true => Vec::from_iter(class.chars().map(|letter| format!("U+{:04X}", u32::from(letter))))
+            .join("_"),
+        false => class.to_owned(),
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use ebl_files::limits;
-use ebl_files::names::composed;
+use ebl_files::names::spelt_out;
 use ebl_files::text::read_text;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -25,5 +25,5 @@ pub fn read_classes(path: &Path) -> Result<Vec<String>, Error> {
             ref lines => lines.to_vec(),
         };
     let mut seen = HashSet::new();
-    Ok(names.into_iter().map(composed).filter(|name| seen.insert(name.clone())).collect())
+    Ok(names.into_iter().map(spelt_out).filter(|name| seen.insert(name.clone())).collect())
 }

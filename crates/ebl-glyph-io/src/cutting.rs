@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use ebl_files::folders::entries;
+use ebl_files::names::composed;
 use ebl_page::{Cutter, Mark};
 use ebl_progress::{Observer, Stage};
 
@@ -54,6 +56,14 @@ pub fn cut_pages(
         let hint = "cut without the transcript to see what was found; cut a form as a grid";
         return Err(Error::invalid(path, message).with_hint(hint).with_settings(&["grid"]));
     }
+    let existing = out.is_dir().then(|| entries(out)).transpose()?.unwrap_or_default();
+    let existing = Vec::from_iter(
+        existing
+            .iter()
+            .filter(|entry| entry.is_dir())
+            .filter_map(|folder| folder.file_name().map(composed)),
+    );
+    let names = transcript::folders(labels.as_deref().unwrap_or_default(), &existing);
     for (index, Line { page, stem, checksum, number, marks }) in lines.iter().enumerate() {
         let glyphs = Vec::from_iter(
             (1..).zip(marks).filter_map(|(position, mark)| Some((position, mark.image.as_ref()?))),
@@ -78,6 +88,7 @@ pub fn cut_pages(
         for ((position, image), folder) in
             glyphs.into_iter().zip(folders).filter(|glyph| glyph.1 != OUTLIER)
         {
+            let folder = names.get(folder).map_or("", String::as_str);
             let (file, warning) =
                 cuts.write(folder, &format!("{stem}-{number:02}-{position:02}"), *checksum, image)?;
             cut.warnings.extend(warning);

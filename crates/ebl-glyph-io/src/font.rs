@@ -5,14 +5,18 @@ use std::path::Path;
 use ab_glyph::{Font, FontRef};
 use ebl_files::limits;
 use ebl_files::text::read_bytes;
-use ebl_glyph::{Point, Prototype, trace};
+use ebl_glyph::{Point, Prototype};
 use image::{GrayImage, Luma};
+use imageproc::contrast::{ThresholdType, threshold};
 use rayon::prelude::*;
 
-use crate::Error;
+use crate::prototypes::CANVAS;
+use crate::{Error, fills};
 
 /// The height of a line of text when a character is drawn for tracing, in pixels.
 const SIZE: f32 = 160.0;
+/// The share of that which lies above the baseline.
+const BASELINE: f32 = 0.8;
 const MARGIN: u32 = 16;
 
 /// Latin, Greek and Cyrillic, whose print has serifs, end here.
@@ -47,8 +51,9 @@ pub(crate) fn read(
         outline.draw(|x, y, cover| {
             image.put_pixel(x + MARGIN, y + MARGIN, Luma([(255.0 * cover) as u8]))
         });
-        let bare = (character < SERIFED).then(|| Prototype::trace_without_serifs(&image)).flatten();
-        Ok((trace(&image.into()).map_err(|error| format!("{class:?}: {error}"))?, bare))
+        let corner = outline.px_bounds().min;
+        traced(&image, [corner.x, corner.y], character < SERIFED)
+            .map_err(|error| format!("{class:?}: {error}"))
     };
     let prototypes: Vec<_> = classes.par_iter().map(prototype).collect();
     // People leave serifs out, except where they alone tell 1, I and l apart.
@@ -70,4 +75,32 @@ fn is_straight(stroke: &[Point]) -> bool {
     let length = |[a, b]: [Point; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
     let way: f32 = stroke.array_windows().copied().map(length).sum();
     length([stroke[0], stroke[stroke.len() - 1]]) > 0.9 * way
+}
+
+/// A character as it is printed and, if it has serifs, without them. Both keep their size and place in the font.
+fn traced(
+    image: &GrayImage,
+    corner: Point,
+    may_have_serifs: bool,
+) -> Result<(Prototype, Option<Prototype>), ebl_glyph::Error> {
+    let placed = |strokes: &[Vec<Point>]| {
+        Prototype::new(strokes.iter().map(|stroke| {
+            stroke
+                .iter()
+                .map(|&[x, y]| {
+                    [corner[0] + x, corner[1] + y + BASELINE * SIZE].map(|at| at * CANVAS / SIZE)
+                })
+                .collect()
+        }))
+    };
+    let shapes = fills::trace(&threshold(image, 127, ThresholdType::Binary), SIZE)?;
+    if shapes.slender == 0 {
+        let prototype = placed(&shapes.strokes)?;
+        return Ok((if shapes.filled > 0 { prototype.filled() } else { prototype }, None));
+    }
+    let bare = may_have_serifs.then(|| Prototype::trace_without_serifs(image)).flatten();
+    Ok((
+        placed(Prototype::trace(image)?.strokes())?,
+        bare.map(|bare| placed(bare.strokes())).transpose()?,
+    ))
 }

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use ebl_files::names::composed;
+use ebl_files::names::{composed, spelt_out, stem};
 use ebl_glyph::Glyph;
 use ebl_image::folders::{Unread, is_flat};
 use ebl_image::{is_animated, later_pages, read_image, read_page};
@@ -57,25 +57,18 @@ impl Images {
                 .with_hint(hint)
                 .with_settings(&["labels"]));
         } else {
-            let folders = if is_flat(path)? {
-                images.is_flat = true;
-                let mut named = BTreeMap::<_, Vec<_>>::new();
+            let mut named = BTreeMap::<_, Vec<_>>::new();
+            images.is_flat = is_flat(path)?;
+            if images.is_flat {
                 for file in images.unread.images_under(path)? {
-                    named
-                        .entry(composed(file.file_stem().unwrap_or_default()))
-                        .or_default()
-                        .push(file);
+                    named.entry(spelt_out(&stem(&file))).or_default().push(file);
                 }
-                Vec::from_iter(named)
             } else {
-                images
-                    .unread
-                    .class_folders(path)?
-                    .into_iter()
-                    .map(|folder| (folder.name, folder.images))
-                    .collect()
-            };
-            for (name, files) in folders {
+                for folder in images.unread.class_folders(path)? {
+                    named.entry(spelt_out(&folder.name)).or_default().extend(folder.images);
+                }
+            }
+            for (name, files) in named {
                 let first = images.len();
                 images.add_files(files);
                 images.classes.push((name, (first..images.len()).collect()));

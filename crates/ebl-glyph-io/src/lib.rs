@@ -7,6 +7,7 @@ mod cutting;
 mod dataset;
 mod error;
 mod evaluation;
+mod fills;
 mod font;
 mod idx;
 mod images;

@@ -34,14 +34,12 @@ pub(crate) fn check_single(
     };
     // The parts of one wide glyph are seldom glyphs themselves, except for two bars.
     let in_line = || {
-        let entries = recogniser.read_page(image, &Cutter::new()).ok()?.concat();
-        let own = entries
-            .iter()
-            .filter_map(|entry| entry.prediction.as_ref())
-            .filter(|found| !found.is_outlier());
-        let own = Vec::from_iter(own.map(|found| found.class));
+        let marks = Cutter::new().cut(image).ok()?.concat();
+        let own = recogniser.predict(&Vec::from_iter(marks.iter().filter_map(Glyph::of_mark)));
+        let own =
+            Vec::from_iter(own.iter().filter(|found| !found.is_outlier()).map(|found| found.class));
         let are_several = own.len() > 2 || own.first() != own.last();
-        (are_several && 3 * own.len() >= 2 * entries.len()).then_some(entries.len())
+        (are_several && 3 * own.len() >= 2 * marks.len()).then_some(marks.len())
     };
     let may_be_line =
         found.is_some_and(|(glyph, prediction)| glyph.aspect() > LINE && prediction.is_outlier());

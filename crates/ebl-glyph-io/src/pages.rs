@@ -10,6 +10,9 @@ use image::DynamicImage;
 use crate::transcript::{EMPTY, OUTLIER};
 use crate::{Error, Images, Warning};
 
+/// Marks of no class are worth a warning if there is one to so many glyphs.
+const STRAYS: usize = 30;
+
 /// A page, and what was read from it.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -60,23 +63,43 @@ impl ReadPage<'_> {
     /// A line of labels for each line, with `_` for an empty cell, and `?` for a foreign glyph or, if asked, any outlier.
     pub fn transcript(&self, marks_outliers: bool) -> Vec<String> {
         let line = |entries: &Vec<Entry>| {
-            let labels = entries.iter().map(|entry| match &entry.prediction {
-                None => EMPTY,
-                Some(prediction) if prediction.is_withheld(marks_outliers) => OUTLIER,
-                Some(prediction) => prediction.class_name(),
-            });
+            let labels = entries.iter().map(|entry| label(entry, marks_outliers).unwrap_or(EMPTY));
             Vec::from_iter(labels).join(" ")
         };
         self.lines.iter().map(line).collect()
     }
 
-    /// That nothing was found, or that little of it is like the model's classes.
+    /// The same with the labels joined into words. An empty cell is a space.
+    pub fn text(&self, marks_outliers: bool) -> Vec<String> {
+        let line = |entries: &Vec<Entry>| {
+            let parts = entries.iter().flat_map(|entry| {
+                [
+                    if entry.follows_space { " " } else { "" },
+                    label(entry, marks_outliers).unwrap_or(" "),
+                ]
+            });
+            String::from_iter(parts).trim_end().to_owned()
+        };
+        self.lines.iter().map(line).collect()
+    }
+
+    /// That nothing was found, that little of it is like the model's classes, or that it has points and the model none.
     pub fn warning(&self) -> Option<Warning> {
         let found = Vec::from_iter(
             self.lines.iter().flatten().filter_map(|entry| entry.prediction.as_ref()),
         );
         let outliers = found.iter().filter(|prediction| prediction.is_outlier()).count();
         let warning = if found.is_empty() { Warning::NoGlyphs } else { Warning::UnfamiliarPage };
-        (2 * outliers >= found.len()).then(|| warning(self.name.to_owned()))
+        let strays = self.lines.iter().flatten().filter(|entry| entry.follows_stray).count();
+        let left_out = || {
+            (STRAYS * strays > found.len())
+                .then(|| Warning::MarksLeftOut(self.name.to_owned(), strays))
+        };
+        (2 * outliers >= found.len()).then(|| warning(self.name.to_owned())).or_else(left_out)
     }
+}
+
+fn label(entry: &Entry, marks_outliers: bool) -> Option<&str> {
+    let prediction = entry.prediction.as_ref()?;
+    Some(if prediction.is_withheld(marks_outliers) { OUTLIER } else { prediction.class_name() })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ebl_files::folders::{ending, entries, is_image};
 use ebl_files::limits;
-use ebl_files::names::composed;
+use ebl_files::names::{composed, spelt_out};
 use ebl_files::text::read_text;
 use ebl_glyph::{Point, Prototype, trace};
 use ebl_image::read_image;
@@ -14,6 +14,8 @@ use serde::Deserialize;
 
 use crate::{Error, font, svg};
 
+/// The height of a drawing's canvas and of a font's line, so that their sizes can be compared.
+pub(crate) const CANVAS: f32 = 100.0;
 /// A folder with this many drawings beyond the classes in use, and more than those, is a whole character set.
 const CHARACTER_SET: usize = 100;
 
@@ -114,7 +116,7 @@ fn class_of(entry: &Path, is_wanted: impl Fn(&String) -> bool) -> Result<String,
     );
     Ok(match code_point(&stem).filter(|character| ending(entry) == "svg" && is_wanted(character)) {
         Some(character) if read_text(entry, limits::DOCUMENT_BYTES)?.contains("kvg:") => character,
-        _ => stem,
+        _ => spelt_out(&stem),
     })
 }
 
@@ -139,9 +141,13 @@ fn read_drawing(path: &Path) -> Result<Prototype, Error> {
         return trace(&read_image(path)?).map_err(|error| Error::invalid(path, error));
     }
     let text = read_text(path, limits::DOCUMENT_BYTES)?;
-    let strokes =
-        if ending(path) == "svg" { svg::strokes(path, &text)? } else { medians(path, &text)? };
-    Prototype::new(strokes).map_err(|error| Error::invalid(path, error))
+    let (strokes, is_filled) = if ending(path) == "svg" {
+        svg::strokes(path, &text)?
+    } else {
+        (medians(path, &text)?, false)
+    };
+    let prototype = Prototype::new(strokes).map_err(|error| Error::invalid(path, error))?;
+    Ok(if is_filled { prototype.filled() } else { prototype })
 }
 
 /// The centre lines of a hanzi-writer file, in which y runs upwards.

@@ -1,9 +1,10 @@
 //! What a page says: a line of labels for each of its lines.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use ebl_files::limits;
-use ebl_files::names::composed;
+use ebl_files::names::{composed, folder_name, spelt_out};
 use ebl_files::text::read_text;
 use ebl_page::Mark;
 use image::GrayImage;
@@ -32,16 +33,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Line>, Error> {
             true => line.split_whitespace().map(String::from).collect(),
             false => line.trim().graphemes(true).map(String::from).collect(),
         };
-        let is_no_folder = |label: &&String| {
-            label.starts_with('.')
-                || label.contains(['/', '\\'])
-                || label.contains(char::is_control)
-        };
-        if let Some(label) = labels.iter().find(is_no_folder) {
-            let error = Error::invalid(path, format!("the label {label:?} cannot name a folder"))
-                .at_line(number);
-            return Err(error.with_hint("call it by a word, such as dot or slash"));
-        }
+
         if labels.iter().any(|label| label != EMPTY) {
             lines.push(Line { number, labels });
         }
@@ -68,4 +60,28 @@ impl Line {
         images().flatten().count() == self.written().count()
             && (!marks_empty_cells || are_in_place())
     }
+}
+
+/// The folder for each label that stands for a glyph.
+pub(crate) fn folders<'a>(lines: &'a [Line], existing: &[String]) -> HashMap<&'a str, String> {
+    let labels = HashSet::<&str>::from_iter(
+        lines.iter().flat_map(Line::written).filter(|&label| label != OUTLIER),
+    );
+    let mut cases = HashMap::<_, HashSet<_>>::new();
+    for class in labels.iter().copied().chain(existing.iter().map(String::as_str)).map(spelt_out) {
+        cases.entry(class.to_lowercase()).or_default().insert(class);
+    }
+    let folder = |label: &'a str| {
+        let class = spelt_out(label);
+        let own = existing.iter().find(|folder| spelt_out(folder) == class).cloned();
+        let is_taken = existing.iter().any(|folder| folder.to_lowercase() == class.to_lowercase());
+        let has_twin = cases[&class.to_lowercase()].len() > 1;
+        (
+            label,
+            own.unwrap_or_else(|| {
+                folder_name(&class, has_twin && (is_taken || class != class.to_lowercase()))
+            }),
+        )
+    };
+    labels.into_iter().map(folder).collect()
 }

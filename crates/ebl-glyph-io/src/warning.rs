@@ -30,8 +30,10 @@ pub enum Warning {
     WrongClasses(Vec<String>),
     #[error("no glyph was found in {}", .0.display())]
     NoGlyphs(PathBuf),
-    #[error("most of {} is like none of the model's classes\n  check that it is upright, and that its glyphs stand apart; read a form as a grid", .0.display())]
+    #[error("most of {} is like none of the model's classes\n  check that the model is of this script; limit the region; read a form as a grid", .0.display())]
     UnfamiliarPage(PathBuf),
+    #[error("small marks between the glyphs of {} are of no class, and are left out: {}\n  if they are points or dashes, give the model a class for them", .0.display(), .1)]
+    MarksLeftOut(PathBuf, usize),
     #[error("line {} of {} is left out: {}", .1, .0.display(), .2)]
     LineLeftOut(PathBuf, usize, String),
     #[error(
@@ -48,7 +50,7 @@ impl Advice for Warning {
             Self::NoPrototype(_) => &["prototypes"],
 
             Self::Mismatched | Self::NearChance => &["transpose"],
-            Self::UnfamiliarPage(_) => &["grid"],
+            Self::UnfamiliarPage(_) => &["region", "grid"],
             Self::OneImageEach(_) => &["unlabelled"],
             _ => &[],
         }

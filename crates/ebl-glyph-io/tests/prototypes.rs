@@ -100,7 +100,14 @@ fn kanjivg_and_hanzi_writer_are_read_upright_under_their_character() {
         <g id="kvg:StrokeNumbers"><text>1</text></g></svg>"#;
     assert_eq!(
         read("04e00.svg", kanji).unwrap(),
-        ("一".into(), vec![vec![[11.0, 54.0], [91.0, 50.0]]])
+        (
+            "一".into(),
+            vec![
+                [[11.0, 54.0], [91.0, 50.0_f32]]
+                    .map(|point| point.map(|at| at * (100.0 / 109.0)))
+                    .to_vec()
+            ]
+        )
     );
     assert_eq!(read("04e00.svg", "<svg><path d='M0 0H5'/></svg>").unwrap().0, "04e00");
     assert_eq!(

@@ -153,11 +153,18 @@ pub(crate) fn map_points(strokes: &[Vec<Point>], f: impl Fn(Point) -> Point) -> 
     strokes.iter().map(|stroke| stroke.iter().map(|&point| f(point)).collect()).collect()
 }
 
+/// The least coordinates of some points, and how far they reach from there.
+pub(crate) fn extent(mut points: impl Iterator<Item = Point>) -> Option<(Point, Point)> {
+    let first = points.next()?;
+    let [low, high] = points.fold([first; 2], |[low, high], [x, y]| {
+        [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]]
+    });
+    Some((low, [0, 1].map(|axis| high[axis] - low[axis])))
+}
+
 /// The strokes, centred in a square of `side` pixels with `margin` to spare.
 pub(crate) fn boxed(strokes: &[Vec<Point>], side: f32, margin: f32) -> Vec<Vec<Point>> {
-    let along = |axis: usize| strokes.iter().flatten().map(move |point| point[axis]);
-    let low = [0, 1].map(|axis| along(axis).fold(f32::INFINITY, f32::min));
-    let size = [0, 1].map(|axis| along(axis).fold(f32::NEG_INFINITY, f32::max) - low[axis]);
+    let (low, size) = extent(strokes.iter().flatten().copied()).unwrap_or_default();
     let scale = (side - 2.0 * margin) / size[0].max(size[1]).max(1e-20);
     map_points(strokes, |point| {
         [0, 1].map(|axis| 0.5 * side + scale * (point[axis] - low[axis] - 0.5 * size[axis]))

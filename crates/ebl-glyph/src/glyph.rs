@@ -2,13 +2,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use ebl_hough::Prototype;
-use ebl_ink::{Doubt, Found, find, ink_of};
+use ebl_ink::{Crop, Doubt, Found, find, ink_of};
 use image::imageops::{FilterType, resize};
 use image::{DynamicImage, GrayImage};
 use imageproc::filter::gaussian_blur_f32;
 
 use crate::Error;
-use crate::frame::{Frame, place};
+use crate::frame::{Frame, extent, place};
 
 /// The paper's methods see the pixels through a Gaussian of this deviation.
 pub(crate) const SMOOTHING: f32 = 1.1;
@@ -19,19 +19,21 @@ const INK_SIDE: u32 = 96;
 const TRACED_SIDE: f32 = 96.0;
 
 /// The ink of one symbol, in a standard place and size.
-#[derive(Debug, Clone, Eq)]
+#[derive(Debug, Clone)]
 pub struct Glyph {
     pub(crate) image: GrayImage,
     /// Kept only when it no longer follows from the image.
     pub(crate) smoothed: Option<Box<GrayImage>>,
     /// The ink as it was found, for the network and for a model that has another frame than today's.
     pub(crate) ink: Option<Arc<GrayImage>>,
+    /// How many pixels of its image a pixel of the ink spans, if it comes from an image.
+    pub(crate) scale: Option<f32>,
     pub(crate) doubt: Option<Arc<Doubt<Self>>>,
 }
 
 impl Glyph {
     pub(crate) fn of_normalised(image: GrayImage) -> Self {
-        Self { image, smoothed: None, ink: None, doubt: None }
+        Self { image, smoothed: None, ink: None, scale: None, doubt: None }
     }
 
     pub(crate) fn of_ink(ink: GrayImage) -> Self {
@@ -39,8 +41,20 @@ impl Glyph {
             image: Frame::DEFAULT.normalise(&ink),
             smoothed: None,
             ink: Some(ink.into()),
+            scale: None,
             doubt: None,
         }
+    }
+
+    fn of_crop(Crop { ink, scale }: Crop) -> Self {
+        Self { scale: Some(scale), ..Self::of_ink(ink) }
+    }
+
+    /// The width and the height of its ink in the image that it came from.
+    pub(crate) fn size(&self) -> Option<[f32; 2]> {
+        let inked = self.ink().enumerate_pixels().filter(|pixel| pixel.2[0] > 127);
+        let [width, height] = extent(inked.map(|(x, y, _)| [x as f32, y as f32]))?.1;
+        self.scale.map(|scale| [width, height].map(|side| scale * (side + 1.0)))
     }
 
     /// Finds the symbol in an image, whatever its ink, paper, margins and size, and without
@@ -51,20 +65,16 @@ impl Glyph {
     pub fn new(image: &DynamicImage) -> Option<Self> {
         let Found { ink, doubt } = find(image, INK_SIDE)?;
         let doubt = doubt.map(|doubt| match doubt {
-            Doubt::Whole(ink) => Doubt::Whole(Self::of_ink(ink)),
-            Doubt::Bare(ink) => Doubt::Bare(Self::of_ink(ink)),
+            Doubt::Whole(ink) => Doubt::Whole(Self::of_crop(ink)),
+            Doubt::Bare(ink) => Doubt::Bare(Self::of_crop(ink)),
             Doubt::Empty => Doubt::Empty,
         });
-        Some(Self { doubt: doubt.map(Arc::new), ..Self::of_ink(ink) })
+        Some(Self { doubt: doubt.map(Arc::new), ..Self::of_crop(ink) })
     }
 
     /// The glyph of a [`Mark`](ebl_page::Mark), whose page has been cleaned already. `None` for an empty cell.
     pub fn of_mark(mark: &ebl_page::Mark) -> Option<Self> {
-        Self::of_cut(mark.image.as_ref()?)
-    }
-
-    pub(crate) fn of_cut(image: &GrayImage) -> Option<Self> {
-        ebl_ink::of_cut(image, INK_SIDE).map(Self::of_ink)
+        ebl_ink::of_cut(mark.image.as_ref()?, INK_SIDE).map(Self::of_crop)
     }
 
     /// The normalised pixels, with bright ink on black. Places in a glyph are in these pixels.
@@ -98,6 +108,7 @@ impl Glyph {
         match &self.ink {
             Some(ink) if frame != Frame::DEFAULT => Cow::Owned(Self {
                 ink: Some(ink.clone()),
+                scale: self.scale,
                 ..Self::of_normalised(frame.normalise(ink))
             }),
             _ => Cow::Borrowed(self),
@@ -120,6 +131,8 @@ impl Glyph {
             .unwrap_or_else(|| gaussian_blur_f32(&self.image, deviation))
     }
 }
+
+impl Eq for Glyph {}
 
 impl PartialEq for Glyph {
     fn eq(&self, other: &Self) -> bool {

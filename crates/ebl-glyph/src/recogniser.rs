@@ -11,9 +11,11 @@ use crate::cascade::Cascade;
 use crate::doubt::Support;
 use crate::examples::{Examples, most_typical};
 use crate::frame::{Frame, SIDE};
+use crate::miscuts::Miscuts;
 use crate::paper::Paper;
 use crate::prediction::Answer;
 use crate::prototypes::{Prototypes, excess_misfit};
+use crate::sizes::Sizes;
 use crate::{Class, Error, Glyph, Method, Prediction, Prototype};
 
 /// A trained model.
@@ -25,6 +27,8 @@ pub struct Recogniser {
     pub(crate) frame: Frame,
     pub(crate) prototypes: Prototypes,
     pub(crate) engine: Engine,
+    pub(crate) sizes: Sizes,
+    pub(crate) miscuts: Miscuts,
     pub(crate) examples: Examples,
 }
 

@@ -9,9 +9,11 @@ use crate::auto::Auto;
 use crate::cascade::Cascade;
 use crate::examples::Examples;
 use crate::frame::Frame;
+use crate::miscuts::Miscuts;
 use crate::paper::Paper;
 use crate::prototypes::Prototypes;
 use crate::recogniser::Engine;
+use crate::sizes::Sizes;
 use crate::stored::{read_images, read_strokes, write_images, write_strokes};
 use crate::{Method, Recogniser};
 
@@ -57,6 +59,8 @@ impl Persist for Recogniser {
             Engine::Auto(auto) => {
                 writer.value("algorithm", EMBEDDED);
                 auto.write(writer);
+                self.sizes.write(writer);
+                self.miscuts.write(writer);
             }
             Engine::Cascade(cascade) => {
                 writer.value("algorithm", if cascade.has_templates() { MATCHED } else { CASCADE });
@@ -89,6 +93,10 @@ impl Persist for Recogniser {
                 Engine::Cascade(Cascade::read(reader, &prototypes, cascade == MATCHED)?.into())
             }
         };
+        let (sizes, miscuts) = match &engine {
+            Engine::Auto(auto) => (Sizes::read(reader)?, Miscuts::read(reader, auto)?),
+            _ => Default::default(),
+        };
         let (method, samples) = (reader.choice("method", &METHODS)?, reader.value("samples")?);
         Ok(Self {
             method,
@@ -96,6 +104,8 @@ impl Persist for Recogniser {
             samples,
             frame,
             prototypes,
+            sizes,
+            miscuts,
             engine,
             examples: Examples::default(),
         })

@@ -7,10 +7,12 @@ use crate::auto::Auto;
 use crate::doubt::Support;
 use crate::examples::Examples;
 use crate::frame::{self, Frame};
+use crate::miscuts::Miscuts;
 use crate::paper::Paper;
 use crate::plan::Plan;
 use crate::prototypes::{Prototypes, excess_misfit};
 use crate::recogniser::Engine;
+use crate::sizes::Sizes;
 use crate::{Alignment, Class, Error, Explainer, Glyph, Method, Recogniser};
 
 /// The settings of a training run.
@@ -71,6 +73,8 @@ impl Trainer {
             frame: Frame::DEFAULT,
             prototypes: Prototypes { classes: prototypes, elasticity: Default::default() },
             engine,
+            sizes: Sizes::default(),
+            miscuts: Miscuts::default(),
             examples: Examples::default(),
         })
     }
@@ -84,6 +88,8 @@ impl Trainer {
             frame: Frame::DEFAULT,
             prototypes: Prototypes { classes: Vec::new(), elasticity: Default::default() },
             engine: Engine::Auto(Auto::new(&self.0).into()),
+            sizes: Sizes::default(),
+            miscuts: Miscuts::default(),
             examples: Examples::default(),
         }
     }

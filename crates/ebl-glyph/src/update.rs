@@ -47,6 +47,7 @@ impl Trainer {
                 {
                     drawings.push(Lesson::Prototype(class, known.len(), drawn));
                     known.push(placed.clone());
+                    model.sizes.add_drawing(class, drawn);
                 }
             }
             samples.extend(
@@ -55,7 +56,10 @@ impl Trainer {
                     .filter(|(class, glyph)| !auto.has_learnt(*class, glyph)),
             );
         }
-        samples.iter().for_each(|(class, glyph)| model.examples.add(*class, glyph));
+        for (class, glyph) in &samples {
+            model.examples.add(*class, glyph);
+            model.sizes.add_sample(*class, glyph);
+        }
         let outliers = Vec::from_iter(outliers.iter().map(|glyph| glyph.in_frame(model.frame)));
         let written = samples.iter().map(|(class, glyph)| Lesson::Sample(*class, glyph));
         let lessons = Vec::from_iter(
@@ -64,6 +68,7 @@ impl Trainer {
                 .chain(written)
                 .chain(outliers.iter().map(|glyph| Lesson::Outlier(glyph))),
         );
+        model.miscuts.learn(&lessons, names.len(), &auto);
         let engine =
             Engine::Auto(auto.taught(&lessons, &model.prototypes, &self.0, observer)?.into());
         Ok(Recogniser {

@@ -56,9 +56,10 @@ fn what_is_marked_as_no_glyph_becomes_less_known() {
     };
     assert!(
         known(&new) < known(&old) - 3.0 && mistakes(&new) == 0,
-        "{} from {}",
+        "{} from {}, with {} mistakes",
         known(&new),
-        known(&old)
+        known(&old),
+        mistakes(&new)
     );
 }
 

@@ -17,6 +17,7 @@ pub struct Prototype {
     pub(crate) segments: Vec<Range<usize>>,
     centre: Point,
     pub(crate) radius: f32,
+    is_filled: bool,
 }
 
 impl Prototype {
@@ -72,7 +73,17 @@ impl Prototype {
                 cuts.windows(2).map(|cut| stroke.start + cut[0]..stroke.start + cut[1] + 1),
             );
         }
-        Ok(Self { strokes, template, segments, centre, radius })
+        Ok(Self { strokes, template, segments, centre, radius, is_filled: false })
+    }
+
+    /// Notes that the strokes are the outlines of filled shapes. They explain ink as before, and the serialised form lacks the note.
+    pub fn filled(self) -> Self {
+        Self { is_filled: true, ..self }
+    }
+
+    /// Whether it was noted as [`filled`](Self::filled).
+    pub fn is_filled(&self) -> bool {
+        self.is_filled
     }
 
     /// The strokes, as given.

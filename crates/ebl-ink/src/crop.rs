@@ -16,8 +16,17 @@ const DUST: f32 = 0.07;
 /// On a grid of 24 cells, ink rises by more than this from some cell to the next. A smudge does not.
 const EDGE: u8 = 70;
 
+/// A glyph's ink.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Crop {
+    /// Bright on black, cropped, and perhaps shrunk.
+    pub ink: GrayImage,
+    /// How many pixels of the image one of its pixels spans.
+    pub scale: f32,
+}
+
 /// The ink, cropped, and shrunk to at most `side` pixels. `None` if it is only dust or a smudge.
-pub(crate) fn cropped(ink: &GrayImage, side: u32) -> Option<GrayImage> {
+pub(crate) fn cropped(ink: &GrayImage, side: u32) -> Option<Crop> {
     let (mut columns, mut rows) =
         (vec![0.0; ink.width() as usize], vec![0.0; ink.height() as usize]);
     for (sum, row) in rows.iter_mut().zip(ink.chunks(ink.width().max(1) as usize)) {
@@ -33,18 +42,23 @@ pub(crate) fn cropped(ink: &GrayImage, side: u32) -> Option<GrayImage> {
     let (xs, ys) =
         (without_specks(&xs, size, columns.len()), without_specks(&ys, size, rows.len()));
     let (width, height) = (xs.len() as u32, ys.len() as u32);
-    let cropped = crop_imm(ink, xs.start as u32, ys.start as u32, width, height);
-    if size < 4.0 || (may_be_dust && is_dust(&cropped.to_image(), dust)) {
+    let cropped = crop_imm(ink, xs.start as u32, ys.start as u32, width, height).to_image();
+    if size < 4.0 || (may_be_dust && is_dust(&cropped, dust)) {
         return None;
     }
-    let factor = width.max(height).div_ceil(side);
-    let shrunk = brightened(match factor {
-        1 => cropped.to_image(),
-        _ => thumbnail(&*cropped, width.div_ceil(factor), height.div_ceil(factor)),
-    })?;
-    let small = brightened(coarse(&shrunk, 24.0))?;
+    let crop = shrunk(&cropped, side)?;
+    let small = brightened(coarse(&crop.ink, 24.0))?;
     // A crisp bar fills its crop.
-    (step(&small) > EDGE || small.iter().all(|&value| value > 127)).then_some(shrunk)
+    (step(&small) > EDGE || small.iter().all(|&value| value > 127)).then_some(crop)
+}
+
+pub(crate) fn shrunk(ink: &GrayImage, side: u32) -> Option<Crop> {
+    let factor = ink.width().max(ink.height()).div_ceil(side);
+    let ink = match factor {
+        1 => ink.clone(),
+        _ => thumbnail(ink, ink.width().div_ceil(factor), ink.height().div_ceil(factor)),
+    };
+    Some(Crop { ink: brightened(ink)?, scale: factor as f32 })
 }
 
 /// Shrinking turns a fine pen's line grey.

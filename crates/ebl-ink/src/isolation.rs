@@ -1,19 +1,21 @@
 //! Finding the one glyph in an image.
 
+use image::imageops::crop_imm;
 use image::{DynamicImage, GrayImage};
 
 use crate::cleaning::{Cleaned, Verdict, cleaned};
-use crate::crop::{cropped, is_smooth};
-use crate::marks::fills_image;
+use crate::crop::{Crop, cropped, is_smooth, shrunk};
+use crate::extent::Extent;
+use crate::marks::{fills_image, is_blank_sheet, is_sheet, without_neighbours};
 use crate::shades::shades;
 use crate::tones::Tones;
 
-/// A glyph's ink, bright on black and cropped.
+/// What an image holds.
 pub struct Found {
     /// The likelier reading.
-    pub ink: GrayImage,
+    pub ink: Crop,
     /// The other, if there is one.
-    pub doubt: Option<Doubt<GrayImage>>,
+    pub doubt: Option<Doubt<Crop>>,
 }
 
 /// What a glyph would be if its straight lines, which may be strokes or print, were read the other way.
@@ -33,15 +35,24 @@ pub fn find(image: &DynamicImage, side: u32) -> Option<Found> {
     let tones = Tones::of(&shades).filter(|_| !is_smooth(&shades))?;
     let is_paper_dark = tones.is_paper_dark(&shades);
     let plain = tones.ink(&shades, is_paper_dark);
+    // A sheet of paper in a dark border looks like bold, light ink.
+    let is_bordered = |ink: &GrayImage| is_paper_dark && (is_sheet(ink) || is_blank_sheet(ink));
+    let has_room = plain.as_ref().is_none_or(|ink| !fills_image(ink) || is_bordered(ink));
+    let plain = plain.map(without_neighbours);
     let whole = || cropped(plain.as_ref()?, side);
-    let has_room = !plain.as_ref().is_some_and(fills_image);
     let Some(Cleaned { ink, verdict, lined }) =
         has_room.then(|| cleaned(&shades, is_paper_dark)).flatten()
     else {
         return Some(Found { ink: whole()?, doubt: None });
     };
-    let whole = || lined.map_or_else(whole, |ink| cropped(&ink, side));
-    let bare = ink.and_then(|ink| cropped(&ink, side));
+    // A large image is cleaned in a smaller copy.
+    let crop = |ink: GrayImage| {
+        cropped(&ink, side).map(|crop| Crop {
+            scale: crop.scale * shades.width() as f32 / ink.width() as f32,
+            ..crop
+        })
+    };
+    let (whole, bare) = (|| lined.map_or_else(whole, crop), ink.and_then(crop));
     Some(match (verdict, bare) {
         (Verdict::Certain, bare) => Found { ink: bare?, doubt: None },
         (Verdict::Likely, Some(ink)) => Found { ink, doubt: whole().map(Doubt::Whole) },
@@ -56,10 +67,13 @@ pub fn find(image: &DynamicImage, side: u32) -> Option<Found> {
 /// All the ink of a clean image, shrunk to at most `side` pixels.
 pub fn ink_of(image: &DynamicImage, side: u32) -> Option<GrayImage> {
     let Found { ink, doubt } = find(image, side)?;
-    Some(if let Some(Doubt::Whole(whole)) = doubt { whole } else { ink })
+    Some(if let Some(Doubt::Whole(whole)) = doubt { whole.ink } else { ink.ink })
 }
 
-/// The same as [`find`] for dark ink that was cut from a page, and so has no background or rulings left.
-pub fn of_cut(image: &GrayImage, side: u32) -> Option<GrayImage> {
-    cropped(&Tones::of(image)?.ink(image, false)?, side)
+/// The same as [`find`] for dark ink that was cut from a page, and so has no background, rulings or dust left.
+pub fn of_cut(image: &GrayImage, side: u32) -> Option<Crop> {
+    let ink = Tones::of(image)?.ink(image, false)?;
+    let Extent { low, high, .. } = Extent::above(&ink, 64)?;
+    let [left, top] = low.map(|at| at.saturating_sub(1));
+    shrunk(&crop_imm(&ink, left, top, high[0] + 2 - left, high[1] + 2 - top).to_image(), side)
 }

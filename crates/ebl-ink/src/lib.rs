@@ -17,4 +17,5 @@ mod tones;
 
 pub use background::{closing, darkness};
 pub use bridging::crossing_stroke;
+pub use crop::Crop;
 pub use isolation::{Doubt, Found, find, ink_of, of_cut};

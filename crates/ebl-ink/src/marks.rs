@@ -3,7 +3,7 @@
 use image::GrayImage;
 use imageproc::gradients::{horizontal_sobel, vertical_sobel};
 
-use crate::extent::{Extent, marks};
+use crate::extent::{Extent, Run, marks};
 use crate::shades::neighbours;
 use crate::tones::{CONTRAST, Tones};
 
@@ -138,4 +138,47 @@ pub(crate) fn fills_image(ink: &GrayImage) -> bool {
     [top, bottom, left, right].iter().all(|&share| share < 0.5)
         && Extent::above(ink, 127).is_some_and(spans)
         && pen(ink).is_some_and(|(_, pen)| BOLD * pen > width.min(height) as f32)
+}
+
+/// Takes out the slivers of its neighbours from a glyph that was cut from a line at its own box, with a narrow margin.
+pub(crate) fn without_neighbours(mut ink: GrayImage) -> GrayImage {
+    let (width, height) = ink.dimensions();
+    let is_solid = |place: (u32, u32)| ink[place][0] > 200;
+    let touched = [0, width - 1].map(|x| (0..height).any(|y| is_solid((x, y))));
+    // Without a margin, the glyph's own strokes end at the edges.
+    if !touched.contains(&true)
+        || [0, height - 1].iter().all(|&y| (0..width).any(|x| ink[(x, y)][0] == 255))
+    {
+        return ink;
+    }
+    let all = marks(&ink, 127);
+    let total: usize = all.iter().map(|mark| Extent::of(mark).count).sum();
+    let is_neighbour = |mark: &Vec<Run>| {
+        let extent = Extent::of(mark);
+        let cut = mark
+            .iter()
+            .filter(|run| {
+                [run.first, run.last]
+                    .iter()
+                    .any(|&x| [0, width - 1].contains(&x) && is_solid((x, run.y)))
+            })
+            .count() as u32;
+        2 * extent.size()[0] < width && 2 * cut >= extent.size()[1] && 5 * extent.count < 2 * total
+    };
+    let (neighbours, own): (Vec<_>, Vec<_>) = all.into_iter().partition(is_neighbour);
+    let is_boxed = |own: Extent| 4 * own.size()[1] >= 3 * height;
+    if !own.is_empty() && is_boxed(Extent::of(&own.concat())) {
+        for run in neighbours.iter().flatten() {
+            for y in run.y.saturating_sub(2)..height.min(run.y + 3) {
+                let rim = run.first.saturating_sub(1)..width.min(run.last + 2);
+                rim.for_each(|x| {
+                    if ink[(x, y)][0] <= 127 || (y == run.y && (run.first..=run.last).contains(&x))
+                    {
+                        ink[(x, y)][0] = 0
+                    }
+                });
+            }
+        }
+    }
+    ink
 }

@@ -14,6 +14,10 @@ use imageproc::region_labelling::Connectivity;
 use crate::components::parts;
 use crate::geometry::quantile;
 
+/// Paper counts as having at least this share of its usual light, or the grain of a dark table would be ink.
+const DIM: f32 = 0.5;
+/// An image whose shorter side has fewer pixels is a strip cut from a page, with nothing round it.
+pub(crate) const STRIP: u32 = 200;
 /// No pen is wider than twice this share of the photo's longer side.
 const WIDEST: f32 = 0.016;
 /// Paper in the deepest shadow has this share of its lightest shade.
@@ -36,7 +40,8 @@ pub(crate) fn darkness(mut shades: GrayImage, colours: &RgbImage) -> GrayImage {
     let paper = closing(&shades, ((WIDEST * width.max(height) as f32) as u16).max(8));
     let [across, down] = [(width, colours.width()), (height, colours.height())]
         .map(|(fine, coarse)| Vec::from_iter((0..fine).map(|at| at * coarse / fine)));
-    let region = (!is_chalk).then(|| region(colours, &shades, &paper));
+    let region =
+        (!is_chalk && width.min(height) >= STRIP).then(|| region(colours, &shades, &paper));
     let is_paper = |x: u32, y: u32| {
         region.as_ref().is_none_or(|region| region[(across[x as usize], down[y as usize])][0] > 0)
     };
@@ -44,7 +49,8 @@ pub(crate) fn darkness(mut shades: GrayImage, colours: &RgbImage) -> GrayImage {
     let places = (0..height).step_by(5).flat_map(|y| (0..width).step_by(5).map(move |x| (x, y)));
     let gaps = places.filter(|&(x, y)| is_paper(x, y)).map(|at| paper[at][0] - shades[at][0]);
     let grain = 1.3 * f32::from(quantile(gaps, 0.5));
-    let mut darkness = ebl_ink::darkness(&shades, &paper, grain, 50.0);
+    let floor = DIM * f32::from(quantile(paper.iter().step_by(23).copied(), 0.9));
+    let mut darkness = ebl_ink::darkness(&shades, &paper, grain, floor.max(50.0));
     for (x, y, pixel) in darkness.enumerate_pixels_mut() {
         pixel[0] *= u8::from(is_paper(x, y));
     }

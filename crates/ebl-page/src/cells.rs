@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use image::{GrayImage, ImageBuffer, Luma};
 use imageproc::drawing::draw_polygon_mut;
 
-use crate::Mark;
 use crate::components::Component;
 use crate::geometry::{Point, extent, points, quantile};
 use crate::sheet::Sheet;
@@ -114,13 +113,18 @@ impl Numbers {
     }
 }
 
-/// A mark for each cell. `printed` is the page before its rulings were erased.
-pub(crate) fn marks(
+pub(crate) enum Content {
+    Written(Vec<[u32; 2]>),
+    Empty(Cell),
+}
+
+/// What each cell holds. `printed` is the page before its rulings were erased.
+pub(crate) fn contents(
     rows: &[Vec<Cell>],
     components: &[Component],
     sheet: &Sheet,
     printed: &GrayImage,
-) -> Vec<Vec<Mark>> {
+) -> Vec<Vec<Content>> {
     let (numbers, mut contents) = (Numbers::of(rows, sheet), BTreeMap::<_, Vec<_>>::new());
     for component in components {
         let mut shares = numbers.shares(component);
@@ -136,7 +140,7 @@ pub(crate) fn marks(
             .for_each(|(number, pixels)| contents.entry(number).or_default().push(pixels));
     }
     let mut number = 0;
-    let mut mark = |cell: &Cell| {
+    let mut content = |cell: &Cell| {
         number += 1;
         let mut parts = contents.remove(&number).unwrap_or_default();
         parts.retain(|pixels| cell.reaches_inside(pixels));
@@ -154,11 +158,11 @@ pub(crate) fn marks(
             .iter()
             .any(|pixels| size(pixels) >= SMALLEST * cell.length(0).min(cell.length(1)));
         match is_written && !cell.is_covered(printed) {
-            true => sheet.mark(&parts.concat()),
-            false => Mark { image: None, bounds: sheet.bounds(cell.corners.into_iter()) },
+            true => Content::Written(parts.concat()),
+            false => Content::Empty(*cell),
         }
     };
-    rows.iter().map(|row| row.iter().map(&mut mark).collect()).collect()
+    rows.iter().map(|row| row.iter().map(&mut content).collect()).collect()
 }
 
 /// The cells, if the writing keeps within them, as it does on a form and not on squared paper.
@@ -181,8 +185,8 @@ impl Walls {
         match self.0.as_ref().map(|numbers| [a, b].map(|component| numbers.shares(component)[0].0))
         {
             None | Some([0, 0]) => 0.0,
-            Some([a, b]) if a == b => 3.0,
-            Some(_) => -10.0,
+            Some([a, b]) if a == b => 1.2,
+            Some(_) => -4.0,
         }
     }
 }

@@ -10,9 +10,13 @@ use crate::{Error, Order};
 
 /// No fainter pixel is ink, whatever the pen.
 const GRAIN: u8 = 22;
-/// As shares of the pen's darkness: the edge of a component, and the least that its darkest pixel has.
-const EDGE: f32 = 0.24;
-const CORE: f32 = 0.42;
+/// As shares of the page's pen: the faintest pixel that is looked at, and the faintest component.
+const RIM: f32 = 0.15;
+const CORE: f32 = 0.3;
+/// The edge of a component, as a share of its own darkness.
+const EDGE: f32 = 0.35;
+/// If this share of the components are ghosts, the other side shows through, and no ink is as faint as they are.
+const GHOSTS: f32 = 0.2;
 
 /// Ink, with its extent along the lines and across them.
 #[derive(Clone)]
@@ -21,19 +25,18 @@ pub(crate) struct Component {
     pub low: Point,
     pub high: Point,
     pub order: Order,
+    /// The darkness of its pen.
+    pub darkness: f32,
 }
 
 impl Component {
-    pub(crate) fn new(pixels: Vec<[u32; 2]>, order: Order) -> Self {
+    pub(crate) fn new(pixels: Vec<[u32; 2]>, order: Order, darkness: f32) -> Self {
         let [low, high] = extent(points(&pixels).map(|point| order.place(point)));
-        Self { pixels, low, high: high.map(|at| at + 1.0), order }
+        Self { pixels, low, high: high.map(|at| at + 1.0), order, darkness }
     }
 
-    pub(crate) fn joined(components: &[Self]) -> Self {
-        let [low, high] =
-            extent(components.iter().flat_map(|component| [component.low, component.high]));
-        let pixels = components.iter().flat_map(|component| &component.pixels).copied().collect();
-        Self { pixels, low, high, order: components[0].order }
+    pub(crate) fn part(&self, pixels: Vec<[u32; 2]>) -> Self {
+        Self::new(pixels, self.order, self.darkness)
     }
 
     pub(crate) fn length(&self, axis: usize) -> f32 {
@@ -46,11 +49,6 @@ impl Component {
 
     pub(crate) fn middle(&self, axis: usize) -> f32 {
         0.5 * (self.low[axis] + self.high[axis])
-    }
-
-    /// The space between the two extents; below 0 where they overlap.
-    pub(crate) fn gap(&self, other: &Self, axis: usize) -> f32 {
-        self.low[axis].max(other.low[axis]) - self.high[axis].min(other.high[axis])
     }
 }
 
@@ -69,16 +67,50 @@ pub(crate) fn parts(image: &GrayImage, connectivity: Connectivity) -> Vec<Vec<[u
     parts
 }
 
-/// The components, without faint stains and specks.
+/// The components, without stains and specks. Each has its own threshold, so that two inks may share a page.
 pub(crate) fn components(darkness: &GrayImage, order: Order) -> Result<Vec<Component>, Error> {
     let level = otsu_level(darkness).max(GRAIN);
     let pen = f32::from(quantile(darkness.iter().copied().filter(|&shade| shade > level), 0.5));
-    let [edge, core] =
-        [(EDGE, GRAIN), (CORE, 2 * GRAIN)].map(|(share, least)| least.max((share * pen) as u8));
-    let mut parts = parts(&threshold(darkness, edge, ThresholdType::Binary), Connectivity::Eight);
-    parts.retain(|pixels| {
-        pixels.len() > 4 && pixels.iter().any(|&[x, y]| darkness[(x, y)][0] > core)
-    });
+    let [rim, core] =
+        [(RIM, GRAIN), (CORE, 2 * GRAIN)].map(|(share, least)| least.max((share * pen) as u8));
+    let own_pen = |pixels: &[[u32; 2]]| {
+        let shades = || pixels.iter().map(|&[x, y]| darkness[(x, y)][0]);
+        let darkest = shades().max().unwrap_or(0);
+        f32::from(quantile(shades().filter(|&shade| shade >= darkest / 2), 0.7))
+    };
+    let blobs = parts(&threshold(darkness, rim, ThresholdType::Binary), Connectivity::Eight);
+    let inked = |least: f32| {
+        let mut ink = GrayImage::new(darkness.width(), darkness.height());
+        for pixels in &blobs {
+            let edge = (EDGE * own_pen(pixels).min(1.2 * pen)).max(least) as u8;
+            pixels
+                .iter()
+                .filter(|&&[x, y]| darkness[(x, y)][0] > edge)
+                .for_each(|&[x, y]| ink[(x, y)][0] = 255);
+        }
+        Vec::from_iter(
+            parts(&ink, Connectivity::Eight).into_iter().filter(|pixels| pixels.len() > 4),
+        )
+    };
+    let steepness = |pixels: &[[u32; 2]]| {
+        quantile(pixels.iter().map(|&pixel| slope(darkness, pixel)), 0.85) / own_pen(pixels)
+    };
+    let mut parts = inked(0.0);
+    let crisp = quantile(
+        parts.iter().filter(|pixels| own_pen(pixels) > 0.8 * pen).map(|pixels| steepness(pixels)),
+        0.5,
+    );
+    // Show-through and stains are blurred as well as faint, and a second ink is not.
+    let is_ghost = |pixels: &Vec<[u32; 2]>| {
+        own_pen(pixels) * (steepness(pixels) / crisp).min(1.0).powi(2) <= f32::from(core)
+    };
+    let ghosts = Vec::from_iter(
+        parts.iter().filter(|pixels| is_ghost(pixels)).map(|pixels| own_pen(pixels)),
+    );
+    if ghosts.len() as f32 > GHOSTS * parts.len() as f32 {
+        parts = inked(quantile(ghosts, 0.9).min(0.55 * pen));
+    }
+    parts.retain(|pixels| !is_ghost(pixels));
     // A ruling that grazes the photo's edge leaves a sliver.
     let depth =
         |&[x, y]: &[u32; 2]| x.min(y).min(darkness.width() - 1 - x).min(darkness.height() - 1 - y);
@@ -86,19 +118,46 @@ pub(crate) fn components(darkness: &GrayImage, order: Order) -> Result<Vec<Compo
     if parts.len() > MAX_COMPONENTS {
         return Err(Error::TooManyComponents(parts.len()));
     }
-    Ok(parts.into_iter().map(|pixels| Component::new(pixels, order)).collect())
+    let component = |pixels: Vec<_>| {
+        let pen = own_pen(&pixels);
+        Component::new(pixels, order, pen)
+    };
+    Ok(parts.into_iter().map(component).collect())
 }
 
-/// The usual size of a glyph. Each component votes by its size, so dots and loose strokes count for little.
-pub(crate) fn glyph_size(components: &[Component]) -> f32 {
-    let mut sizes = Vec::from_iter(components.iter().map(Component::size));
-    sizes.sort_by(f32::total_cmp);
-    let most = 3.0 * quantile(sizes.iter().copied(), 0.9);
-    let vote = |size: &f32| size.min(most).powf(1.5);
-    let mut rest = 0.6 * sizes.iter().map(vote).sum::<f32>();
-    let is_reached = |size: &f32| {
-        rest -= vote(size);
+/// The value below which this share of the votes lie. Each component votes by its size, so dots and loose strokes count for little.
+fn voted(components: &[Component], value: impl Fn(&Component) -> f32, share: f32) -> f32 {
+    let most = 3.0 * quantile(components.iter().map(|component| component.length(1)), 0.9);
+    let vote = |component: &Component| {
+        component.length(1).min(most).powf(1.5) * component.darkness.powi(2)
+    };
+    let mut votes =
+        Vec::from_iter(components.iter().map(|component| (value(component), vote(component))));
+    votes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut rest = share * votes.iter().map(|vote| vote.1).sum::<f32>();
+    let is_reached = |vote: &(f32, f32)| {
+        rest -= vote.1;
         rest <= 0.0
     };
-    sizes.into_iter().find(is_reached).unwrap_or(0.0).max(8.0)
+    votes.into_iter().find(is_reached).map_or(0.0, |vote| vote.0)
+}
+
+/// The usual extent of a glyph across the line.
+pub(crate) fn glyph_size(components: &[Component]) -> f32 {
+    voted(components, |component| component.length(1), 0.55).max(8.0)
+}
+
+pub(crate) fn ink_darkness(components: &[Component]) -> f32 {
+    voted(components, |component| component.darkness, 0.5)
+}
+
+/// How much the darkness changes from one pixel to the next.
+pub(crate) fn slope(darkness: &GrayImage, [x, y]: [u32; 2]) -> f32 {
+    let shade =
+        |x: u32, y: u32| darkness.get_pixel_checked(x, y).map_or(0.0, |pixel| f32::from(pixel[0]));
+    let [across, down] = [
+        shade(x + 1, y) - shade(x.wrapping_sub(1), y),
+        shade(x, y + 1) - shade(x, y.wrapping_sub(1)),
+    ];
+    0.5 * (across * across + down * down).sqrt()
 }

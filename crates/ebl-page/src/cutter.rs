@@ -1,17 +1,24 @@
-use image::{DynamicImage, GrayImage};
+use std::sync::Arc;
+
+use image::DynamicImage;
 use rayon::prelude::*;
 
-use crate::components::{Component, components, glyph_size};
-use crate::joining::Judge;
+use crate::components::{components, glyph_size, ink_darkness};
 use crate::rulings::Rulings;
 use crate::sheet::Sheet;
-use crate::{Error, Mark, Order, boxes, cells, joining, lattice, lines};
+use crate::{Bounds, Error, Line, Mark, Order, boxes, cells, columns, dots, lattice, lines};
+
+/// A photo is shrunk by a whole factor to the first number of pixels a side, or to the second if that leaves its glyphs too small.
+const LONGEST: [u32; 2] = [2400, 4800];
+const SMALLEST_GLYPH: f32 = 20.0;
 
 /// The settings with which a page is cut.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Cutter {
     order: Order,
     is_grid: bool,
+    region: Option<Bounds>,
+    quarters: u8,
 }
 
 impl Cutter {
@@ -30,25 +37,47 @@ impl Cutter {
         Self { is_grid, ..self }
     }
 
-    /// The marks of each line. Pieces are joined into glyphs by their sizes and gaps alone.
+    /// Reads only this part of the photo. Boxes are still those in the whole.
+    pub fn region(self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self { region: Some(Bounds { x, y, width, height }), ..self }
+    }
+
+    /// Turns the photo clockwise by so many quarters first. Boxes are still those in the photo as it was given.
+    pub fn turned(self, quarters: u8) -> Self {
+        Self { quarters, ..self }
+    }
+
+    /// The marks of each line, by gaps and sizes alone. For that the glyphs must stand apart.
     pub fn cut(&self, photo: &DynamicImage) -> Result<Vec<Vec<Mark>>, Error> {
-        self.marks(photo, None)
+        let marks = |line: Line| {
+            Vec::from_iter(
+                line.best(&line.plain_scores()).into_iter().map(|glyph| line.mark(glyph)),
+            )
+        };
+        Ok(self
+            .propose(photo)?
+            .into_par_iter()
+            .map(marks)
+            .filter(|marks| !marks.is_empty())
+            .collect())
     }
 
-    /// Where pieces could be joined in several ways, `judge` helps to choose. It is given an image
-    /// like a [`Mark`]'s, and returns the log-odds that this is one whole glyph.
-    pub fn cut_with(
-        &self,
-        photo: &DynamicImage,
-        judge: impl Fn(&GrayImage) -> f32 + Sync,
-    ) -> Result<Vec<Vec<Mark>>, Error> {
-        self.marks(photo, Some(&judge))
+    /// The lines, each with the candidates among which a recogniser may choose.
+    pub fn propose(&self, photo: &DynamicImage) -> Result<Vec<Line>, Error> {
+        if self.region.is_some_and(|at| {
+            at.x >= photo.width() || at.y >= photo.height() || at.width.min(at.height) == 0
+        }) {
+            return Err(Error::RegionOutside(photo.width(), photo.height()));
+        }
+        self.lines(photo, LONGEST[0])
     }
 
-    fn marks(&self, photo: &DynamicImage, judge: Option<Judge>) -> Result<Vec<Vec<Mark>>, Error> {
-        let Some(mut sheet) = Sheet::of(photo) else {
+    fn lines(&self, photo: &DynamicImage, longest: u32) -> Result<Vec<Line>, Error> {
+        let Some(mut sheet) = Sheet::of(photo, self.region, self.quarters, self.order, longest)
+        else {
             return if self.is_grid { Err(Error::NoGrid) } else { Ok(Vec::new()) };
         };
+        dots::join(&mut sheet.darkness);
         let mut rulings = Rulings::trace(&sheet.darkness);
         let mut cells = lattice::cells(&rulings, &sheet.darkness);
         let boxes = boxes::cells(&sheet.darkness);
@@ -57,37 +86,48 @@ impl Cutter {
             boxes.iter().flatten().for_each(|cell| rulings.add_sides(cell));
             cells = boxes;
         }
+        if cells.is_empty() {
+            rulings.add_straight(&sheet.darkness);
+        }
         let printed = self.is_grid.then(|| sheet.darkness.clone());
         sheet.darkness = rulings.erased(&sheet.darkness);
         cells::unshade(&cells, &mut sheet);
-        let mut components = components(&sheet.darkness, self.order)?;
+        let (mut components, sheet) = (components(&sheet.darkness, self.order)?, Arc::new(sheet));
+        let (size, ink) = (glyph_size(&components), ink_darkness(&components));
+        if size < SMALLEST_GLYPH
+            && sheet.factor > 1
+            && longest < LONGEST[1]
+            && !components.is_empty()
+        {
+            return self.lines(photo, LONGEST[1]);
+        }
         if let Some(printed) = printed {
             if cells.is_empty() {
                 return Err(Error::NoGrid);
             }
-            return Ok(ordered(cells::marks(&cells, &components, &sheet, &printed), self.order));
+            let rows = ordered(cells::contents(&cells, &components, &sheet, &printed), self.order)
+                .into_iter();
+            return Ok(rows
+                .map(|row| Line::of_cells(row, |point| self.order.place(point), &sheet))
+                .collect());
         }
 
-        let size = glyph_size(&components);
-        components.retain(|component| component.size() < 4.0 * size);
+        components.retain(|component| component.length(1) < 4.0 * size);
         let walls = cells::Walls::of(&cells, &components, &sheet);
-        let line = |components: Vec<Component>| {
-            let glyphs = joining::glyphs(components, size, &walls, &sheet, judge);
-            Vec::from_iter(glyphs.iter().map(|glyph| sheet.mark(&glyph.pixels)))
-        };
-        let lines = lines::lines(components, size).into_par_iter().map(line);
-        Ok(lines.filter(|line| !line.is_empty()).collect())
+        let lines = columns::in_order(lines::lines(components, size, ink, &sheet), size);
+        Ok(lines
+            .into_par_iter()
+            .map(|line| Line::of_writing(line, size, ink, &walls, &sheet))
+            .collect())
     }
 }
 
 /// Takes rows from the top, each from the left.
-fn ordered(mut rows: Vec<Vec<Mark>>, order: Order) -> Vec<Vec<Mark>> {
-    if order != Order::LeftToRight {
-        rows.iter_mut().for_each(|row| row.reverse());
-    }
+fn ordered<T>(mut rows: Vec<Vec<T>>, order: Order) -> Vec<Vec<T>> {
     if order != Order::TopToBottom {
+        rows.iter_mut().filter(|_| order == Order::RightToLeft).for_each(|row| row.reverse());
         return rows;
     }
-    let column = |index| rows.iter().filter_map(|row| row.get(index).cloned()).collect();
-    (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(column).collect()
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    (0..columns).map(|_| rows.iter_mut().filter_map(Vec::pop).collect()).collect()
 }

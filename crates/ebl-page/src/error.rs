@@ -8,6 +8,9 @@ pub enum Error {
     /// Cells were asked for, and there are none.
     #[error("no grid or printed boxes were found")]
     NoGrid,
+    /// The region is empty or lies outside a photo of this width and height.
+    #[error("the region holds no part of the image, which has {0} × {1} pixels")]
+    RegionOutside(u32, u32),
     /// There are this many separate components of ink, which is past the limit.
     #[error(
         "{0} connected components of ink are past the limit of {MAX_COMPONENTS}: is this a page of glyphs?"

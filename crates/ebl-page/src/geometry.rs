@@ -17,6 +17,11 @@ pub enum Order {
 }
 
 impl Order {
+    /// Swaps the lengths along and across a line for the width and the height, or back.
+    pub(crate) fn upright(self, [along, across]: [f32; 2]) -> [f32; 2] {
+        if self == Self::TopToBottom { [across, along] } else { [along, across] }
+    }
+
     /// How far a place lies along its line, and across the lines.
     pub(crate) fn place(self, [x, y]: [f32; 2]) -> [f32; 2] {
         match self {
@@ -39,7 +44,7 @@ pub(crate) fn extent(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
 }
 
 /// The value below which this share of them lie; 0 if there are none.
-pub(crate) fn quantile<T: Copy + PartialOrd + Default>(
+pub fn quantile<T: Copy + PartialOrd + Default>(
     values: impl IntoIterator<Item = T>,
     share: f32,
 ) -> T {

@@ -1,5 +1,7 @@
 //! The main grid: the largest block of cells that rulings enclose.
 
+use std::collections::HashSet;
+
 use image::{GrayImage, Luma};
 use imageproc::region_labelling::Connectivity;
 
@@ -53,23 +55,39 @@ fn mesh(Rulings { level, upright }: &Rulings) -> Option<[Vec<&Ruling>; 2]> {
     (rows.len() > 1 && columns.len() > 1).then_some([rows, columns])
 }
 
-/// Whether most of a cell's side is printed.
-fn is_drawn(darkness: &GrayImage, from: Point, to: Point) -> bool {
-    const STEPS: u8 = 16;
+/// The steps along a cell's side.
+const STEPS: u8 = 16;
+
+/// How many of some steps along a side have ink of this darkness near them.
+fn inked(
+    darkness: &GrayImage,
+    [from, to]: [Point; 2],
+    steps: impl IntoIterator<Item = u8>,
+    least: u8,
+) -> usize {
     let is_inked = |&step: &u8| {
         let [x, y] = [0, 1].map(|axis| {
             (from[axis] + (to[axis] - from[axis]) * f32::from(step) / f32::from(STEPS)) as u32
         });
         let mut near = (y.saturating_sub(2)..y + 4)
             .flat_map(|y| (x.saturating_sub(2)..x + 4).map(move |x| (x, y)));
-        near.any(|(x, y)| {
-            darkness.get_pixel_checked(x, y).is_some_and(|pixel| pixel[0] >= 2 * FAINT)
-        })
+        near.any(|(x, y)| darkness.get_pixel_checked(x, y).is_some_and(|pixel| pixel[0] >= least))
     };
-    4 * (1..STEPS).filter(is_inked).count() >= 3 * usize::from(STEPS - 1)
+    steps.into_iter().filter(is_inked).count()
 }
 
-/// The cells of each row, from the top left; none if there is no grid.
+/// Whether most of a side is printed.
+fn is_drawn(darkness: &GrayImage, side: [Point; 2]) -> bool {
+    4 * inked(darkness, side, 1..STEPS, 2 * FAINT) >= 3 * usize::from(STEPS - 1)
+}
+
+/// Whether a side is missing and written across, as within a merged cell. A ruling that has only faded still parts two cells.
+fn is_open(darkness: &GrayImage, side: [Point; 2]) -> bool {
+    inked(darkness, side, [2, STEPS - 2], FAINT) == 0
+        && inked(darkness, side, 5..STEPS - 4, 4 * FAINT) > 0
+}
+
+/// The cells of each row, from the top left, with a merged cell in its first row; none if there is no grid.
 pub(crate) fn cells(rulings: &Rulings, darkness: &GrayImage) -> Vec<Vec<Cell>> {
     let Some([rows, columns]) = mesh(rulings) else { return Vec::new() };
     let cell = |column: u32, row: u32| {
@@ -84,7 +102,7 @@ pub(crate) fn cells(rulings: &Rulings, darkness: &GrayImage) -> Vec<Vec<Cell>> {
         let sides = || {
             let corners = cell(column, row).corners;
             (0..4)
-                .filter(|&side| is_drawn(darkness, corners[side], corners[(side + 1) % 4]))
+                .filter(|&side| is_drawn(darkness, [corners[side], corners[(side + 1) % 4]]))
                 .count()
         };
         Luma([u8::from(is_cell && sides() >= 3)])
@@ -101,5 +119,27 @@ pub(crate) fn cells(rulings: &Rulings, darkness: &GrayImage) -> Vec<Vec<Cell>> {
             Vec::from_iter((0..).zip(counts).filter(|line| 2 * line.1 > most).map(|line| line.0));
         filled[0]..=filled[filled.len() - 1]
     });
-    down.map(|row| across.clone().map(|column| cell(column, row)).collect()).collect()
+    let (mut covered, side) = (HashSet::new(), |column, row, side: usize| {
+        [side, side + 1].map(|corner| cell(column, row).corners[corner])
+    });
+    let mut merged = |column: u32, row: u32| {
+        covered.insert([column, row]).then_some(())?;
+        let right = (column..*across.end())
+            .find(|&at| !is_open(darkness, side(at, row, 1)))
+            .unwrap_or(*across.end());
+        let is_closed =
+            |&at: &u32| (column..=right).any(|column| !is_open(darkness, side(column, at, 2)));
+        let bottom = (row..*down.end()).find(is_closed).unwrap_or(*down.end());
+        covered.extend(
+            (row..=bottom).flat_map(|row| (column..=right).map(move |column| [column, row])),
+        );
+        let places = [(column, row), (right, row), (right, bottom), (column, bottom)];
+        Some(Cell {
+            corners: std::array::from_fn(|at| cell(places[at].0, places[at].1).corners[at]),
+            ..cell(column, row)
+        })
+    };
+    down.clone()
+        .map(|row| across.clone().filter_map(|column| merged(column, row)).collect())
+        .collect()
 }

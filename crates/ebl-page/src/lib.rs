@@ -1,7 +1,8 @@
 //! Cuts a photographed page or form into its glyphs, in reading order.
 //!
-//! It takes out uneven light, the table round the page, rulings and printed boxes, and finds the
-//! lines of a page that lies askew. Glyphs must stand apart: joined-up writing is not cut.
+//! It takes out uneven light, the table round the page, rulings and printed boxes, and finds the lines and columns
+//! of a page that lies askew. [`Cutter::cut`] takes glyphs that stand apart. For those that are close or touch,
+//! [`Cutter::propose`] gives every way to cut each [`Line`], and a recogniser scores them.
 //!
 //! ```
 //! use image::{GrayImage, Luma};
@@ -19,20 +20,27 @@
 
 mod background;
 mod boxes;
+mod candidates;
 mod cells;
+mod columns;
 mod components;
 mod cutter;
+mod decoding;
+mod dots;
 mod erasing;
 mod error;
 mod geometry;
-mod joining;
 mod lattice;
+mod line;
 mod lines;
 mod mark;
+mod pieces;
 mod rulings;
 mod sheet;
 
+pub use candidates::Candidate;
 pub use cutter::Cutter;
 pub use error::Error;
-pub use geometry::Order;
+pub use geometry::{Order, quantile};
+pub use line::{Choice, Line};
 pub use mark::{Bounds, Mark};

@@ -15,6 +15,8 @@ const STRIPS: u32 = 72;
 /// The shortest ruling, in strips; and its least length for each pixel of its thickness.
 const SHORTEST: usize = 11;
 const SLENDER: f32 = 35.0;
+/// A ruling of fewer pixels across may be broken or written over.
+const THIN: f32 = 4.0;
 /// The widest break in a ruling, in strips.
 const BREAK: usize = 6;
 
@@ -39,6 +41,30 @@ impl Ruling {
         [self.points[0][0] - self.slack, self.points[self.points.len() - 1][0] + self.slack]
     }
 
+    /// Whether it is one line, and not the heads or feet of close writing: darker than both its sides along much of
+    /// its way, and unbroken if it is thick.
+    fn is_drawn(&self, darkness: &GrayImage) -> bool {
+        let reach = (0.5 * self.thickness + 3.5) as i32;
+        let profile = |x: u32| {
+            let y = self.at(x as f32).round() as i32;
+            let shade = |offset: i32| {
+                darkness
+                    .get_pixel_checked(x, (y + offset) as u32)
+                    .map_or(0.0, |pixel| f32::from(pixel[0]))
+            };
+            [shade(-1).max(shade(0)).max(shade(1)), shade(-reach).max(shade(reach))]
+        };
+        let profiles = Vec::from_iter(
+            (self.points[0][0] as u32..self.points[self.points.len() - 1][0] as u32).map(profile),
+        );
+        let ridges = profiles.iter().filter(|[middle, side]| 0.7 * middle > side + 4.0).count()
+            as f32
+            / profiles.len() as f32;
+        let [low, usual] =
+            [0.15, 0.6].map(|share| quantile(profiles.iter().map(|profile| profile[0]), share));
+        low > 0.5 * usual || (ridges > 0.55 && self.thickness < THIN)
+    }
+
     /// Its y at any x, by going straight on past its ends.
     pub(crate) fn at(&self, x: f32) -> f32 {
         let (next, last) =
@@ -59,6 +85,50 @@ impl Rulings {
         let (level, upright) =
             rayon::join(|| trace(darkness, strip), || trace(&transposed(darkness), strip));
         Self { level, upright }
+    }
+
+    /// Adds the straight lines that run right through a small crop, which is too short to be traced.
+    pub(crate) fn add_straight(&mut self, darkness: &GrayImage) {
+        let (width, height) = darkness.dimensions();
+        if width.max(height) / STRIPS >= 10 || width < height {
+            return;
+        }
+
+        let profile = |rise: i32| {
+            let shade = |x: u32, y: i32| {
+                darkness
+                    .get_pixel_checked(
+                        x,
+                        (y + (rise as f32 * (x as f32 / width as f32 - 0.5)).round() as i32) as u32,
+                    )
+                    .map_or(0, |pixel| pixel[0])
+            };
+            let row =
+                |y: i32| f32::from(quantile((0..width).step_by(2).map(|x| shade(x, y)), 0.25));
+            (rise, Vec::from_iter((-4..height as i32 + 4).map(row)))
+        };
+        let most = (width as i32 / 25).min(8);
+        let sharpness = |(rise, rows): &(i32, Vec<f32>)| {
+            rows.iter().map(|row| row.powi(3)).sum::<f32>() * (1.0 - 0.01 * rise.abs() as f32)
+        };
+        let Some((rise, rows)) =
+            (-most..=most).map(profile).max_by(|a, b| sharpness(a).total_cmp(&sharpness(b)))
+        else {
+            return;
+        };
+        for (y, near) in rows.array_windows::<9>().enumerate() {
+            let is_peak = near[..4].iter().all(|&row| row < near[4])
+                && near[5..].iter().all(|&row| row <= near[4]);
+            if is_peak && near[4] > 2.0 * (near[0].max(near[8]) + f32::from(FAINT)) {
+                let points = [0.0, 1.0]
+                    .map(|end| [end * width as f32, y as f32 + rise as f32 * (end - 0.5)]);
+                self.level.push(Ruling {
+                    points: points.into(),
+                    thickness: near.iter().sum::<f32>() / near[4],
+                    slack: 0.0,
+                });
+            }
+        }
     }
 
     /// Adds the sides of a box, which are too short to be traced.
@@ -225,5 +295,7 @@ fn trace(darkness: &GrayImage, strip: usize) -> Vec<Ruling> {
             slack: 1.6 * strip as f32,
         })
     };
-    mended(chains(pieces(darkness, strip), strip), strip).into_iter().filter_map(ruling).collect()
+    let rulings =
+        mended(chains(pieces(darkness, strip), strip), strip).into_iter().filter_map(ruling);
+    rulings.filter(|ruling| ruling.is_drawn(darkness)).collect()
 }

@@ -4,10 +4,8 @@ use image::{DynamicImage, GrayImage, Luma};
 use imageproc::geometric_transformations::{Interpolation, Projection, warp_into};
 
 use crate::geometry::{Point, extent, points};
-use crate::{Bounds, Mark, background};
+use crate::{Bounds, Mark, Order, background};
 
-/// A larger photo is shrunk by a whole factor to this many pixels a side.
-const LONGEST: u32 = 2400;
 /// The paper's colour is judged at this many pixels a side.
 const COARSE: u32 = 200;
 /// Turning blurs the ink, so a smaller skew stays, in degrees; and a larger one is not looked for.
@@ -16,36 +14,74 @@ const SKEWS: [f32; 2] = [2.0, 40.0];
 pub(crate) struct Sheet {
     /// Ink is bright, and paper 0.
     pub darkness: GrayImage,
+    pub order: Order,
+    /// The whole factor by which the photo was shrunk.
+    pub factor: u32,
     to_photo: Projection,
     photo: [u32; 2],
 }
 
 impl Sheet {
-    /// `None` for an image too small to hold writing.
-    pub(crate) fn of(photo: &DynamicImage) -> Option<Self> {
+    /// Of a part of the photo, turned clockwise by so many quarters. `None` if it is too small to hold writing.
+    pub(crate) fn of(
+        whole: &DynamicImage,
+        region: Option<Bounds>,
+        quarters: u8,
+        order: Order,
+        longest: u32,
+    ) -> Option<Self> {
+        let part = region.map(|at| whole.crop_imm(at.x, at.y, at.width, at.height));
+        let photo = part.as_ref().unwrap_or(whole);
         let (width, height) = (photo.width(), photo.height());
-        let factor = width.max(height).div_ceil(LONGEST).max(1);
+        // A single line is long, and still small.
+        let factor = width.max(height).div_ceil(longest).min(width.min(height) / 100).max(1);
         let [across, down] = [width / factor, height / factor];
         if across.min(down) < 12 {
             return None;
         }
         let shrunk = (factor > 1).then(|| photo.thumbnail_exact(across, down));
         let colours = DynamicImage::from(ebl_image::on_white(shrunk.as_ref().unwrap_or(photo)));
-        let coarse = colours.thumbnail(COARSE.min(across), COARSE.min(down)).into_rgb8();
-        let level = background::darkness(colours.into_luma8(), &coarse);
-
+        let coarse = colours
+            .thumbnail_exact(
+                COARSE.min(across * COARSE / across.max(down)).clamp(1, across),
+                COARSE.min(down * COARSE / across.max(down)).clamp(1, down),
+            )
+            .into_rgb8();
+        let darkness = background::darkness(colours.into_luma8(), &coarse);
+        let [left, top] = region.map_or([0; 2], |at| [at.x, at.y]).map(|at| at as f32);
         let scale = Projection::scale(width as f32 / across as f32, height as f32 / down as f32);
-        let angle = skew(&level);
-        if angle.abs() < SKEWS[0].to_radians() {
-            return Some(Self { darkness: level, to_photo: scale, photo: [width, height] });
+        let to_photo = scale.and_then(Projection::translate(left, top));
+        let sheet =
+            Self { darkness, order, factor, to_photo, photo: [whole.width(), whole.height()] };
+        Some((0..quarters % 4).fold(sheet, |sheet, _| sheet.turned()).levelled())
+    }
+
+    fn turned(self) -> Self {
+        let back = Projection::rotate(-std::f32::consts::FRAC_PI_2)
+            .and_then(Projection::translate(0.0, self.darkness.height() as f32));
+        Self {
+            darkness: image::imageops::rotate90(&self.darkness),
+            to_photo: back.and_then(self.to_photo),
+            ..self
+        }
+    }
+
+    fn levelled(self) -> Self {
+        let ((across, down), angle) = (self.darkness.dimensions(), skew(&self.darkness));
+        // A skewed line would not fit in a low image, so there it is the slant of the strokes.
+        if angle.abs() < SKEWS[0].to_radians()
+            || across.min(down) < background::STRIP
+            || across.max(down) as f32 * angle.abs().tan() > 2.0 * across.min(down) as f32
+        {
+            return self;
         }
         let turn = Projection::rotate(-angle);
         let corners = [(0, 0), (across, 0), (0, down), (across, down)];
         let [low, high] = extent(corners.map(|(x, y)| (turn * (x as f32, y as f32)).into()));
         let turn = turn.and_then(Projection::translate(-low[0], -low[1]));
         let mut darkness = GrayImage::new((high[0] - low[0]) as u32, (high[1] - low[1]) as u32);
-        warp_into(&level, &turn, Interpolation::Bilinear, Luma([0]), &mut darkness);
-        Some(Self { darkness, to_photo: turn.invert().and_then(scale), photo: [width, height] })
+        warp_into(&self.darkness, &turn, Interpolation::Bilinear, Luma([0]), &mut darkness);
+        Self { darkness, to_photo: turn.invert().and_then(self.to_photo), ..self }
     }
 
     /// The box in the photo that holds these pixels.

@@ -168,8 +168,23 @@ fn a_dot_joins_its_glyph_and_the_judge_settles_a_doubtful_gap() {
         row.chunk_by(|a, b| a == b).count() / 2
     };
     for (liked, count) in [(2, 6), (1, 7)] {
-        let judge = |image: &GrayImage| if bars(image) == liked { 3.0 } else { -3.0 };
-        let lines = Cutter::new().cut_with(&page.clone().into(), judge).unwrap();
+        let judge = |image: &GrayImage| if bars(image) == liked { 5.0 } else { -5.0 };
+        let cut = |line: ebl_page::Line| {
+            let marks =
+                Vec::from_iter((0..line.candidates().len()).map(|candidate| line.mark(candidate)));
+            let judged = |(score, mark): (f32, &Mark)| {
+                if mark.bounds.x.abs_diff(x as u32 + 15) < 9 && mark.bounds.y == y as u32 {
+                    score + judge(mark.image.as_ref().unwrap())
+                } else {
+                    score
+                }
+            };
+            let scores = Vec::from_iter(line.plain_scores().into_iter().zip(&marks).map(judged));
+            Vec::from_iter(line.best(&scores).into_iter().map(|candidate| marks[candidate].clone()))
+        };
+        let lines = Vec::from_iter(
+            Cutter::new().propose(&page.clone().into()).unwrap().into_iter().map(cut),
+        );
         assert_eq!((counts(&lines), lines[0][0].bounds.y), (vec![6, count, 6, 6], 160));
     }
 }

@@ -133,8 +133,9 @@ impl Recogniser {
         grid: bool,
         order: &str,
         adapt: bool,
+        region: Option<[u32; 4]>,
         reporter: &Bound<PyAny>,
-    ) -> PyResult<(Vec<Line>, String)> {
+    ) -> PyResult<(Vec<Line>, [String; 2])> {
         let (text, warning, lines) = observed(reporter, |observer| {
             let orders = [
                 ("left-to-right", Order::LeftToRight),
@@ -150,6 +151,8 @@ impl Recogniser {
                 .1;
             let (images, cutter): (Images, _) =
                 (page.images()?, Cutter::new().grid(grid).order(order));
+            let cutter =
+                region.map_or(cutter, |[x, y, width, height]| cutter.region(x, y, width, height));
             let adapted = adapt
                 .then(|| adapt_to_pages(&Trainer::new(), &self.0, &images, cutter, observer))
                 .transpose()?;
@@ -157,7 +160,11 @@ impl Recogniser {
             let page = read_pages(recogniser, &images, cutter, observer)
                 .next()
                 .context("there is no page")??;
-            Ok((page.transcript(false).join("\n"), page.warning(), page.lines))
+            Ok((
+                [page.transcript(false), page.text(false)].map(|lines| lines.join("\n")),
+                page.warning(),
+                page.lines,
+            ))
         })?;
         let entry = |Entry { mark, prediction, .. }| {
             (

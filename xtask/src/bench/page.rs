@@ -1,4 +1,4 @@
-//! A large page beside its glyphs alone, and an update beside training afresh.
+//! A real scan beside Tesseract, a large page beside its glyphs alone, and an update beside training afresh.
 
 use anyhow::Result;
 use ebl::io::glyph::Images;
@@ -35,8 +35,20 @@ pub(super) fn run(bench: &Bench) -> Result<Table> {
         bench.shell.copy_file(file, bench.shell.create_dir(format!("more/{}", names[0]))?)?;
     }
 
+    bench.ebl("glyph train data/documents/fraktur/samples --out fraktur")?;
+    let scan = "data/documents/fraktur/p0020.png";
+
     let mut table = Table::new(["one thread", "s", "peak MiB"]);
+    match bench
+        .time("env", &["OMP_THREAD_LIMIT=1", "tesseract", scan, "theirs", "-l", "Fraktur", "quiet"])
+    {
+        Ok(run) => table.row("Tesseract reads the Fraktur page", [run.seconds, run.mebibytes]),
+        Err(_) => eprintln!(
+            "Tesseract is missing: apt-get install tesseract-ocr tesseract-ocr-script-frak"
+        ),
+    }
     for (name, line) in [
+        ("read the Fraktur page", format!("glyph read fraktur {scan}")),
         ("read a 12-megapixel page of 300 digits", "glyph read digits page.jpg".to_owned()),
         ("predict those digits, once they are cut", "glyph predict digits glyphs".to_owned()),
         (

@@ -20,11 +20,25 @@ pub(super) struct Layout {
     /// The reading order
     #[arg(long, value_enum, default_value = "left-to-right")]
     order: OrderName,
+    /// Take only this part of each page, in its pixels
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = region)]
+    region: Option<[u32; 4]>,
+}
+
+fn region(text: &str) -> Result<[u32; 4], &'static str> {
+    let numbers =
+        text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<u32>>>();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or("give four whole numbers, such as 100,250,800,60")
 }
 
 impl Layout {
     pub(super) fn cutter(&self) -> Cutter {
-        Cutter::new().grid(self.grid).order(match self.order {
+        let cutter = self.region.map_or(Cutter::new(), |[x, y, width, height]| {
+            Cutter::new().region(x, y, width, height)
+        });
+        cutter.grid(self.grid).order(match self.order {
             OrderName::LeftToRight => Order::LeftToRight,
             OrderName::RightToLeft => Order::RightToLeft,
             OrderName::TopToBottom => Order::TopToBottom,

@@ -16,6 +16,14 @@ use crate::output::{self, Csv};
 const COLUMNS: [&str; 10] =
     ["file", "line", "position", "x", "y", "width", "height", "label", "probability", "known"];
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The labels of each line, with a space between each two
+    Labels,
+    /// The labels joined into words
+    Text,
+}
+
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A model from `ebl glyph train`
@@ -25,10 +33,13 @@ pub(crate) struct Arguments {
     pages: Vec<PathBuf>,
     #[command(flatten)]
     layout: Layout,
+    /// What to print
+    #[arg(long, value_enum, default_value = "labels", conflicts_with = "csv")]
+    format: Format,
     /// Print ? for every outlier, not only for what is plainly foreign; in CSV, leave its label empty and add the column known
     #[arg(long)]
     unknown: bool,
-    /// First learn from the glyphs of these pages that the model is sure of; its file stays as it is
+    /// First learn from all these pages together, and not only from each as it is read; the model's file stays as it is
     #[arg(long)]
     adapt: bool,
     /// Print a row for each glyph or cell: file,line,position,x,y,width,height,label,probability
@@ -79,10 +90,11 @@ pub(super) fn run(arguments: &Arguments, seed: u64, console: &Console) -> Result
                 rows(&page, arguments.unknown).try_for_each(|row| csv.row(&row[..columns]))?
             }
             None => {
-                let lines = (read > 0)
-                    .then(String::new)
-                    .into_iter()
-                    .chain(page.transcript(arguments.unknown));
+                let lines =
+                    (read > 0).then(String::new).into_iter().chain(match arguments.format {
+                        Format::Labels => page.transcript(arguments.unknown),
+                        Format::Text => page.text(arguments.unknown),
+                    });
                 lines
                     .map(|line| printable(&line))
                     .try_for_each(|line| output::print_to(console, line))?;

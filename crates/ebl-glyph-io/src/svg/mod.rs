@@ -1,6 +1,5 @@
 //! The strokes of an SVG drawing: its lines as they are, and what is filled as it is traced.
 
-mod fills;
 mod picture;
 mod shapes;
 mod source;
@@ -8,13 +7,23 @@ mod source;
 use std::path::Path;
 
 use ebl_glyph::Point;
+use resvg::usvg::Tree;
 
-use self::picture::{Picture, SIDE};
+use self::picture::Picture;
 use self::shapes::{Shape, colour};
-use crate::Error;
+use crate::prototypes::CANVAS;
+use crate::{Error, fills};
 
-pub(super) fn strokes(path: &Path, text: &str) -> Result<Vec<Vec<Point>>, Error> {
-    let (tree, mut shapes) = (source::parse(path, text)?, Vec::new());
+/// The strokes, and whether they are all the outlines of filled shapes.
+pub(super) fn strokes(path: &Path, text: &str) -> Result<(Vec<Vec<Point>>, bool), Error> {
+    let tree = source::parse(path, text)?;
+    let (mut strokes, is_filled) = drawn(path, text, &tree)?;
+    strokes.iter_mut().flatten().flatten().for_each(|at| *at *= CANVAS / tree.size().height());
+    Ok((strokes, is_filled))
+}
+
+fn drawn(path: &Path, text: &str, tree: &Tree) -> Result<(Vec<Vec<Point>>, bool), Error> {
+    let mut shapes = Vec::new();
     shapes::collect(tree.root(), 1.0, false, &mut shapes);
     let has_lines = shapes.iter().any(|shape| shape.stroke.is_some());
     let has_other_content = text.contains("<text") || text.contains("<image");
@@ -28,7 +37,7 @@ pub(super) fn strokes(path: &Path, text: &str) -> Result<Vec<Vec<Point>>, Error>
     };
     // Open paths that were given no style at all are filled, but are meant as lines.
     if !has_lines && !text.contains("fill") && !shapes.iter().all(Shape::is_closed) {
-        return Ok(shapes.iter().flat_map(Shape::polylines).collect());
+        return Ok((shapes.iter().flat_map(Shape::polylines).collect(), false));
     }
     // So is the filling of an open line, which is what SVG does when it is not told otherwise.
     let is_filled =
@@ -39,10 +48,10 @@ pub(super) fn strokes(path: &Path, text: &str) -> Result<Vec<Vec<Point>>, Error>
             .iter()
             .all(|shape| !is_filled(shape) && !shape.is_clipped && pen(shape) == pen(&shapes[0]))
     {
-        return Ok(shapes.iter().flat_map(Shape::polylines).collect());
+        return Ok((shapes.iter().flat_map(Shape::polylines).collect(), false));
     }
 
-    let picture = Picture::of(&tree, &shapes).ok_or_else(refusal)?;
+    let picture = Picture::of(tree, &shapes).ok_or_else(refusal)?;
     let is_inked = |shape: &&Shape| {
         is_filled(shape) && shape.fill.is_some_and(|fill| picture.fills(fill.paint(), shape))
     };
@@ -52,9 +61,11 @@ pub(super) fn strokes(path: &Path, text: &str) -> Result<Vec<Vec<Point>>, Error>
         .filter(|shape| shape.stroke.is_some_and(|stroke| picture.shows(stroke.paint())));
     let mut strokes: Vec<_> = lines.flat_map(|shape| picture.visible_lines(shape)).collect();
     let ink = picture.ink_within(&filled).ok_or_else(refusal)?;
-    let traced = fills::strokes(&ink, SIDE).map_err(|error| Error::invalid(path, error))?;
+    let traced = fills::trace(&ink, picture.canvas(tree, shapes.len()))
+        .map_err(|error| Error::invalid(path, error))?;
     strokes.extend(
         traced
+            .strokes
             .into_iter()
             .map(|stroke| stroke.into_iter().map(|point| picture.place(point)).collect()),
     );
@@ -62,6 +73,7 @@ pub(super) fn strokes(path: &Path, text: &str) -> Result<Vec<Vec<Point>>, Error>
     if strokes.is_empty() || (has_other_content && !has_lines && shapes.len() == 1) {
         Err(refusal())
     } else {
-        Ok(strokes)
+        let is_filled = traced.filled == strokes.len();
+        Ok((strokes, is_filled))
     }
 }

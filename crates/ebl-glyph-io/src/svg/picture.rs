@@ -36,6 +36,15 @@ fn holds(outer: Rect, inner: Rect) -> bool {
 }
 
 impl Picture {
+    /// The size beside which a shape counts as small, in pixels: that of the canvas for one or two shapes, as in `.` and `:`, or else the drawing's.
+    pub(super) fn canvas(&self, tree: &Tree, shapes: usize) -> f32 {
+        if shapes > 2 {
+            SIDE
+        } else {
+            SIDE.max(self.transform.sy * tree.size().height().min(tree.size().width()))
+        }
+    }
+
     pub(super) fn of(tree: &Tree, shapes: &[Shape]) -> Option<Self> {
         let bounds: Vec<_> =
             shapes.iter().filter_map(|shape| shape.path.abs_stroke_bounding_box()).collect();

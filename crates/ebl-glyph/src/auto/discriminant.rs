@@ -51,7 +51,7 @@ impl Discriminant {
     }
 
     /// At most [`BATCH`] vectors, each with length 1.
-    fn whitened(&self, vectors: &[impl AsRef<[f32]>]) -> Vec<Vec<f32>> {
+    pub(super) fn whitened(&self, vectors: &[impl AsRef<[f32]>]) -> Vec<Vec<f32>> {
         let mut rows = vec![[0.0; BATCH]; self.centre.len()];
         for (lane, vector) in vectors.iter().enumerate() {
             for ((row, value), centre) in rows.iter_mut().zip(vector.as_ref()).zip(&self.centre) {
@@ -62,15 +62,14 @@ impl Discriminant {
         (0..vectors.len()).map(|lane| unit(rows.iter().map(|row| row[lane]).collect())).collect()
     }
 
-    /// For each vector, one less its cosine to each subclass.
-    pub(super) fn distances(&self, vectors: &[Vec<f32>]) -> Vec<Vec<f32>> {
-        let whitened = Vec::from_iter(vectors.chunks(BATCH).flat_map(|some| self.whitened(some)));
-        let mut distances = vec![Vec::with_capacity(self.means.len()); vectors.len()];
+    /// For each whitened vector, one less its cosine to each subclass.
+    pub(super) fn distances(&self, whitened: &[Vec<f32>]) -> Vec<Vec<f32>> {
+        let mut distances = vec![Vec::with_capacity(self.means.len()); whitened.len()];
         // The means of a whole script fill the caches, so each is read once for all the vectors.
         for mean in &self.means {
             distances
                 .iter_mut()
-                .zip(&whitened)
+                .zip(whitened)
                 .for_each(|(all, vector)| all.push((1.0 - dot(mean, vector)).max(1e-4)));
         }
         distances
@@ -137,8 +136,8 @@ mod tests {
                 .map(|vector| vector - centring * mean(&vectors));
             let cosine = a.dot(&(&inverse * &b))
                 / (a.dot(&(&inverse * &a)) * b.dot(&(&inverse * &b))).sqrt();
-            let found = Discriminant::fit(&scatter, Settings::DEFAULT, &[subclass])
-                .distances(&vectors[..1]);
+            let discriminant = Discriminant::fit(&scatter, Settings::DEFAULT, &[subclass]);
+            let found = discriminant.distances(&discriminant.whitened(&vectors[..1]));
             assert!((found[0][0] - (1.0 - cosine)).abs() < 1e-4);
         }
     }

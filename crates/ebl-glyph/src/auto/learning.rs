@@ -6,12 +6,12 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::Auto;
-use super::augmentation::{distort, render};
 use super::discriminant::Discriminant;
 use super::familiarity::{Familiarity, Sample, likeness};
 use super::sums::{Mean, Subclass};
 use crate::plan::Plan;
 use crate::prototypes::Prototypes;
+use crate::synthesis::{distort, fingerprint, render};
 use crate::{Error, Glyph, Part, Prototype};
 
 /// The prototypes share so many renderings, and each gets a number within these bounds.
@@ -38,15 +38,8 @@ pub(crate) enum Lesson<'a> {
     Outlier(&'a Glyph),
 }
 
-/// FNV-1a. It seeds a lesson's examples, so that they do not depend on what else is learnt.
-fn fingerprint(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
-}
-
 impl Lesson<'_> {
-    fn fingerprint(self) -> u64 {
+    pub(crate) fn fingerprint(self) -> u64 {
         match self {
             Self::Prototype(.., drawn) => fingerprint(
                 drawn.strokes().iter().flatten().flatten().flat_map(|at| at.to_le_bytes()),

@@ -7,7 +7,6 @@
 //!
 //! [`learning`] only adds to [`sums`], whether it trains, updates or follows [`self_training`].
 
-mod augmentation;
 mod discriminant;
 mod familiarity;
 mod features;
@@ -17,7 +16,6 @@ mod saved;
 mod self_training;
 mod settings;
 mod sums;
-mod warp;
 
 use std::borrow::Borrow;
 
@@ -40,9 +38,10 @@ use crate::{Glyph, Part, Prototype};
 
 pub(crate) use self::learning::Lesson;
 pub(crate) use self::self_training::MAX_UNLABELLED;
+pub(crate) use self::sums::Mean;
 
 /// Glyphs that one thread takes at a time.
-const BATCH: usize = 24;
+pub(crate) const BATCH: usize = 24;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Auto {
@@ -107,7 +106,7 @@ impl Auto {
         own().map(trust).sum::<f32>() / own().count() as f32
     }
 
-    /// For each vector of features, each subclass's log-odds up to a constant.
+    /// For each of a batch of features, each subclass's log-odds up to a constant.
     fn logits(&self, vectors: &[Vec<f32>]) -> Vec<Vec<f32>> {
         let (Settings { sharpness, allowance, prior, .. }, mut totals) =
             (self.settings, vec![0.0; self.samples.len()]);
@@ -129,7 +128,7 @@ impl Auto {
                 .map(|(distance, bias)| bias - slope * distance.ln())
                 .collect()
         };
-        self.discriminant.distances(vectors).into_iter().map(logits).collect()
+        self.discriminant.distances(&self.whitened(vectors)).into_iter().map(logits).collect()
     }
 
     /// Shifts the log-odds among some candidates toward those whose prototypes explain the glyph best. Without a
@@ -224,6 +223,33 @@ impl Auto {
             Vec::from_iter(self.logits(&vectors).into_iter().zip(&vectors).zip(glyphs).map(answer))
         };
         glyphs.par_chunks(BATCH).flat_map_iter(batch).collect()
+    }
+
+    pub(crate) fn features(&self, glyphs: &[Glyph]) -> Vec<Vec<f32>> {
+        self.features.of(glyphs)
+    }
+
+    pub(crate) fn dimension(&self) -> usize {
+        self.features.dimension()
+    }
+
+    pub(crate) fn whitened(&self, vectors: &[impl AsRef<[f32]>]) -> Vec<Vec<f32>> {
+        vectors.chunks(BATCH).flat_map(|batch| self.discriminant.whitened(batch)).collect()
+    }
+
+    /// For each whitened vector, its cosine to each class.
+    pub(crate) fn cosines(&self, whitened: &[Vec<f32>]) -> Vec<Vec<f32>> {
+        let by_class = |distances: Vec<f32>| {
+            let mut cosines = vec![-1.0_f32; self.samples.len()];
+            for (subclass, distance) in self.subclasses.iter().zip(distances) {
+                subclass
+                    .class
+                    .iter()
+                    .for_each(|&class| cosines[class] = cosines[class].max(1.0 - distance));
+            }
+            cosines
+        };
+        self.discriminant.distances(whitened).into_iter().map(by_class).collect()
     }
 
     /// The subclass of each of two classes that a glyph lies nearest to.

@@ -15,14 +15,14 @@ const REAL: f32 = 3.0;
 
 /// A weighted mean of vectors.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Mean {
+pub(crate) struct Mean {
     pub weight: f32,
     pub values: Vec<f32>,
 }
 
 impl Mean {
     /// Of some vectors that share this weight.
-    pub(super) fn of(vectors: &[impl AsRef<[f32]>], weight: f32) -> Self {
+    pub(crate) fn of(vectors: &[impl AsRef<[f32]>], weight: f32) -> Self {
         let mut values = vec![0.0; vectors.first().map_or(0, |first| first.as_ref().len())];
         for vector in vectors {
             values
@@ -33,7 +33,7 @@ impl Mean {
         Self { weight, values }
     }
 
-    pub(super) fn add(&mut self, other: &Self) {
+    pub(crate) fn add(&mut self, other: &Self) {
         self.values.resize(other.values.len(), 0.0);
         self.weight += other.weight;
         let share = other.weight / self.weight;

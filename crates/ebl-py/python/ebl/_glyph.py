@@ -27,10 +27,11 @@ class Entry:
 
 @dataclass(frozen=True)
 class Reading:
-    """The entries of each line of a page. As text, it is the command's transcript."""
+    """The entries of each line of a page. As text, it is the command's transcript; `words` has the labels joined into words."""
 
     lines: list[list[Entry]]
     text: str = field(repr=False)
+    words: str = field(default="", repr=False)
 
     def __str__(self) -> str:
         return self.text
@@ -149,11 +150,22 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
         """From 0 to 1, how much each image is like any of the classes. Below 0.5 it is an outlier."""
         return np.array([answer[1] if answer else 0.0 for answer in self._answers(images)], float)
 
-    def read(self, page: Any, *, grid: bool = False, order: str = "left-to-right", adapt: bool = False) -> Reading:
-        """Reads a photographed page; with `grid`, the cells of a form. `adapt` first learns from its surest glyphs."""
+    def read(
+        self,
+        page: Any,
+        *,
+        grid: bool = False,
+        order: str = "left-to-right",
+        adapt: bool = False,
+        region: tuple[int, int, int, int] | None = None,
+    ) -> Reading:
+        """Reads a photographed page; with `grid`, the cells of a form. `region` is x, y, width and height.
+
+        `adapt` first trains a copy of the model on the page's surest glyphs.
+        """
         check_is_fitted(self)
         with self._observed() as reporter:
-            lines, text = self._model.read([picture(page)], grid, order, adapt, reporter)
+            lines, texts = self._model.read([picture(page)], grid, order, adapt, region, reporter)
 
         def entry(box: list[int], answer: Any) -> Entry:
             if answer is None:
@@ -162,7 +174,7 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
             label = None if answer[2] else self.classes_[probabilities.argmax()].item()
             return Entry(tuple(box), label, float(probabilities.max()), answer[1])
 
-        return Reading([[entry(*found) for found in line] for line in lines], text)
+        return Reading([[entry(*found) for found in line] for line in lines], *texts)
 
     def explain(self, image: Any) -> Explanation:
         """The strokes behind the answer for one image, and the places that decided it."""

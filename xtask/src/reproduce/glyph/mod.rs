@@ -3,6 +3,7 @@
 mod curves;
 mod default;
 mod departures;
+mod documents;
 mod explanations;
 mod handwriting;
 mod omniglot;

@@ -2,32 +2,51 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use ebl::glyph::{Class, Entry, Glyph, Recogniser, Trainer};
+use anyhow::{Context, Result};
+use ebl::glyph::{Prediction, Recogniser, Trainer};
 use ebl::io::glyph::{Images, Options, read_dataset};
 use ebl::io::read_image;
 use ebl::metrics::edit_distance;
 use ebl::page::Cutter;
 use ebl::progress::UNOBSERVED;
+use ebl_files::names::composed;
 
+use super::documents;
 use crate::reproduce::Finding;
 use crate::table::{Spread, Table};
 
 const KINDS: [&str; 5] = ["plain", "ruled", "squared", "boxes", "photo"];
 
-fn model(samples: PathBuf, prototypes: Option<PathBuf>, each: usize) -> Result<Recogniser> {
+pub(super) fn model(
+    samples: PathBuf,
+    prototypes: Option<PathBuf>,
+    each: usize,
+) -> Result<Recogniser> {
     let options = prototypes.into_iter().fold(Options::new().per_class(each), Options::prototypes);
     Ok(read_dataset(samples, &options)?.fit(&Trainer::new())?)
 }
 
+/// The labels as `read` prints them, and the product of their probabilities.
+pub(super) fn read(
+    recogniser: &Recogniser,
+    photo: &Path,
+    cutter: Cutter,
+) -> Result<(Vec<String>, f64)> {
+    let lines = recogniser.read_page(&read_image(photo)?, &cutter)?;
+    let predictions = || lines.iter().flatten().filter_map(|entry| entry.prediction.as_ref());
+    let labels = predictions().map(|prediction| prediction.label().unwrap_or("?").to_owned());
+    Ok((labels.collect(), predictions().map(Prediction::probability).product()))
+}
+
+pub(super) fn transcript(path: &Path) -> Result<Vec<String>> {
+    Ok(std::fs::read_to_string(path)?.split_whitespace().map(composed).collect())
+}
+
 /// The edit distance from what was read to the transcript beside the photo, in % of its labels.
 fn error(recogniser: &Recogniser, photo: &Path, cutter: Cutter) -> Result<f64> {
-    let lines = recogniser.read_page(&read_image(photo)?, &cutter)?;
-    let name = |entry: &Entry| Some(entry.prediction.as_ref()?.class_name().to_owned());
-    let read = Vec::from_iter(lines.iter().flatten().filter_map(name));
-    let truth = std::fs::read_to_string(photo.with_extension("txt"))?;
-    let truth = Vec::from_iter(truth.split_whitespace().map(String::from));
-    Ok(100.0 * edit_distance(&read, &truth) as f64 / truth.len() as f64)
+    let truth = transcript(&photo.with_extension("txt"))?;
+    Ok(100.0 * edit_distance(&read(recogniser, photo, cutter)?.0, &truth) as f64
+        / truth.len() as f64)
 }
 
 /// The error on the files from which a sheet was made, in %.
@@ -61,7 +80,8 @@ pub(crate) fn run(options: &crate::reproduce::Options) -> Result<Vec<Finding>> {
     )];
     if let Some(data) = &options.data {
         findings.extend([
-            fraktur(&data.join("documents/fraktur"))?,
+            documents::boxed_fraktur(&data.join("documents/fraktur"))?,
+            documents::run(&data.join("documents"))?,
             forms(&data.join("forms"), &digits)?,
             sheets(data, digits)?,
         ]);
@@ -140,41 +160,5 @@ fn forms(folder: &Path, digits: &Recogniser) -> Result<Finding> {
         "At least 270 of the Persian form's 278 glyphs are found",
         format!("{cells}, and {markers} parts of markers"),
         (270..=278).contains(&cells),
-    ))
-}
-
-/// Print, from the true boxes of one page and the samples of another.
-fn fraktur(folder: &Path) -> Result<Finding> {
-    // A folder such as U+017F_U+0069 stands for those characters.
-    let character =
-        |point: &str| char::from_u32(u32::from_str_radix(point.strip_prefix("U+")?, 16).ok()?);
-    let spelt = |name: &String| {
-        name.split('_').map(character).collect::<Option<String>>().unwrap_or(name.clone())
-    };
-    let (recogniser, page) =
-        (model(folder.join("samples"), None, 5)?, read_image(&folder.join("p0020.png"))?);
-    let (names, mut classes) = (Vec::from_iter(recogniser.classes().iter().map(spelt)), Vec::new());
-    for line in std::fs::read_to_string(folder.join("p0020.boxes.csv"))?.lines().skip(1) {
-        let [_, _, x, y, width, height, label] = Vec::from_iter(line.splitn(7, ','))[..] else {
-            bail!("a row is short")
-        };
-        if let Some(class) = names.iter().position(|name| name == label.trim_matches('"')) {
-            let [x, y, width, height] = [x, y, width, height].map(str::parse::<u32>);
-            let glyph = Glyph::new(&page.crop_imm(
-                x?.saturating_sub(1),
-                y?.saturating_sub(1),
-                width? + 2,
-                height? + 2,
-            ));
-            classes.push(Class::new(&recogniser.classes()[class]).with_samples(glyph));
-        }
-    }
-    let scores = recogniser.evaluate(&classes)?;
-    let (error, count) = (100.0 * scores.error(), scores.confusion().count());
-    let method = "A book of 1784: up to five samples a class from one page, and the glyphs of those classes on another, cut at their true boxes with a margin of one pixel, as the samples are.";
-    Ok(Finding::new("Fraktur", method).claim(
-        "At most 2.6 % are misread",
-        format!("{error:.2} % of {count}"),
-        error <= 2.6,
     ))
 }

@@ -2,11 +2,14 @@
 //!
 //! Lengths are in pixels of the frame. The amounts were chosen on held-out training images.
 
+mod warp;
+
 use ebl_hough::{Point, draw};
 use image::{GrayImage, Luma};
+use imageproc::drawing::draw_polygon_mut;
 use rand::Rng;
 
-use super::warp::{Warp, normal};
+use self::warp::{Warp, normal};
 use crate::frame::{MIDDLE, SIDE, boxed, distance, map_points, sample, steps};
 use crate::{Glyph, Prototype};
 
@@ -40,7 +43,7 @@ impl Hand {
         let by = |few: f32, many: f32| few + busy * (many - few);
         Self {
             joining: by(0.05, 1.2),
-            forgetting: by(0.6, 2.0),
+            forgetting: by(0.45, 2.0),
             bend: by(4.6, 2.4),
             stretch: by(0.1, 0.7),
             bow: by(1.1, 0.2),
@@ -53,7 +56,7 @@ impl Hand {
 }
 
 /// A sample, bent, and with a bolder or finer pen.
-pub(super) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
+pub(crate) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
     let (ink, warp) = (glyph.ink(), Warp::new(random, 1.2, 0.7));
     let size = [ink.width(), ink.height()].map(|side| side as f32);
     let (scale, level) =
@@ -76,7 +79,7 @@ pub(super) fn distort(glyph: &Glyph, random: &mut impl Rng) -> Glyph {
 }
 
 /// A prototype as one random writer would write it.
-pub(super) fn render(prototype: &Prototype, random: &mut impl Rng) -> Glyph {
+pub(crate) fn render(prototype: &Prototype, random: &mut impl Rng) -> Glyph {
     let strokes = &boxed(&prototype.points(), SIDE as f32, 0.5 * (SIDE as f32 - BOX));
     let hand = Hand::of(strokes.len());
     let haste = random.random_range(0.25..1.1);
@@ -115,7 +118,16 @@ pub(super) fn render(prototype: &Prototype, random: &mut impl Rng) -> Glyph {
     let width = (hand.pen * (150.0 / length.max(50.0)).powf(1.45) * normal(random, 0.35).exp())
         .clamp(1.5, 11.0);
 
-    Glyph::of_ink(draw(&lines, PAGE, width))
+    let mut ink = draw(&lines, PAGE, width);
+    // A hand often draws a filled shape by its outline alone.
+    for line in lines.iter().filter(|_| prototype.is_filled() && random.random_bool(0.6)) {
+        let mut corners = Vec::from_iter(
+            line.iter().map(|&[x, y]| imageproc::point::Point::new(x as i32, y as i32)),
+        );
+        while corners.pop_if(|last| [last.x, last.y] == line[0].map(|at| at as i32)).is_some() {}
+        draw_polygon_mut(&mut ink, &corners, Luma([255]));
+    }
+    Glyph::of_ink(ink)
 }
 
 /// One stroke, shifted, turned, stretched and bowed about its middle, and run on or cut short.
@@ -159,4 +171,11 @@ fn vary(stroke: &[Point], hand: Hand, haste: f32, random: &mut impl Rng) -> Vec<
         points.reverse();
     }
     points
+}
+
+/// FNV-1a. It seeds what is made of a sample or a drawing, so that this does not depend on what else is learnt.
+pub(crate) fn fingerprint(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }

@@ -1,0 +1,229 @@
+//! Choosing the glyphs among the candidates, in rounds: each learns from the reading before it.
+//!
+//! Most candidates are never looked at. One counts as a fair glyph until then, and gets its look only once the best
+//! reading could pass through it.
+
+use std::sync::OnceLock;
+
+use ebl_page::{Candidate, Line, quantile};
+use rayon::prelude::*;
+
+use super::hand::Hand;
+use super::looks::{Classifier, Look};
+use super::typography::Typography;
+use crate::scores::best;
+use crate::{Glyph, Recogniser};
+
+/// The rounds that only look at more candidates, and those that then also learn from the page.
+const ROUNDS: [usize; 2] = [3, 4];
+/// A candidate is looked at if it would lie within these log-odds of the best reading, with a cosine this far below the usual one.
+const BEAM: f32 = 2.0;
+const HOPE: f32 = 0.05;
+/// The log-odds of a unit of cosine, for a glyph's worth of ink.
+const SHARPNESS: f32 = 20.0;
+/// A glyph of no class lies this far below the usual cosine, and no further.
+const UNKNOWN: f32 = 0.55;
+/// A candidate loses this share of the cosine by which it fails to lead the nearest miscut by the second number.
+const MISCUT: [f32; 2] = [0.8, 0.12];
+/// The weight of the log-odds against a size and a place, and how large those usually are.
+const TYPOGRAPHY: [f32; 2] = [0.7, 1.5];
+/// The page learns from a glyph in full if its class leads by these log-odds.
+const SURE: f32 = 3.0;
+
+/// A glyph of the latest reading.
+pub(super) struct Taken<'a> {
+    pub candidate: &'a Candidate,
+    pub look: &'a Look,
+    pub class: usize,
+    /// To the model's mean of that class.
+    pub cosine: f32,
+    /// From 0 to 1, how far the page may learn from it.
+    pub trust: f32,
+}
+
+/// What is thought of one candidate.
+pub(super) struct Opinion<'a> {
+    pub look: &'a Look,
+    /// For each of its nearest classes, the log-odds that the page adds.
+    pub shifts: Vec<f32>,
+    /// The likeliest of them, with the cosine to the model's mean.
+    pub best: (usize, f32),
+    /// That class's cosine with the page's hand, its lead in log-odds, and the log-odds against its size and place.
+    pub cosine: f32,
+    lead: f32,
+    misfit: f32,
+}
+
+/// What is thought of each candidate of each line that has been looked at.
+pub(super) struct Verdict<'a> {
+    pub lines: &'a [Line],
+    pub opinions: Vec<Vec<Option<Opinion<'a>>>>,
+    /// The cosine of a usual glyph.
+    pub usual: f32,
+}
+
+pub(super) struct Judge<'a> {
+    lines: &'a [Line],
+    classifier: Classifier<'a>,
+    /// For each candidate of each line, once it has been looked at; `None` for an empty cell.
+    looks: Vec<Vec<OnceLock<Option<Look>>>>,
+}
+
+/// A class's log-odds by its cosine, about as the linear classifier has them.
+fn odds(cosine: f32) -> f32 {
+    -SHARPNESS * (1.0 - cosine).max(0.02).ln()
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(classifier: Classifier<'a>, lines: &'a [Line]) -> Self {
+        let looks = lines
+            .iter()
+            .map(|line| line.candidates().iter().map(|_| OnceLock::new()).collect())
+            .collect();
+        Self { lines, classifier, looks }
+    }
+
+    pub(super) fn verdict(&self, recogniser: &Recogniser) -> Verdict<'_> {
+        let classes = recogniser.classes().len();
+        let known = Typography::of_model(&recogniser.sizes, classes);
+        let (mut typography, mut taken) =
+            (known.clone(), Vec::from_iter(self.lines.iter().map(|_| Vec::new())));
+        let mut verdict = Verdict {
+            lines: self.lines,
+            opinions: self.opinions(&taken, classes, &typography),
+            usual: 0.0,
+        };
+        for round in 0..=ROUNDS[0] + ROUNDS[1] {
+            self.look_further(&verdict);
+            if round > ROUNDS[0] {
+                (taken, verdict.usual) = verdict.taken();
+                typography = known.learnt(&typography, self.lines, &taken);
+            }
+            verdict.opinions = self.opinions(&taken, classes, &typography);
+            if round == 0 {
+                verdict.usual = quantile(
+                    verdict.opinions.iter().flatten().flatten().map(|opinion| opinion.cosine),
+                    0.8,
+                );
+            }
+        }
+        verdict
+    }
+
+    fn look_further(&self, verdict: &Verdict) {
+        self.lines.par_iter().zip(&self.looks).enumerate().for_each(|(index, (line, looks))| {
+            let is_wanted = |&(candidate, deficit): &(usize, f32)| {
+                deficit < BEAM && looks[candidate].get().is_none()
+            };
+            let glyph = |(candidate, _): (usize, f32)| {
+                let glyph = Glyph::of_mark(&line.mark(candidate));
+                glyph.is_none().then(|| looks[candidate].set(None));
+                Some((candidate, glyph?))
+            };
+            let deficits = line.deficits(&verdict.hopeful_scores(index, HOPE));
+            let (wanted, glyphs): (Vec<_>, Vec<_>) =
+                deficits.into_par_iter().enumerate().filter(is_wanted).filter_map(glyph).unzip();
+            for (candidate, look) in wanted.into_iter().zip(self.classifier.looks(&glyphs)) {
+                looks[candidate].get_or_init(|| Some(look));
+            }
+        });
+    }
+
+    fn opinions(
+        &self,
+        taken: &[Vec<Taken>],
+        classes: usize,
+        typography: &Typography,
+    ) -> Vec<Vec<Option<Opinion<'_>>>> {
+        let hand = Hand::of(taken, classes);
+        let opinion = |line: usize, index: usize| {
+            let (candidate, look) =
+                (&self.lines[line].candidates()[index], self.looks[line][index].get()?.as_ref()?);
+            let setting = typography.setting(&self.lines[line], &taken[line], candidate);
+            let rival = |&near: &(usize, f32)| {
+                (
+                    hand.adapted(line, candidate, look, near),
+                    typography.misfit(setting, candidate, near.0),
+                )
+            };
+            let rivals = Vec::from_iter(look.nearest.iter().map(rival));
+            let totals =
+                Vec::from_iter(rivals.iter().map(|&(cosine, misfit)| odds(cosine) - misfit));
+            let [first, second] = best(&totals, 2, |_| true)[..] else { return None };
+            let shifts = totals
+                .iter()
+                .zip(&look.nearest)
+                .map(|(total, near)| total - odds(near.1))
+                .collect();
+            let (cosine, misfit) = rivals[first];
+            Some(Opinion {
+                look,
+                shifts,
+                best: look.nearest[first],
+                cosine,
+                lead: totals[first] - totals[second],
+                misfit,
+            })
+        };
+        let line =
+            |line: usize| (0..self.looks[line].len()).map(|index| opinion(line, index)).collect();
+        (0..self.lines.len()).into_par_iter().map(line).collect()
+    }
+}
+
+impl<'a> Verdict<'a> {
+    /// A candidate that has not been looked at counts as lying `hope` below the usual cosine.
+    fn hopeful_scores(&self, line: usize, hope: f32) -> Vec<f32> {
+        let score = |(candidate, opinion): (&Candidate, &Option<Opinion>)| {
+            let (fit, misfit) = opinion.as_ref().map_or((-hope, TYPOGRAPHY[1]), |opinion| {
+                let miscut =
+                    MISCUT[0] * (opinion.look.miscut + MISCUT[1] - opinion.best.1).max(0.0);
+                ((opinion.cosine - self.usual - miscut).max(-UNKNOWN), opinion.misfit)
+            });
+            SHARPNESS * candidate.weight * fit - TYPOGRAPHY[0] * (misfit - TYPOGRAPHY[1])
+                + candidate.spacing
+                - candidate.cutting
+        };
+        self.lines[line].candidates().iter().zip(&self.opinions[line]).map(score).collect()
+    }
+
+    /// Only an empty cell, which cannot be dropped, is chosen without a look.
+    pub(super) fn scores(&self, line: usize) -> Vec<f32> {
+        self.hopeful_scores(line, 1e3)
+    }
+
+    /// The glyphs of the best reading, and the cosine of a usual one.
+    fn taken(&self) -> (Vec<Vec<Taken<'a>>>, f32) {
+        let chosen = |line: usize| {
+            let both = |index: usize| {
+                Some((&self.lines[line].candidates()[index], self.opinions[line][index].as_ref()?))
+            };
+            Vec::from_iter(self.lines[line].best(&self.scores(line)).into_iter().filter_map(both))
+        };
+        let chosen: Vec<_> = (0..self.lines.len()).into_par_iter().map(chosen).collect();
+        let usual = quantile(
+            chosen
+                .iter()
+                .flatten()
+                .filter(|glyph| glyph.0.weight > 0.5)
+                .map(|glyph| glyph.1.cosine),
+            0.5,
+        );
+        let taken = |&(candidate, opinion): &(&'a Candidate, &Opinion<'a>)| {
+            let shares = [
+                1.0 + (opinion.cosine - usual) / UNKNOWN,
+                opinion.lead / SURE,
+                2.0 - opinion.misfit / SURE,
+            ];
+            let trust = shares.iter().map(|share| share.clamp(0.0, 1.0)).product();
+            Taken {
+                candidate,
+                look: opinion.look,
+                class: opinion.best.0,
+                cosine: opinion.best.1,
+                trust,
+            }
+        };
+        (chosen.iter().map(|line| line.iter().map(taken).collect()).collect(), usual)
+    }
+}
