@@ -3,6 +3,7 @@
 mod bench;
 mod decoy;
 mod landscape;
+mod peer;
 mod reproduce;
 mod table;
 

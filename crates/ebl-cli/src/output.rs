@@ -47,14 +47,14 @@ pub(crate) fn save_page(path: &Path, page: &Page) -> Result<()> {
     Ok(Output::PAGE.write(path, page.to_html().as_bytes())?)
 }
 
-pub(crate) fn save_areas(path: &Path, rows: &[impl AsRef<[String]>]) -> Result<()> {
+pub(crate) fn save_table(kind: Output, path: &Path, rows: &[impl AsRef<[String]>]) -> Result<()> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.iter()
         .try_for_each(|row| {
             writer.write_record(row.as_ref().iter().map(|cell| inert(cell).into_owned()))
         })
         .map_err(Failure::of)?;
-    Ok(Output::AREAS.write(path, &writer.into_inner().map_err(Failure::of)?)?)
+    Ok(kind.write(path, &writer.into_inner().map_err(Failure::of)?)?)
 }
 
 /// CSV in which a cell that a spreadsheet would run as a formula stays text.

@@ -28,6 +28,8 @@ impl Output {
     };
     /// Each label's share of each photo.
     pub const AREAS: Self = Self { name: "table of areas", signature: "file,label,share\n" };
+    /// CSV with a row for each connected thing.
+    pub const OBJECTS: Self = Self { name: "table of objects", signature: "file,label,object," };
     /// A model as LIBSVM writes it.
     pub const LIBSVM_MODEL: Self = Self { name: "LIBSVM model", signature: "svm_type " };
 

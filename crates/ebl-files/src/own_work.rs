@@ -46,7 +46,7 @@ pub fn source_of(path: &Path) -> Option<String> {
     String::from_utf8(bytes.get(start + KEY.len()..start + 4 + length)?.to_vec()).ok()
 }
 
-/// Writes a PNG, an SVG, a JSON object or TOML with our mark. A file that may be a user's work stays as it is,
+/// Writes a PNG, a TIFF, an SVG, a JSON object or TOML with our mark. A file that may be a user's work stays as it is,
 /// and the warning says so.
 pub fn write_marked(path: &Path, bytes: &[u8]) -> Result<Option<Warning>, Error> {
     if is_users(path) {
@@ -69,23 +69,29 @@ pub fn is_uncorrected(path: &Path) -> bool {
         end.checked_sub(empty.len())
             .is_some_and(|start| bytes[start..end] == mark(path, &bytes[..start]).0)
     };
-    (ending(path) != "png" || has_png_mark(path))
+    (!is_picture(path) || has_mark(path))
         && read_bytes(path, limits::DATA_BYTES).is_ok_and(is_as_written)
 }
 
-fn has_png_mark(path: &Path) -> bool {
+fn is_picture(path: &Path) -> bool {
+    ["png", "tif", "tiff"].contains(&ending(path).as_str())
+}
+
+/// Of a picture, by its last few bytes alone.
+fn has_mark(path: &Path) -> bool {
     let has_mark = || {
-        let (mut file, mut tail) = (File::open(path).ok()?, Vec::new());
-        file.seek(SeekFrom::End(-((mark(path, &[]).0.len() + PNG_END) as i64))).ok()?;
+        let (mut file, mut tail, (empty, after)) =
+            (File::open(path).ok()?, Vec::new(), mark(path, &[]));
+        file.seek(SeekFrom::End(-((empty.len() + after) as i64))).ok()?;
         file.read_to_end(&mut tail).ok()?;
-        Some(tail.get(4..)?.starts_with(b"tEXtSoftware\0ebl "))
+        Some(tail.starts_with(&empty[..empty.windows(4).position(|word| word == b"ebl ")? + 4]))
     };
     has_mark() == Some(true)
 }
 
 /// Whether a file is a mask that we wrote or set aside, and so no photo.
 pub fn is_our_mask(path: &Path) -> bool {
-    ending(path) == "png" && (is_set_aside(path) || has_png_mark(path))
+    is_picture(path) && (is_set_aside(path) || has_mark(path))
 }
 
 /// Whether the name is that of a file which was set aside.

@@ -24,7 +24,7 @@ pub enum SampleType {
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum SampleError {
     #[error(
-        "an image is numbers by row and column, and perhaps 1 to 4 channels; this has the shape {0:?}. Put a single image in a list, and reshape flattened ones"
+        "an image is numbers by row and column, and perhaps channel; this has the shape {0:?}. Put a single image in a list, and reshape flattened ones"
     )]
     Shape(Vec<usize>),
     #[error("an image holds NaN or infinity")]
@@ -32,7 +32,7 @@ pub enum SampleError {
 }
 
 /// The samples that stand for black and for white.
-fn range(samples: impl Iterator<Item = f32>, kind: SampleType) -> [f32; 2] {
+pub(crate) fn range(samples: impl Iterator<Item = f32>, kind: SampleType) -> [f32; 2] {
     let (low, high) =
         samples.fold((0.0_f32, 0.0_f32), |(low, high), at| (low.min(at), high.max(at)));
     let mut whites = DEPTHS.into_iter().map(|bits| 2.0_f32.powi(bits) - 1.0);

@@ -10,7 +10,7 @@ use png::ColorType;
 use crate::check_pixels;
 use crate::decoding::{orientation_in, png_exif};
 
-type Indices = ImageBuffer<Luma<u16>, Vec<u16>>;
+pub(crate) type Indices = ImageBuffer<Luma<u16>, Vec<u16>>;
 
 /// The grey levels or palette indices of a PNG as they are stored, and upright. `None` if it holds colours.
 pub fn read_indices(path: &Path) -> Result<Option<Indices>, Error> {

@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use ebl::image::{SampleType, from_samples, on_white};
+use ebl::image::{Raster, SampleType, Stack, from_samples};
 use ebl::io::glyph::Images;
-use image::{DynamicImage, RgbImage};
+use image::DynamicImage;
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-/// A file, or an array and the name of the type that it had.
+/// A file, or an array's shape and samples and the type that it had.
 pub(crate) enum Picture {
     File(PathBuf),
-    Pixels(DynamicImage),
+    Array(Vec<usize>, Vec<f32>, SampleType),
 }
 
 impl<'a, 'py> FromPyObject<'a, 'py> for Picture {
@@ -29,8 +28,7 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Picture {
             name if name.starts_with("float") => SampleType::Float,
             _ => SampleType::Whole,
         };
-        let image = from_samples(array.shape(), array.as_slice()?, kind);
-        image.map(Self::Pixels).map_err(|error| PyValueError::new_err(error.to_string()))
+        Ok(Self::Array(array.shape().to_vec(), array.as_slice()?.to_vec(), kind))
     }
 }
 
@@ -38,19 +36,31 @@ impl Picture {
     pub(crate) fn name(&self, index: usize) -> PathBuf {
         match self {
             Self::File(path) => path.clone(),
-            Self::Pixels(_) => format!("image {index}").into(),
+            Self::Array(..) => format!("image {index}").into(),
         }
     }
 
     pub(crate) fn image(&self) -> Result<DynamicImage, ebl::io::Error> {
         match self {
             Self::File(path) => ebl::io::read_image(path),
-            Self::Pixels(image) => Ok(image.clone()),
+            Self::Array(shape, samples, kind) => from_samples(shape, samples, *kind)
+                .map_err(|error| ebl::io::Error::misuse(error.to_string())),
         }
     }
 
-    pub(crate) fn photo(&self) -> Result<RgbImage, ebl::io::scene::Error> {
-        Ok(on_white(&self.image()?))
+    pub(crate) fn raster(&self) -> Result<Raster, ebl::io::Error> {
+        match self {
+            Self::File(path) => match Stack::open(path)? {
+                stack if stack.slices() > 1 => Err(ebl::io::Error::invalid(
+                    path,
+                    format!("it is a stack of {} slices", stack.slices()),
+                )
+                .with_hint("give each as an array")),
+                stack => stack.read(0),
+            },
+            Self::Array(shape, samples, kind) => Raster::of_samples(shape, samples, *kind)
+                .map_err(|error| ebl::io::Error::misuse(error.to_string())),
+        }
     }
 }
 

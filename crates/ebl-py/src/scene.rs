@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use ebl::io::scene::{Dataset, Describer, Entry, KnowledgeFile, Options, SceneModel};
-use ebl::progress::{Observer, Stage};
+use ebl::progress::{Observer, Stage, UNOBSERVED};
 use ebl::report::scene::Overlay;
 use ebl::scene::{Constraints, FeatureKind, Mask, Method, Trainer};
-use numpy::ndarray::Array2;
-use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
+use numpy::ndarray::{Array2, Array3};
+use numpy::{IntoPyArray, PyArray2, PyArray3, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::notes;
@@ -87,13 +87,17 @@ impl Settings {
 
 /// A photo, its scene, and any mask and tags. In a mask, what is below 0 is not labelled.
 type Photo<'py> = (Picture, String, Option<PyReadonlyArray2<'py, i32>>, Option<Vec<usize>>);
-/// The scenes' probabilities, the pixels' labels and confidences, the labels' shares, and any overlay as SVG; `None` for a blank.
+/// A thing's label, its area, its centre and its box.
+type Thing = (usize, u64, [f64; 2], [u32; 4]);
+/// The overlay as SVG, each label's probabilities, and the things.
+type Details<'py> = (String, Bound<'py, PyArray3<f32>>, Vec<Thing>);
+/// The scenes' probabilities, the pixels' labels and confidences, the labels' shares, and any details; `None` for a blank.
 type Answer<'py> = Option<(
     Vec<f64>,
     Bound<'py, PyArray2<i32>>,
     Bound<'py, PyArray2<f32>>,
     Vec<f64>,
-    Option<String>,
+    Option<Details<'py>>,
 )>;
 
 /// A model, and its backbone once that is loaded.
@@ -176,7 +180,7 @@ impl Labeller {
                     mask[[y as usize, x as usize]].try_into().ok()
                 })
             });
-            Ok((pixels[index].0.photo()?, mask))
+            Ok((pixels[index].0.raster()?, mask))
         };
         settings.fit(reporter, |knowledge, options| {
             Ok(Dataset::of_photos(
@@ -224,12 +228,15 @@ impl Labeller {
         let answers = observed(reporter, |observer| {
             let describer = self.describer(backbone, observer)?;
             Stage::new(observer, "labelling", photos.len()).map(0..photos.len(), |index| {
-                let photo = photos[index].photo()?;
+                let raster = photos[index].raster()?;
+                let (seen, patches) =
+                    describer.photo(&self.0.model, &photos[index].name(index), &raster)?;
                 let Some(found) =
-                    self.0.model.label(&photo, describer.patches(&photo)?.as_ref())?
+                    self.0.model.label_photo(&seen, patches.as_ref(), draws, UNOBSERVED)?
                 else {
                     return Ok(None);
                 };
+                let photo = seen.picture();
                 let shape = (photo.height() as usize, photo.width() as usize);
                 let labels = Array2::from_shape_vec(
                     shape,
@@ -242,20 +249,42 @@ impl Labeller {
                 let confidence = Array2::from_shape_vec(
                     shape,
                     found
-                        .confidence(&photo)?
+                        .confidence(photo)?
                         .iter()
                         .map(|&level| f32::from(level) / 255.0)
                         .collect(),
                 )?;
-                let overlay = draws
-                    .then(|| Overlay::new(&photo, &found.mask, &self.0.legend(), OVERLAY_SIDE))
-                    .transpose()?;
+                let details = || -> Result<_> {
+                    let shares = found
+                        .probabilities
+                        .iter()
+                        .flat_map(|map| map.iter())
+                        .map(|&level| f32::from(level) / 255.0);
+                    let things = found
+                        .mask
+                        .objects()
+                        .into_iter()
+                        .map(|thing| (thing.label, thing.area, thing.centre, thing.bounds));
+                    Ok((
+                        Overlay::new(photo, &found.mask, &self.0.legend(), OVERLAY_SIDE)?.to_svg(),
+                        Array3::from_shape_vec(
+                            (found.probabilities.len(), shape.0, shape.1),
+                            shares.collect(),
+                        )?,
+                        Vec::from_iter(things),
+                    ))
+                };
+                let shares = found
+                    .mask
+                    .shares(self.0.model.knowledge().labels().len())
+                    .into_iter()
+                    .map(|share| share / raster.coverage().max(f64::MIN_POSITIVE));
                 Ok(Some((
                     found.prediction.probabilities().to_vec(),
                     labels,
                     confidence,
-                    found.mask.shares(self.0.model.knowledge().labels().len()),
-                    overlay.as_ref().map(Overlay::to_svg),
+                    Vec::from_iter(shares),
+                    draws.then(details).transpose()?,
                 )))
             })
         })?;
@@ -263,13 +292,13 @@ impl Labeller {
         Ok(answers
             .into_iter()
             .map(|answer| {
-                answer.map(|(scenes, labels, confidence, shares, svg)| {
+                answer.map(|(scenes, labels, confidence, shares, details)| {
                     (
                         scenes,
                         labels.into_pyarray(python),
                         confidence.into_pyarray(python),
                         shares,
-                        svg,
+                        details.map(|(svg, maps, things)| (svg, maps.into_pyarray(python), things)),
                     )
                 })
             })

@@ -68,3 +68,16 @@ def test_scenes_are_sorted_as_scikit_learn_sorts_them_and_a_file_keeps_the_setti
     loaded = ebl.load("m.ebl")
     assert loaded.constraints == "everywhere" and loaded.labels_.tolist() == labels
     assert loaded.classes_.tolist() == sorted(scenes) and loaded.predict(images).tolist() == scenes * 3
+
+
+def test_deep_arrays_are_labelled_by_pixel_counted_and_scored():
+    def read(name):
+        return np.array(Image.open(f"fixtures/nuclei/{name}.png"))
+
+    train, test = (1000 + 4 * read(name).astype(np.uint16) for name in ("train/07fb37aa", "test/0ea22171"))
+    labeller = ebl.SceneLabeller(["medium", "nucleus"]).fit([train], masks=[read("scribbles/07fb37aa")])
+    found = labeller.label(test)
+    np.testing.assert_allclose(found.probabilities.sum(axis=0), 1, atol=0.01)
+    nuclei = found.objects[found.objects["label"] == "nucleus"]
+    assert nuclei["area"].sum() == pytest.approx((found.mask == 1).sum(), rel=0.02)
+    assert labeller.score([test], masks=[read("masks/0ea22171")]) > 0.8

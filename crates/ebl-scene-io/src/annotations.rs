@@ -14,7 +14,7 @@ use crate::Error;
 /// What is known of one photo's pixels, and the file that it is in.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Annotation {
-    /// A PNG with the values of the knowledge file, or those of a label map.
+    /// A PNG or a TIFF with the values of the knowledge file, or those of a label map.
     Picture(PathBuf, Option<Arc<voc::LabelMap>>),
     Drawn(PathBuf, Arc<Drawing>),
 }
@@ -49,7 +49,7 @@ pub(crate) struct Annotations {
     /// By their stems.
     pub found: HashMap<String, Vec<Annotation>>,
     pub legend: Legend,
-    /// Images that are no PNG, and so no masks.
+    /// Images that are no PNG or TIFF, and so no masks.
     pub others: Vec<PathBuf>,
 }
 
@@ -77,7 +77,7 @@ impl Annotations {
         all.legend.extend(maps.iter().flat_map(|map| map.1.0.clone()));
         for file in files {
             match ending(&file).as_str() {
-                "png" => {
+                "png" | "tif" | "tiff" => {
                     let map = nearest_map(&file, &maps)?;
                     all.found.entry(stem(&file)).or_default().push(Annotation::Picture(file, map));
                 }

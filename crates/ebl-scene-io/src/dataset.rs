@@ -2,8 +2,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use ebl_files::about;
+use ebl_image::{Raster, Scale};
 use ebl_progress::Observer;
-use ebl_scene::{Description, Example, Knowledge, Method, Model, Review, Trainer};
+use ebl_scene::{Description, Example, Knowledge, Mask, Method, Model, Patches, Review, Trainer};
 
 use crate::{BackboneId, Error, KnowledgeFile, Options, Palette, SceneModel, Warning};
 
@@ -16,6 +17,8 @@ pub(crate) struct Image {
     pub(crate) description: Description,
     pub(crate) labels: Vec<Option<usize>>,
     pub(crate) tags: Option<Vec<usize>>,
+    /// Only where the labels need more than regions.
+    pub(crate) pixels: Option<(Raster, Option<Mask>, Option<Patches>)>,
 }
 
 /// Described images with their scenes and any region labels, ready to be learnt.
@@ -25,6 +28,7 @@ pub struct Dataset<'a> {
     knowledge: Knowledge,
     palette: Palette,
     pub(crate) backbone: Option<BackboneId>,
+    pub(crate) scale: Option<Scale>,
     pub(crate) warnings: Vec<Warning>,
     observer: Observer<'a>,
 }
@@ -38,6 +42,7 @@ impl<'a> Dataset<'a> {
             knowledge,
             palette,
             backbone: None,
+            scale: None,
             warnings: Vec::new(),
             observer: options.observing(),
         }
@@ -130,7 +135,14 @@ impl<'a> Dataset<'a> {
     /// The images: photos by their scene and then by their name, or regions in the order of their file.
     pub fn examples<'s>(&'s self) -> Vec<Example<'s>> {
         let example = |image: &'s Image| {
-            let example = Example::new(&image.description, self.knowledge.scene(&image.scene)?);
+            let mut example = Example::new(&image.description, self.knowledge.scene(&image.scene)?);
+            if let Some(((raster, mask, patches), scale)) =
+                image.pixels.as_ref().zip(self.scale.as_ref())
+            {
+                example = example
+                    .with_pixels(scale.apply(raster).ok()?, mask.as_ref(), patches.as_ref())
+                    .ok()?;
+            }
             image
                 .tags
                 .clone()
@@ -153,9 +165,21 @@ impl<'a> Dataset<'a> {
     /// What a user should hear before training by this method.
     pub fn warnings(&self, method: Method) -> Vec<Warning> {
         let mut warnings = self.warnings.clone();
-        let Ok(Review { conflicts, unseen, unlearnable, twins, .. }) = self.review() else {
+        let Ok(Review { conflicts, mut unseen, mut unlearnable, twins, .. }) = self.review() else {
             return warnings;
         };
+        // A thing that is smaller than a region is still learnt by the pixels.
+        let masks = || {
+            self.images
+                .iter()
+                .filter_map(|image| image.pixels.as_ref()?.1.as_ref())
+                .filter(|_| method == Method::Auto)
+        };
+        for labels in [&mut unseen, &mut unlearnable] {
+            labels.retain(|&label| {
+                !masks().any(|mask| mask.labels().any(|shown| shown == Some(label)))
+            });
+        }
         let (scenes, labels) = (self.knowledge.scenes(), self.knowledge.labels());
         let names =
             |indices: &[usize]| Vec::from_iter(indices.iter().map(|&label| labels[label].clone()));
@@ -186,6 +210,7 @@ impl<'a> Dataset<'a> {
 
     /// Trains a model.
     pub fn fit(&self, trainer: &Trainer) -> Result<SceneModel, Error> {
+        let trainer = self.scale.iter().cloned().fold(trainer.clone(), Trainer::scale);
         let model = trainer.fit_with(&self.knowledge, &self.examples(), self.observer);
         Ok(self.complete(model.map_err(|error| Error::task(&self.path, error))?))
     }

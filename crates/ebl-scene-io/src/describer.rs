@@ -1,8 +1,9 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
+use ebl_image::Raster;
 use ebl_progress::Observer;
-use ebl_scene::{Description, Detail, Patches};
+use ebl_scene::{Description, Detail, Model, Patches, Photo};
 use image::RgbImage;
 
 use crate::cache::FeatureCache;
@@ -88,16 +89,26 @@ impl Describer {
         .map_err(|error| Error::invalid(name, error))
     }
 
-    /// The upright photo, and what `work` makes of it and its patches.
-    pub(crate) fn read_as<T>(
+    /// An image as a model sees it, and the patches of the whole if there is a backbone.
+    pub fn photo<'a>(
         &self,
-        path: &Path,
-        work: impl FnOnce(&RgbImage, Option<&Patches>) -> Result<T, ebl_scene::Error>,
-    ) -> Result<(RgbImage, T), Error> {
-        let photo = read_photo(path)?;
-        let patches = self.patches(&photo).map_err(|error| Error::invalid(path, error))?;
-        let made = work(&photo, patches.as_ref()).map_err(|error| Error::invalid(path, error))?;
-        Ok((photo, made))
+        model: &Model,
+        name: &Path,
+        raster: &'a Raster,
+    ) -> Result<(Photo<'a>, Option<Patches>), Error> {
+        let (mut photo, fault) =
+            (model.photo(raster).map_err(|error| Error::task(name, error))?, |error| {
+                Error::invalid(name, error)
+            });
+        if let Some(((network, _), pitch)) =
+            self.backbone.as_ref().zip(model.patch_pitch(raster.size()))
+        {
+            let tiled =
+                Patches::tiled(photo.picture(), pitch, |part, count| network.patches(part, count));
+            photo = photo.with_tiled(tiled.map_err(fault)?);
+        }
+        let patches = self.patches(photo.picture()).map_err(fault)?;
+        Ok((photo, patches))
     }
 
     pub(crate) fn warning(&self) -> Option<Warning> {

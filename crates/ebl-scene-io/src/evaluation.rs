@@ -6,6 +6,7 @@ use ebl_files::about;
 use ebl_files::batches::in_parallel;
 use ebl_files::names::listed;
 use ebl_metrics::{Confusion, printable};
+use ebl_progress::UNOBSERVED;
 use ebl_report::Page;
 use ebl_scene::{Example, Scores};
 
@@ -130,17 +131,17 @@ impl Evaluation<'_> {
         let describer = options.describer_for(backbone.as_ref())?;
         let judge = |index: usize| {
             let (tagged, truth) = (&tagged[index], &truths[index]);
-            let (photo, description) =
-                describer.read_as(&tagged.path, |photo, patches| model.describe(photo, patches))?;
-            let mask = read_mask(tagged, photo.dimensions(), palette, labels)?;
-            let pixels = mask.as_ref().map(|mask| (&photo, mask));
-            let outcome =
-                model.judge(&Example::new(&description, *truth), pixels, options.true_scene);
-            Ok::<_, Error>(Case {
-                photo: tagged.clone(),
-                outcome: outcome.map_err(|error| Error::task(&tagged.path, error))?,
-                description,
-            })
+            let (raster, fault) = (tagged.raster()?, |error| Error::task(&tagged.path, error));
+            let (photo, patches) = describer.photo(model, &tagged.path, &raster)?;
+            let description = model.describe(photo.picture(), patches.as_ref()).map_err(fault)?;
+            let mask = read_mask(tagged, raster.size(), palette, labels)?;
+            let outcome = model.judge_photo(
+                &Example::new(&description, *truth),
+                Some((&photo, mask.as_ref())),
+                options.true_scene,
+                UNOBSERVED,
+            );
+            Ok::<_, Error>(Case { photo: tagged.clone(), outcome: outcome.map_err(fault)? })
         };
         for case in in_parallel(options.observing(), "labelling", tagged.len(), judge) {
             let mut case = case?;

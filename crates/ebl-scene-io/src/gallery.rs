@@ -2,10 +2,10 @@
 
 use ebl_report::Page;
 use ebl_report::scene::Overlay;
-use ebl_scene::{Description, Mask, Outcome};
+use ebl_scene::{Mask, Outcome};
 
 use crate::masks::read_mask;
-use crate::{Error, SceneModel, TaggedPhoto, read_photo};
+use crate::{Error, SceneModel, TaggedPhoto};
 
 const WORST: usize = 12;
 const SIDE: u32 = 340;
@@ -14,7 +14,7 @@ const SIDE: u32 = 340;
 #[derive(Debug, Clone)]
 pub(crate) struct Case {
     pub photo: TaggedPhoto,
-    pub description: Description,
+
     pub outcome: Outcome,
 }
 
@@ -50,14 +50,18 @@ impl Gallery {
             page.heading("The worst photos");
         }
         let legend = saved.legend();
-        for Case { photo: tagged, description, outcome } in &self.0 {
-            let photo = read_photo(&tagged.path)?;
+        for Case { photo: tagged, outcome } in &self.0 {
+            let raster = tagged.raster()?;
+            let seen =
+                saved.model.photo(&raster).map_err(|error| Error::task(&tagged.path, error))?;
+            let photo = seen.picture();
             let figure = |mask: &Mask, caption: &str| {
-                Overlay::new(&photo, mask, &legend, SIDE)
+                Overlay::new(photo, mask, &legend, SIDE)
                     .map(|overlay| overlay.figure(caption))
                     .map_err(Error::of)
             };
-            let file = tagged.path.file_name().unwrap_or_default().display();
+            let name = tagged.name();
+            let file = name.file_name().unwrap_or_default().display();
             let bare = Mask::from_fn(photo.width(), photo.height(), |_, _| None);
             let named = |scene: &str| if has_scenes { format!(": {scene}") } else { String::new() };
             let answer = if outcome.is_outlier {
@@ -78,10 +82,7 @@ impl Gallery {
                 .label_error()
                 .map(|wrong| format!(", {:.0} % of labelled pixels wrong", 100.0 * wrong));
             let caption = format!("predicted{}{}", named(answer), wrong.unwrap_or_default());
-            let mask = description
-                .mask(&photo, &outcome.labels)
-                .map_err(|error| Error::task(&tagged.path, error))?;
-            figures.push(figure(&mask, &caption)?);
+            figures.push(figure(outcome.mask.as_ref().unwrap_or(&bare), &caption)?);
             page.figures(&figures);
         }
         Ok(())

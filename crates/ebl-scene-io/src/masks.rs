@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use ebl_image::{png_of, read_image, read_indices};
+use ebl_image::{Georeference, Stack, png_of};
 use ebl_scene::Mask;
 use image::{DynamicImage, GrayImage, ImageBuffer, Luma, Pixel, Rgb};
 use png::ColorType;
@@ -48,7 +48,21 @@ pub fn read_mask(
             .then_some(())
             .ok_or_else(|| Error::invalid(path, message()).with_hint(turned))
     };
-    let mut void = Vec::new();
+    let (stack, slices) = (
+        Stack::open(path)?,
+        photo.slice.map(|_| Stack::open(&photo.path)).transpose()?.map_or(1, |own| own.slices()),
+    );
+    if stack.slices() != slices {
+        let cause = format!(
+            "the mask has {} slices, and {} has {slices}",
+            stack.slices(),
+            photo.path.display()
+        );
+        return Err(Error::invalid(path, cause).with_hint(
+            "give a TIFF with a page for each slice; those that nobody has painted may be blank",
+        ));
+    }
+    let (slice, mut void) = (photo.slice.unwrap_or(0), Vec::new());
     let (in_colour, values): (_, HashMap<u32, usize>) =
         match photo.annotation.as_ref().filter(|found| found.path() == path) {
             Some(Annotation::Drawn(_, drawing)) => {
@@ -60,7 +74,7 @@ pub fn read_mask(
             }
             Some(Annotation::Picture(_, Some(map))) if !labels.is_empty() => {
                 let (image, is_coloured) =
-                    (read_image(path)?, map.0.iter().all(|entry| entry.1.is_some()));
+                    (stack.image(slice)?, map.0.iter().all(|entry| entry.1.is_some()));
                 let is_painted = || {
                     image
                         .to_rgb8()
@@ -68,7 +82,7 @@ pub fn read_mask(
                         .any(|&Rgb([red, green, blue])| red != green || green != blue)
                 };
                 let in_colour = image.color().has_color()
-                    && (is_coloured || (read_indices(path)?.is_none() && is_painted()));
+                    && (is_coloured || (stack.indices(slice)?.is_none() && is_painted()));
                 let entries = || {
                     (0..)
                         .zip(map.colours())
@@ -93,12 +107,16 @@ pub fn read_mask(
                 palette.codes().into_iter().zip(0..).collect(),
             ),
         };
-    let codes = if in_colour { colours(path, code)? } else { indices(path)? };
+    let codes =
+        if in_colour { colours(stack.image(slice)?, code) } else { indices(&stack, slice)? };
     check_size(codes.dimensions())?;
     // Tools save a mask of background alone for each photo that nobody has painted.
     let is_mapped = matches!(photo.annotation, Some(Annotation::Picture(_, Some(_))));
     let is_unpainted = codes.chunk_by(|a, b| a == b).all(|run| void.contains(&run[0]));
-    if !is_unpainted && codes.chunk_by(|a, b| a == b).all(|run| !values.contains_key(&run[0])) {
+    if !is_unpainted
+        && photo.slice.is_none()
+        && codes.chunk_by(|a, b| a == b).all(|run| !values.contains_key(&run[0]))
+    {
         let (kind, place) = (
             if in_colour { "colours" } else { "indices" },
             if is_mapped { "of its label map" } else { "under [labels]" },
@@ -121,22 +139,21 @@ pub fn read_mask(
     })))
 }
 
-fn colours(path: &Path, code: impl Fn([u8; 3]) -> u32) -> Result<Codes, Error> {
-    let image = read_image(path)?.into_rgba8();
-    Ok(Codes::from_fn(image.width(), image.height(), |x, y| {
+fn colours(image: DynamicImage, code: impl Fn([u8; 3]) -> u32) -> Codes {
+    let image = image.into_rgba8();
+    Codes::from_fn(image.width(), image.height(), |x, y| {
         let [red, green, blue, alpha] = image[(x, y)].0;
         Luma([if alpha < 128 { CLEAR } else { code([red, green, blue]) }])
-    }))
+    })
 }
 
-fn indices(path: &Path) -> Result<Codes, Error> {
-    match read_indices(path)? {
-        Some(indices) => Ok(imageproc::map::map_subpixels(&indices, u32::from)),
-        None => colours(
-            path,
-            |[r, g, b]| if r == g && g == b { r.into() } else { COLOUR | code([r, g, b]) },
-        ),
-    }
+fn indices(stack: &Stack, slice: usize) -> Result<Codes, Error> {
+    Ok(match stack.indices(slice)? {
+        Some(indices) => imageproc::map::map_subpixels(&indices, u32::from),
+        None => colours(stack.image(slice)?, |[r, g, b]| {
+            if r == g && g == b { r.into() } else { COLOUR | code([r, g, b]) }
+        }),
+    })
 }
 
 fn commonest(codes: &[u32], in_colour: bool) -> String {
@@ -154,35 +171,53 @@ fn commonest(codes: &[u32], in_colour: bool) -> String {
     if counts.len() > SHOWN { format!("{shown} and {} more", counts.len() - SHOWN) } else { shown }
 }
 
-/// A mask as PNG: RGB for colours; for indices, with a palette if they have colours and fit a byte, and
-/// otherwise grey. A pixel without a label gets the lowest value that the palette leaves free.
-pub(crate) fn encoded(path: &Path, mask: &Mask, palette: &Palette) -> Result<Vec<u8>, Error> {
+/// The lowest value that the palette leaves free, for the pixels without a label.
+fn free(codes: &[u32]) -> u32 {
+    (0..).find(|code| !codes.contains(code)).unwrap_or_default()
+}
+
+/// RGB for colours, and grey for indices.
+fn painted(mask: &Mask, palette: &Palette) -> DynamicImage {
     fn paint<P: Pixel>(
         mask: &Mask,
         codes: &[u32],
         value: impl Fn(u32) -> P,
     ) -> ImageBuffer<P, Vec<P::Subpixel>> {
-        let free = (0..).find(|code| !codes.contains(code)).unwrap_or_default();
-        let mut image = ImageBuffer::new(mask.size().0, mask.size().1);
+        let (mut image, free) = (ImageBuffer::new(mask.size().0, mask.size().1), free(codes));
         for (pixel, label) in image.pixels_mut().zip(mask.labels()) {
             *pixel = value(label.and_then(|label| codes.get(label).copied()).unwrap_or(free));
         }
         image
     }
     let codes = palette.codes();
-    let image: DynamicImage = match palette.0 {
+    match palette.0 {
         Values::Colours(_) => paint(mask, &codes, |code| Rgb(colour(code))).into(),
         _ if codes.len() < 256 && codes.iter().all(|&code| code < 256) => {
-            let indices = paint(mask, &codes, |code| Luma([code as u8]));
-            if let Values::Both(_, colours) = &palette.0 {
-                return with_palette(&indices, &codes, colours)
-                    .map_err(|error| Error::invalid(path, error));
-            }
-            indices.into()
+            paint(mask, &codes, |code| Luma([code as u8])).into()
         }
         _ => paint(mask, &codes, |code| Luma([code as u16])).into(),
-    };
-    Ok(png_of(path, &image)?)
+    }
+}
+
+/// A mask as PNG, with a palette if its indices have colours and fit a byte.
+pub(crate) fn encoded(path: &Path, mask: &Mask, palette: &Palette) -> Result<Vec<u8>, Error> {
+    match (painted(mask, palette), &palette.0) {
+        (DynamicImage::ImageLuma8(indices), Values::Both(_, colours)) => {
+            with_palette(&indices, &palette.codes(), colours)
+                .map_err(|error| Error::invalid(path, error))
+        }
+        (image, _) => Ok(png_of(path, &image)?),
+    }
+}
+
+pub(crate) fn georeferenced(
+    path: &Path,
+    mask: &Mask,
+    palette: &Palette,
+    place: &Georeference,
+) -> Result<Vec<u8>, Error> {
+    let nodata = (!matches!(palette.0, Values::Colours(_))).then(|| free(&palette.codes()));
+    Ok(place.tiff_of(path, &painted(mask, palette), nodata)?)
 }
 
 fn with_palette(

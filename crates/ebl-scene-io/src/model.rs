@@ -1,4 +1,5 @@
-use ebl_files::names::counted;
+use ebl_files::names::{counted, listed};
+use ebl_image::Scale;
 use ebl_model::{Error, Persist, Reader, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +76,17 @@ impl SceneModel {
             ),
         ];
         properties.retain(|(name, _)| *name != "scenes" || model.knowledge().scenes().len() > 1);
+        properties.extend(
+            model
+                .resolution()
+                .map(|side| ("labels pixels", format!("in squares of {side} × {side}"))),
+        );
+        if let Some(Scale(ranges)) = model.scale().filter(|scale| **scale != Scale::of_bytes(3)) {
+            properties.push((
+                "bands, from black to white",
+                listed(ranges.iter().map(|[black, white]| format!("{black} to {white}"))),
+            ));
+        }
         if let Some(id) = backbone {
             properties.push((
                 "backbone",

@@ -28,6 +28,8 @@ pub struct Options<'a> {
     pub(crate) overlay: bool,
     pub(crate) png_overlay: bool,
     pub(crate) confidence: bool,
+    pub(crate) objects: bool,
+    pub(crate) probabilities: bool,
     pub(crate) reject: Option<f64>,
     pub(crate) polygons: Option<Polygons>,
     observer: Option<Observer<'a>>,
@@ -83,6 +85,16 @@ impl<'a> Options<'a> {
     /// In prediction, whether also to write each pixel's confidence, as `<stem>.confidence.png`.
     pub fn confidence(self, confidence: bool) -> Self {
         Self { confidence, ..self }
+    }
+
+    /// In prediction, whether each answer lists its connected things.
+    pub fn objects(self, objects: bool) -> Self {
+        Self { objects, ..self }
+    }
+
+    /// In prediction, whether also to write each label's probability, as `<stem>.<label>.probability.png`.
+    pub fn probabilities(self, probabilities: bool) -> Self {
+        Self { probabilities, ..self }
     }
 
     /// In prediction, leaves a pixel unlabelled if its confidence is below this.

@@ -5,7 +5,7 @@ use ebl_files::folders::{entries, is_image};
 use ebl_files::names::{composed, stem};
 use ebl_files::own_work::is_our_mask;
 use ebl_image::folders::{ClassFolder, Unread};
-use ebl_image::{is_animated, later_pages, on_white, read_image};
+use ebl_image::{Raster, Stack, is_animated, on_white, read_image};
 use image::RgbImage;
 
 use crate::annotations::{Annotation, Annotations};
@@ -22,7 +22,38 @@ pub struct TaggedPhoto {
     pub scene: String,
     /// The file with its mask or its outlines, if it has any.
     pub mask: Option<PathBuf>,
+    /// Which slice of its file it is, from 0, if the file has several.
+    pub slice: Option<usize>,
     pub(crate) annotation: Option<Annotation>,
+}
+
+impl TaggedPhoto {
+    /// Its samples, as they were measured.
+    pub fn raster(&self) -> Result<Raster, Error> {
+        Ok(Stack::open(&self.path)?.read(self.slice.unwrap_or(0))?)
+    }
+
+    /// Its path, and for a slice its number from 1, as in `stack.tif#2`.
+    pub fn name(&self) -> PathBuf {
+        self.slice.map_or_else(
+            || self.path.clone(),
+            |slice| format!("{}#{}", self.path.display(), slice + 1).into(),
+        )
+    }
+
+    pub(crate) fn bare(path: PathBuf, scene: String) -> Self {
+        Self { path, scene, mask: None, slice: None, annotation: None }
+    }
+
+    /// One for each slice. A file that cannot be opened stays one, and reading it tells why.
+    pub(crate) fn sliced(self) -> Vec<Self> {
+        match Stack::open(&self.path).map_or(1, |stack| stack.slices()) {
+            1 => vec![self],
+            slices => {
+                (0..slices).map(|slice| Self { slice: Some(slice), ..self.clone() }).collect()
+            }
+        }
+    }
 }
 
 /// Reads a photo upright, in 8-bit RGB, and on white where it is transparent.
@@ -30,12 +61,10 @@ pub fn read_photo(path: &Path) -> Result<RgbImage, Error> {
     Ok(on_white(&read_image(path)?))
 }
 
-/// Drops the masks that we wrote from some images, and notes those that have more than one picture.
+/// Drops the masks that we wrote from some images, and notes those that are animations.
 pub(crate) fn photos_among(mut images: Vec<PathBuf>, unread: &mut Unread) -> Vec<PathBuf> {
     images.retain(|image| !is_our_mask(image));
-    unread.partly.extend(
-        images.iter().filter(|image| is_animated(image) || !later_pages(image).is_empty()).cloned(),
-    );
+    unread.partly.extend(images.iter().filter(|image| is_animated(image)).cloned());
     images
 }
 
@@ -76,7 +105,7 @@ pub(crate) fn list(
         false => unread.class_folders(data)?,
     };
     for ClassFolder { name, images } in folders {
-        let tagged = |path| TaggedPhoto { path, scene: name.clone(), mask: None, annotation: None };
+        let tagged = |path| TaggedPhoto::bare(path, name.clone());
         photos.extend(photos_among(images, unread).into_iter().map(tagged));
     }
     if photos.is_empty() {
@@ -86,7 +115,7 @@ pub(crate) fn list(
         warnings.extend(give_masks(&mut photos, masks, data, unread)?);
     }
     warnings.extend(unread.warnings());
-    Ok((photos, is_flat))
+    Ok((photos.into_iter().flat_map(TaggedPhoto::sliced).collect(), is_flat))
 }
 
 fn give_masks(

@@ -6,18 +6,19 @@ use std::path::{Path, PathBuf};
 use ebl_annotations::{CocoPhoto, to_coco, to_labelme};
 use ebl_files::batches::in_parallel;
 use ebl_files::folders::ending;
-use ebl_files::names::stem;
+use ebl_files::names::{folder_name, stem};
 use ebl_files::own_work::{is_users, write_keeping_edits, write_marked};
 use ebl_files::{Inputs, make_folder};
 use ebl_image::folders::Unread;
 use ebl_image::png_of;
+use ebl_progress::{Observer, UNOBSERVED};
 use ebl_report::scene::Overlay;
-use ebl_scene::{FeatureKind, Mask, Model, Prediction, is_blank};
+use ebl_scene::{FeatureKind, Mask, Model, Object, Prediction, is_blank};
 
 use crate::matching::same_stem;
 use crate::photos::photos_among;
 use crate::regions::{label_lines, read_regions, takes_regions};
-use crate::{Describer, Error, Options, Polygons, SceneModel, Warning, masks};
+use crate::{Describer, Error, Options, Polygons, SceneModel, TaggedPhoto, Warning, masks};
 
 const OVERLAY_SIDE: u32 = 1024;
 
@@ -25,7 +26,7 @@ const OVERLAY_SIDE: u32 = 1024;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Answer {
-    /// The photo's path, or `path#id` in a file of regions.
+    /// The photo's path, or `path#id` in a stack or a file of regions.
     pub name: String,
     /// `None` for a blank photo, and for one that is unlike all that the model has seen.
     pub prediction: Option<Prediction>,
@@ -33,8 +34,10 @@ pub struct Answer {
     pub warnings: Vec<Warning>,
     /// The file of its mask or its labels.
     pub output: PathBuf,
-    /// Each label's share of the photo's pixels, or of the regions.
+    /// Each label's share of the photo's pixels that have data, or of the regions.
     pub shares: Vec<f64>,
+    /// Its connected things, if they were asked for.
+    pub objects: Vec<Object>,
 }
 
 /// Labels photos, the photos under folders, or files of regions, as the answers are asked for. Each
@@ -54,6 +57,8 @@ pub fn predict<'a>(
         && (options.overlay
             || options.png_overlay
             || options.confidence
+            || options.objects
+            || options.probabilities
             || options.reject.is_some()
             || options.polygons.is_some())
     {
@@ -75,19 +80,30 @@ pub fn predict<'a>(
         .files
         .retain(|file| !file.to_string_lossy().ends_with(".overlay.svg") && ending(file) != "json");
     let files = without_earlier_masks(files, paths, out);
+    let files = Vec::from_iter(
+        files.into_iter().flat_map(|file| TaggedPhoto::bare(file, String::new()).sliced()),
+    );
     let outputs = outputs(&files, out, if has_regions { "labels.jsonl" } else { "png" })?;
+    // One image has its tiles for a progress bar.
+    let observers = if files.len() == 1 && saved.model.resolution().is_some() {
+        [UNOBSERVED, options.observing()]
+    } else {
+        [options.observing(), UNOBSERVED]
+    };
     let describer = options.describer_for(saved.backbone.as_ref())?;
     let answers =
-        in_parallel(
-            options.observing(),
-            "labelling",
-            files.len(),
-            move |index| match has_regions {
-                true => Ok((label_regions(&files[index], &outputs[index], &saved.model)?, None)),
-                false => label_photo(&files[index], &outputs[index], saved, &describer, options)
-                    .map(|(answer, outlined)| (vec![answer], outlined)),
-            },
-        );
+        in_parallel(observers[0], "labelling", files.len(), move |index| match has_regions {
+            true => Ok((label_regions(&files[index].path, &outputs[index], &saved.model)?, None)),
+            false => label_photo(
+                &files[index],
+                &outputs[index],
+                saved,
+                &describer,
+                options,
+                observers[1],
+            )
+            .map(|(answer, outlined)| (vec![answer], outlined)),
+        });
     let name = |copy| {
         out.join(if copy == 1 {
             "annotations.json".to_owned()
@@ -149,8 +165,12 @@ fn without_earlier_masks(files: Vec<PathBuf>, asked_for: &[PathBuf], out: &Path)
 }
 
 /// Makes the folder, and gives each file's output, which must not replace an input.
-fn outputs(files: &[PathBuf], folder: &Path, ending: &str) -> Result<Vec<PathBuf>, Error> {
-    let (stems, mut owners) = (Vec::from_iter(files.iter().map(|file| stem(file))), HashMap::new());
+fn outputs(photos: &[TaggedPhoto], folder: &Path, ending: &str) -> Result<Vec<PathBuf>, Error> {
+    let own = |photo: &TaggedPhoto| {
+        stem(&photo.path) + &photo.slice.map_or(String::new(), |slice| format!("-{:04}", slice + 1))
+    };
+    let (stems, mut owners) = (Vec::from_iter(photos.iter().map(own)), HashMap::new());
+    let files = &Vec::from_iter(photos.iter().map(|photo| photo.path.clone()));
     if let Some(error) = stems
         .iter()
         .zip(files)
@@ -172,23 +192,30 @@ fn outputs(files: &[PathBuf], folder: &Path, ending: &str) -> Result<Vec<PathBuf
 }
 
 fn label_photo(
-    file: &Path,
+    tagged: &TaggedPhoto,
     out: &Path,
     saved: &SceneModel,
     describer: &Describer,
     options: &Options,
+    observer: Observer,
 ) -> Result<(Answer, Option<CocoPhoto>), Error> {
-    let (photo, labelling) =
-        describer.read_as(file, |photo, patches| saved.model.label(photo, patches))?;
+    let (file, raster) = (&tagged.name(), tagged.raster()?);
     let (fault, labels) = (|error| Error::task(file, error), saved.model.knowledge().labels());
+    let (seen, patches) = describer.photo(&saved.model, file, &raster)?;
+    let mut labelling = saved
+        .model
+        .label_photo(&seen, patches.as_ref(), options.probabilities, observer)
+        .map_err(fault)?;
+    let photo = seen.picture();
     let mut warnings = Vec::from_iter(match &labelling {
-        None if is_blank(&photo) => Some(Warning::BlankPhoto(file.to_owned())),
+        None if is_blank(photo) => Some(Warning::BlankPhoto(file.to_owned())),
         None => Some(Warning::Outlier(file.to_owned())),
-        Some(found) => (!found.prediction.converged()).then(|| Warning::Unsettled(file.to_owned())),
+        Some(found) => (!found.prediction.converged() && saved.model.resolution().is_none())
+            .then(|| Warning::Unsettled(file.to_owned())),
     });
-    let mask = match (&labelling, options.reject) {
-        (Some(found), Some(least)) => found.sure_mask(&photo, least).map_err(fault)?,
-        (Some(found), None) => found.mask.clone(),
+    let mask = match (&mut labelling, options.reject) {
+        (Some(found), Some(least)) => found.sure_mask(photo, least).map_err(fault)?,
+        (Some(found), None) => std::mem::replace(&mut found.mask, Mask::from_fn(0, 0, |_, _| None)),
         (None, _) => Mask::from_fn(photo.width(), photo.height(), |_, _| None),
     };
     let mut write = |ending: &str, bytes: &[u8]| {
@@ -197,7 +224,7 @@ fn label_photo(
     };
     if options.overlay || options.png_overlay {
         let overlay =
-            Overlay::new(&photo, &mask, &saved.legend(), OVERLAY_SIDE).map_err(Error::of)?;
+            Overlay::new(photo, &mask, &saved.legend(), OVERLAY_SIDE).map_err(Error::of)?;
         options.overlay.then(|| write("overlay.svg", overlay.to_svg().as_bytes())).transpose()?;
         options
             .png_overlay
@@ -205,16 +232,41 @@ fn label_photo(
             .transpose()?;
     }
     if let Some(found) = labelling.as_ref().filter(|_| options.confidence) {
-        write("confidence.png", &png_of(out, &found.confidence(&photo).map_err(fault)?.into())?)?;
+        write("confidence.png", &png_of(out, &found.confidence(photo).map_err(fault)?.into())?)?;
+    }
+    for (label, map) in labels
+        .iter()
+        .zip(labelling.iter_mut().flat_map(|found| std::mem::take(&mut found.probabilities)))
+    {
+        let has_twin =
+            labels.iter().filter(|other| other.to_lowercase() == label.to_lowercase()).count() > 1;
+        write(
+            &format!("{}.probability.png", folder_name(label, has_twin)),
+            &png_of(out, &map.into())?,
+        )?;
     }
     write("png", &masks::encoded(out, &mask, &saved.palette)?)?;
+    if let Some(place) = raster.georeference() {
+        write("tif", &masks::georeferenced(out, &mask, &saved.palette, place)?)?;
+    }
     let label_at = |x, y| mask.label(x, y);
     if options.polygons == Some(Polygons::LabelMe) {
-        write("json", to_labelme(&way_to(file, out), mask.size(), label_at, labels).as_bytes())?;
+        write(
+            "json",
+            to_labelme(&way_to(&tagged.path, out), mask.size(), label_at, labels).as_bytes(),
+        )?;
     }
     let outlined = (options.polygons == Some(Polygons::Coco))
-        .then(|| CocoPhoto::new(way_to(file, out), mask.size(), label_at));
-    let (prediction, shares) = (labelling.map(|found| found.prediction), mask.shares(labels.len()));
+        .then(|| CocoPhoto::new(way_to(&tagged.path, out), mask.size(), label_at));
+    let (prediction, objects) = (
+        labelling.map(|found| found.prediction),
+        if options.objects { mask.objects() } else { Vec::new() },
+    );
+    let shares = Vec::from_iter(
+        mask.shares(labels.len())
+            .into_iter()
+            .map(|share| share / raster.coverage().max(f64::MIN_POSITIVE)),
+    );
     Ok((
         Answer {
             name: file.display().to_string(),
@@ -222,6 +274,7 @@ fn label_photo(
             warnings,
             output: out.to_owned(),
             shares,
+            objects,
         },
         outlined,
     ))
@@ -256,6 +309,7 @@ fn label_regions(file: &Path, out: &Path, model: &Model) -> Result<Vec<Answer>, 
         shares: (0..model.knowledge().labels().len())
             .map(|label| share(label, prediction.labels()))
             .collect(),
+        objects: Vec::new(),
         prediction: Some(prediction),
         warnings: Vec::from_iter(warning.take().map(Warning::Files)),
     };

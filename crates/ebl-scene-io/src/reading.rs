@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use ebl_files::about;
 use ebl_files::batches::in_parallel;
-use ebl_scene::{Detail, Mask, is_blank};
-use image::RgbImage;
+use ebl_image::{Raster, Scale};
+use ebl_scene::{Detail, Fidelity, Mask, Photo, is_blank};
 
 use crate::annotations::{Annotation, Annotations, label_named};
 use crate::coverage::unknown_labels;
@@ -15,13 +15,18 @@ use crate::dataset::Image;
 use crate::masks::read_mask;
 use crate::regions::{is_region_file, read_regions};
 use crate::tags::Tags;
-use crate::{Dataset, Error, KnowledgeFile, Options, Warning, photos, read_photo};
+use crate::{Dataset, Error, KnowledgeFile, Options, Warning, photos};
 
 /// Training holds about this many regions. Of more, each photo keeps a sample of at least the next number.
 const REGIONS: usize = 180_000;
 const FEWEST_REGIONS: usize = 16;
 /// So many photos with a mask keep all their regions even then.
 const WHOLE_MASKS: usize = 40;
+/// The intensity scale is learnt from so many images.
+const SCALED: usize = 16;
+/// The pixels are learnt from as many images as fit in so many bytes, of which so many may lack a mask.
+const HELD_BYTES: usize = 512 << 20;
+const UNPAINTED: usize = 12;
 
 /// What is known of a training photo before its pixels are looked at.
 #[derive(Debug, Clone)]
@@ -76,6 +81,7 @@ impl<'a> Dataset<'a> {
                     description: record.description,
                     labels: record.labels,
                     tags: None,
+                    pixels: None,
                 });
             }
             return dataset.finished(&file);
@@ -95,31 +101,34 @@ impl<'a> Dataset<'a> {
             .into_iter()
             .flatten();
         let entries = Vec::from_iter(tagged.iter().map(|photo| {
-            Entry::new(&photo.path, &photo.scene, photo.mask.is_some(), tags.next().flatten())
+            Entry::new(photo.name(), &photo.scene, photo.mask.is_some(), tags.next().flatten())
         }));
         let pixels = |index: usize| {
-            let photo = read_photo(&tagged[index].path)?;
-            read_mask(&tagged[index], photo.dimensions(), file.palette(), names)
-                .map(|mask| (photo, mask))
+            let photo = tagged[index].raster()?;
+            read_mask(&tagged[index], photo.size(), file.palette(), names).map(|mask| (photo, mask))
         };
         dataset.with_photos(&entries, pixels, &file, options)
     }
 
     /// For photos that are not in a folder. `pixels` gives the photo and any mask of the entry at an index.
-    pub fn of_photos(
+    pub fn of_photos<P: Into<Raster>>(
         entries: &[Entry],
-        pixels: impl Fn(usize) -> Result<(RgbImage, Option<Mask>), Error> + Sync,
+        pixels: impl Fn(usize) -> Result<(P, Option<Mask>), Error> + Sync,
         knowledge: &KnowledgeFile,
         options: &Options<'a>,
     ) -> Result<Self, Error> {
-        Self::empty(PathBuf::new(), knowledge, options)
-            .with_photos(entries, pixels, knowledge, options)
+        Self::empty(PathBuf::new(), knowledge, options).with_photos(
+            entries,
+            |index| pixels(index).map(|(photo, mask)| (photo.into(), mask)),
+            knowledge,
+            options,
+        )
     }
 
     fn with_photos(
         mut self,
         entries: &[Entry],
-        pixels: impl Fn(usize) -> Result<(RgbImage, Option<Mask>), Error> + Sync,
+        pixels: impl Fn(usize) -> Result<(Raster, Option<Mask>), Error> + Sync,
         file: &KnowledgeFile,
         options: &Options,
     ) -> Result<Self, Error> {
@@ -128,33 +137,43 @@ impl<'a> Dataset<'a> {
         let (describer, most) =
             (options.describer(None)?, (REGIONS / entries.len().max(1)).max(FEWEST_REGIONS));
         let masked = Vec::from_iter((0..entries.len()).filter(|&index| entries[index].has_mask));
-        let whole =
-            Vec::from_iter(masked.iter().step_by(masked.len().div_ceil(WHOLE_MASKS).max(1)));
+        let whole = evenly(&masked, WHOLE_MASKS);
+        let scale = scale_of(&evenly(&Vec::from_iter(0..entries.len()), SCALED), |index| {
+            Ok(pixels(index)?.0)
+        })?;
         let read = |index: usize| {
-            let (Entry { name, scene, tags, .. }, (photo, mask)) =
+            let (Entry { name, scene, tags, .. }, (raster, mask)) =
                 (entries[index].clone(), pixels(index)?);
-            let (fault, mut description) = (
-                |error| Error::task(&name, error),
-                describer.describe(&name, &photo, Detail::Coarse)?,
+            let fault = |error| Error::task(&name, error);
+            let (seen, mask) = (
+                Photo::new(&raster, Some(&scale)).map_err(fault)?,
+                mask.map(|mask| mask.within(&raster)),
             );
+            let (photo, mut description) =
+                (seen.picture(), describer.describe(&name, seen.picture(), Detail::Coarse)?);
             let mut labels = mask
+                .as_ref()
                 .map_or_else(
                     || Ok(vec![None; description.count()]),
-                    |mask| description.labels(&mask),
+                    |mask| description.labels(mask),
                 )
                 .map_err(fault)?;
-            if description.count() > most && !whole.contains(&&index) {
+            let fidelity = mask.map(|mask| Fidelity::of(&description, &labels, &mask));
+            if description.count() > most && !whole.contains(&index) {
                 (description, labels) = description.thinned(&labels, most).map_err(fault)?;
             }
             let mut hasher = DefaultHasher::new();
             photo.hash(&mut hasher);
             Ok::<_, Error>((
-                Image { name, scene, description, labels, tags },
-                (!is_blank(&photo)).then(|| hasher.finish()),
+                Image { name, scene, description, labels, tags, pixels: None },
+                (
+                    (!is_blank(photo) || raster.bands() > 3).then(|| hasher.finish()),
+                    (fidelity, raster.bytes() + 2 * photo.len() / 3),
+                ),
             ))
         };
-        let contents: Vec<_>;
-        (self.images, contents) =
+        let (contents, measures): (Vec<_>, Vec<_>);
+        (self.images, (contents, measures)) =
             in_parallel(options.observing(), "reading photos", entries.len(), read)
                 .collect::<Result<_, _>>()?;
         let (mut firsts, mut blanks, mut shared) = (HashMap::new(), Vec::new(), Vec::new());
@@ -169,10 +188,66 @@ impl<'a> Dataset<'a> {
         }
         self.warnings.extend(about(blanks, Warning::BlankPhotos));
         self.warnings.extend(about(shared, ebl_files::Warning::SharedImages).map(Warning::Files));
-        self.warnings.extend(describer.warning());
         self.backbone = describer.backbone().cloned();
-        self.finished(file)
+        let (mut dataset, mut fidelity) = (self.finished(file)?, Fidelity::default());
+        measures.iter().filter_map(|measure| measure.0.as_ref()).for_each(|own| fidelity.add(own));
+
+        if fidelity.needs_pixels(dataset.knowledge()) {
+            let is_painted =
+                |index: &usize| dataset.images[*index].labels.iter().any(Option::is_some);
+            let (painted, bare): (Vec<_>, Vec<_>) = (0..entries.len()).partition(is_painted);
+            let room =
+                HELD_BYTES / measures.iter().map(|measure| measure.1).max().unwrap_or(0).max(1);
+            let held = [
+                evenly(&painted, room.max(1)),
+                evenly(&bare, room.saturating_sub(painted.len()).min(UNPAINTED)),
+            ]
+            .concat();
+            let read = |at: usize| {
+                let ((raster, mask), name) = (pixels(held[at])?, &entries[held[at]].name);
+                let photo =
+                    Photo::new(&raster, Some(&scale)).map_err(|error| Error::task(name, error))?;
+                let patches = describer
+                    .patches(photo.picture())
+                    .map_err(|error| Error::invalid(name, error))?;
+                Ok::<_, Error>((raster, mask.filter(|_| painted.contains(&held[at])), patches))
+            };
+            for (&index, pixels) in held.iter().zip(in_parallel(
+                options.observing(),
+                "reading pixels",
+                held.len(),
+                read,
+            )) {
+                dataset.images[index].pixels = Some(pixels?);
+            }
+        }
+        dataset.warnings.extend(describer.warning());
+        dataset.scale = Some(scale);
+        Ok(dataset)
     }
+}
+
+/// At most so many, spread over all.
+fn evenly(indices: &[usize], most: usize) -> Vec<usize> {
+    indices.iter().copied().step_by(indices.len().div_ceil(most.max(1)).max(1)).take(most).collect()
+}
+
+/// The intensity scale of some of the images, as far as they fit in memory.
+fn scale_of(
+    indices: &[usize],
+    read: impl Fn(usize) -> Result<Raster, Error>,
+) -> Result<Scale, Error> {
+    let mut rasters: Vec<Raster> = Vec::new();
+    for &index in indices {
+        // Colour in 8 bits settles it.
+        if rasters.iter().any(|raster| !raster.is_deep() && raster.bands() > 1)
+            || rasters.iter().map(Raster::bytes).sum::<usize>() > HELD_BYTES / 2
+        {
+            break;
+        }
+        rasters.push(read(index)?);
+    }
+    Ok(Scale::of(&rasters))
 }
 
 fn named_labels(

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use ebl_files::batches::in_parallel;
+use ebl_image::Stack;
 use ebl_image::folders::Unread;
 use ebl_scene::{Description, FeatureKind, Suggestion, is_blank};
 
@@ -51,9 +52,15 @@ pub fn suggest(
         let (file, is_painted) =
             (&files[index], matches.as_ref().is_some_and(|all| all[index].truth.is_some()));
         let digest = |description: Description| model.digest(&description);
-        let (photo, digest) = describer
-            .read_as(file, |photo, patches| model.describe(photo, patches).and_then(digest))?;
-        Ok::<_, Error>((!is_blank(&photo)).then_some((file, is_painted, digest)))
+        let raster = Stack::open(file)?.read(0)?;
+        let photo = model.photo(&raster).map_err(|error| Error::task(file, error))?;
+        let patches =
+            describer.patches(photo.picture()).map_err(|error| Error::invalid(file, error))?;
+        let digest = model
+            .describe(photo.picture(), patches.as_ref())
+            .and_then(digest)
+            .map_err(|error| Error::task(file, error))?;
+        Ok::<_, Error>((!is_blank(photo.picture())).then_some((file, is_painted, digest)))
     };
     let (mut painted, mut candidates, mut names) = (Vec::new(), Vec::new(), Vec::new());
     for found in in_parallel(options.observing(), "labelling", files.len(), digest) {

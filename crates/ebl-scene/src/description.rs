@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use ebl_crf::Regions;
-use image::RgbImage;
+use image::{GrayImage, RgbImage};
 use nalgebra::DMatrix;
 
 use crate::canvas::Canvas;
@@ -46,6 +48,8 @@ pub struct Description {
     pub(crate) edges: Vec<(usize, usize, f32)>,
     /// A backbone's feature of the whole photo, or nothing.
     pub(crate) whole: Vec<f32>,
+    /// A backbone's patches, for a photo that is to be labelled.
+    pub(crate) patches: Option<Arc<Patches>>,
     /// The photo's size and its regions.
     pub(crate) pixels: Option<((u32, u32), Segmentation)>,
 }
@@ -89,6 +93,7 @@ impl Description {
             areas: vec![(rows.len() as f32).recip(); rows.len()],
             edges: tree.graph().edges().map(|(j, k)| (j, k, 1.0)).collect(),
             whole: Vec::new(),
+            patches: None,
             pixels: None,
         })
     }
@@ -120,6 +125,10 @@ impl Description {
             areas: moments.iter().map(|region| region.area).collect(),
             edges: segmentation.edges(&Vec::from_iter(moments.iter().map(|region| region.colour))),
             whole,
+            patches: patches
+                .filter(|_| segmenter != Detail::Coarse.segmenter(source))
+                .cloned()
+                .map(Arc::new),
             pixels: Some((photo.dimensions(), segmentation)),
         })
     }
@@ -150,6 +159,19 @@ impl Description {
         }
         check_length("region labels", self.count(), labels.len())?;
         Ok(painting::paint(segmentation, labels, photo))
+    }
+
+    /// Paints a share for each region, with 255 for 1.
+    pub(crate) fn levels(
+        &self,
+        photo: &RgbImage,
+        shares: impl Iterator<Item = f32>,
+    ) -> Result<GrayImage, Error> {
+        let painted = self
+            .mask(photo, &Vec::from_iter(shares.map(|share| (255.0 * share).round() as usize)))?;
+        Ok(GrayImage::from_fn(photo.width(), photo.height(), |x, y| {
+            [painted.label(x, y).unwrap_or(0) as u8].into()
+        }))
     }
 
     /// `features` counts the added ones.

@@ -29,6 +29,14 @@ pub enum Error {
     Cancelled,
     #[error(transparent)]
     Crf(ebl_crf::Error),
+    #[error(transparent)]
+    Scale(#[from] ebl_image::ScaleError),
+}
+
+impl From<ebl_progress::Cancelled> for Error {
+    fn from(_: ebl_progress::Cancelled) -> Self {
+        Self::Cancelled
+    }
 }
 
 impl From<ebl_crf::Error> for Error {

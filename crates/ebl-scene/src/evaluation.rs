@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use ebl_metrics::Confusion;
+use ebl_progress::{Observer, UNOBSERVED};
 use image::RgbImage;
 use rayon::prelude::*;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::error::check_index;
-use crate::{Error, Example, Knowledge, Mask, Model};
+use crate::{Error, Example, Knowledge, Mask, Model, Photo};
 
 /// How a model did on one image.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,6 +23,8 @@ pub struct Outcome {
     pub is_outlier: bool,
     /// The label given to each region.
     pub labels: Vec<usize>,
+    /// The label given to each pixel, if the photo was given.
+    pub mask: Option<Mask>,
     /// The labelled pixels or regions, counted by their true label and their answer.
     counts: BTreeMap<(usize, Option<usize>), u64>,
 }
@@ -118,28 +121,51 @@ impl Model {
         pixels: Option<(&RgbImage, &Mask)>,
         true_scene: bool,
     ) -> Result<Outcome, Error> {
+        let Some((picture, truth)) = pixels else {
+            return self.judge_photo(example, None, true_scene, UNOBSERVED);
+        };
+        self.judge_photo(
+            example,
+            Some((&self.photo(&picture.clone().into())?, Some(truth))),
+            true_scene,
+            UNOBSERVED,
+        )
+    }
+
+    /// The same for a [`Photo`], which may lack a mask. Pixels without data do not count.
+    pub fn judge_photo(
+        &self,
+        example: &Example,
+        pixels: Option<(&Photo, Option<&Mask>)>,
+        true_scene: bool,
+        observer: Observer,
+    ) -> Result<Outcome, Error> {
         let (description, truth) = (example.description, example.scene);
         let true_scene = true_scene && truth < self.knowledge().scenes().len();
-        let prediction = self.predict(description)?;
+        let mut prediction = self.predict(description)?;
         let (scene, is_outlier) = (prediction.scene, prediction.is_outlier);
-        let labels = if true_scene && scene != truth {
-            self.predict_in(description, truth)?.labels
-        } else {
-            prediction.labels
-        };
-        let mut counts = BTreeMap::new();
-        if let Some((photo, mask)) = pixels {
-            let unlabelled = || Ok(Mask::from_fn(photo.width(), photo.height(), |_, _| None));
-            counts = mask.compare(&if is_outlier && !true_scene {
-                unlabelled()
-            } else {
-                description.mask(photo, &labels)
-            }?)?;
+        if true_scene && scene != truth {
+            prediction = self.predict_in(description, truth)?;
+        }
+        let (labels, mut counts, mut mask) = (prediction.labels.clone(), BTreeMap::new(), None);
+        if let Some((photo, known)) = pixels {
+            let (width, height) = photo.raster().size();
+            let answer = match is_outlier && !true_scene {
+                true => Mask::from_fn(width, height, |_, _| None),
+                false => {
+                    self.painted(photo, description.clone(), prediction, false, observer)?.mask
+                }
+            };
+            counts = known
+                .map(|known| known.clone().within(photo.raster()).compare(&answer))
+                .transpose()?
+                .unwrap_or_default();
+            mask = Some(answer);
         } else {
             for (truth, &label) in example.labels.iter().zip(&labels) {
                 truth.inspect(|&truth| *counts.entry((truth, Some(label))).or_default() += 1);
             }
         }
-        Ok(Outcome { truth, scene, is_outlier, labels, counts })
+        Ok(Outcome { truth, scene, is_outlier, labels, mask, counts })
     }
 }

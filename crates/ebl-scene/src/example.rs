@@ -1,5 +1,7 @@
+use ebl_image::Scaled;
+
 use crate::error::{check_index, check_length};
-use crate::{Description, Error, Knowledge};
+use crate::{Description, Error, Knowledge, Mask, Patches};
 
 /// A training image: its regions, its scene, and those of its region labels that are known.
 #[derive(Debug, Clone, PartialEq)]
@@ -8,12 +10,26 @@ pub struct Example<'a> {
     pub(crate) scene: usize,
     pub(crate) labels: Vec<Option<usize>>,
     pub(crate) tags: Option<Vec<usize>>,
+    pub(crate) pixels: Option<Pixels<'a>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Pixels<'a> {
+    pub samples: Scaled<'a>,
+    pub mask: Option<&'a Mask>,
+    pub patches: Option<&'a Patches>,
 }
 
 impl<'a> Example<'a> {
     /// An example that gives only its scene.
     pub fn new(description: &'a Description, scene: usize) -> Self {
-        Self { description, scene, labels: vec![None; description.count()], tags: None }
+        Self {
+            description,
+            scene,
+            labels: vec![None; description.count()],
+            tags: None,
+            pixels: None,
+        }
     }
 
     /// Adds a label, or `None`, for each region, as [`Description::labels`] takes them from a mask.
@@ -29,6 +45,23 @@ impl<'a> Example<'a> {
         Self { tags: Some(tags.into_iter().collect()), ..self }
     }
 
+    /// Adds the image itself, and its mask and a backbone's patches if it has them. Given masks so, [`Method::Auto`](crate::Method::Auto) labels
+    /// pixels and not only regions. Every example must be on the [trainer's scale](crate::Trainer::scale).
+    pub fn with_pixels(
+        self,
+        samples: Scaled<'a>,
+        mask: Option<&'a Mask>,
+        patches: Option<&'a Patches>,
+    ) -> Result<Self, Error> {
+        mask.map(|mask| mask.check_size(samples.raster().size())).transpose()?;
+        patches
+            .map(|patches| {
+                check_length("features", self.description.dimension(), patches.whole().len())
+            })
+            .transpose()?;
+        Ok(Self { pixels: Some(Pixels { samples, mask, patches }), ..self })
+    }
+
     /// The scene.
     pub fn scene(&self) -> usize {
         self.scene
@@ -36,7 +69,8 @@ impl<'a> Example<'a> {
 
     /// The example with only its scene and any tags.
     pub fn without_labels(&self) -> Self {
-        Self { tags: self.tags.clone(), ..Self::new(self.description, self.scene) }
+        let pixels = self.pixels.clone().map(|pixels| Pixels { mask: None, ..pixels });
+        Self { tags: self.tags.clone(), pixels, ..Self::new(self.description, self.scene) }
     }
 
     /// The example without tags.
@@ -71,7 +105,7 @@ impl<'a> Example<'a> {
             return Err(Error::OneScene(only.clone()));
         }
         let mut seen = vec![false; knowledge.scenes().len()];
-        for Self { description, scene, labels, tags } in examples {
+        for Self { description, scene, labels, tags, .. } in examples {
             let first = examples[0].description;
             description.check(first.source, first.features.nrows())?;
             check_index("scene", *scene, seen.len())?;

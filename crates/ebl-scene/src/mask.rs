@@ -1,14 +1,14 @@
 use std::collections::BTreeMap;
 
-use crate::Error;
+use ebl_pixel::{NONE, Object};
 
-const NONE: u16 = u16::MAX;
+use crate::Error;
 
 /// A label, or none, for each pixel of a photo.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mask {
-    size: (u32, u32),
-    labels: Vec<u16>,
+    pub(crate) size: (u32, u32),
+    pub(crate) labels: Vec<u16>,
 }
 
 impl Mask {
@@ -67,6 +67,29 @@ impl Mask {
             }
         }
         Ok(counts)
+    }
+
+    /// Each connected thing, by label and then from the top. Round ones that touch are told apart.
+    pub fn objects(&self) -> Vec<Object> {
+        ebl_pixel::objects(&self.labels, self.size.0 as usize)
+    }
+
+    /// The mask without labels where an image of its size has no data.
+    pub fn within(mut self, raster: &ebl_image::Raster) -> Self {
+        for (y, row) in (0..)
+            .zip(self.labels.chunks_mut(self.size.0.max(1) as usize))
+            .take_while(|_| raster.has_gaps())
+        {
+            (0..)
+                .zip(row)
+                .filter(|pixel| raster.is_missing(pixel.0, y))
+                .for_each(|pixel| *pixel.1 = NONE);
+        }
+        self
+    }
+
+    pub(crate) fn as_raw(&self) -> &[u16] {
+        &self.labels
     }
 
     pub(crate) fn check_size(&self, expected: (u32, u32)) -> Result<(), Error> {

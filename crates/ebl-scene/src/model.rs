@@ -1,13 +1,16 @@
 use ebl_crf::{Evidence, Status};
+use ebl_image::{Raster, Scale};
+use ebl_progress::{Observer, UNOBSERVED};
 use image::RgbImage;
 
 use crate::auto::Auto;
 use crate::error::check_index;
+use crate::pixels::Pixels;
 use crate::scaler::Scaler;
 use crate::slic::Segmenter;
 use crate::{
-    Description, Detail, Error, FeatureKind, Knowledge, Labelling, Method, Patches, Prediction,
-    is_blank, paper,
+    Description, Detail, Error, FeatureKind, Knowledge, Labelling, Mask, Method, Patches, Photo,
+    Prediction, is_blank, paper,
 };
 
 /// A trained labeller.
@@ -19,6 +22,8 @@ pub struct Model {
     pub(crate) segmenter: Segmenter,
     pub(crate) scaler: Scaler,
     pub(crate) engine: Engine,
+    pub(crate) scale: Option<Scale>,
+    pub(crate) pixels: Option<Pixels>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -55,19 +60,89 @@ impl Model {
         photo: &RgbImage,
         patches: Option<&Patches>,
     ) -> Result<Option<Labelling>, Error> {
-        let description = self.describe(photo, patches)?;
-        if is_blank(photo) {
+        self.label_photo(&self.photo(&photo.clone().into())?, patches, false, UNOBSERVED)
+    }
+
+    /// An image of any depth and bands, on the intensity scale that the model has learnt.
+    pub fn photo<'a>(&self, raster: &'a Raster) -> Result<Photo<'a>, Error> {
+        Photo::new(raster, self.scale.as_ref())
+    }
+
+    /// As [`label`](Self::label), under an observer. A pixel without data gets no label. `has_probabilities` keeps [each label's](Labelling::probabilities).
+    pub fn label_photo(
+        &self,
+        photo: &Photo,
+        patches: Option<&Patches>,
+        has_probabilities: bool,
+        observer: Observer,
+    ) -> Result<Option<Labelling>, Error> {
+        let description = self.describe(photo.picture(), patches)?;
+        if is_blank(photo.picture()) && photo.raster.bands() <= 3 {
             return Ok(None);
         }
         let prediction = self.predict(&description)?;
         if prediction.is_outlier {
             return Ok(None);
         }
-        Ok(Some(Labelling {
-            mask: description.mask(photo, prediction.labels())?,
-            prediction,
-            description,
-        }))
+        self.painted(photo, description, prediction, has_probabilities, observer).map(Some)
+    }
+
+    pub(crate) fn painted(
+        &self,
+        photo: &Photo,
+        description: Description,
+        prediction: Prediction,
+        has_probabilities: bool,
+        observer: Observer,
+    ) -> Result<Labelling, Error> {
+        let (mask, confidence, probabilities) = match &self.pixels {
+            Some(pixels) => {
+                let found =
+                    pixels.label(photo, &description, &prediction, has_probabilities, observer)?;
+                (
+                    Mask { size: photo.raster.size(), labels: found.labels },
+                    Some(found.confidence),
+                    found.probabilities,
+                )
+            }
+            None => {
+                let map = |label: usize| {
+                    description.levels(
+                        photo.picture(),
+                        prediction.marginals.iter().map(|all| all[label] as f32),
+                    )
+                };
+                let labels = 0..self.knowledge().labels().len() * usize::from(has_probabilities);
+                (
+                    description.mask(photo.picture(), prediction.labels())?.within(photo.raster),
+                    None,
+                    labels.map(map).collect::<Result<_, _>>()?,
+                )
+            }
+        };
+        Ok(Labelling { prediction, mask, probabilities, confidence, description })
+    }
+
+    /// The side, in an image's own pixels, of the smallest thing that gets a label of its own. `None` if that is a region.
+    pub fn resolution(&self) -> Option<usize> {
+        self.pixels.as_ref().map(|pixels| pixels.classifier.shrink())
+    }
+
+    /// The intensity scale, unless each image goes by its own depth.
+    pub fn scale(&self) -> Option<&Scale> {
+        self.scale.as_ref()
+    }
+
+    /// The side in pixels of a backbone's patches in training, if a picture of this size must be [described in tiles](Patches::tiled) to have the same.
+    pub fn patch_pitch(&self, (width, height): (u32, u32)) -> Option<f32> {
+        let trained = self
+            .pixels
+            .as_ref()
+            .filter(|pixels| pixels.classifier.has_backbone())?
+            .classifier
+            .training_pixels() as f32;
+        let is_other = !(0.6..1.6).contains(&(width as f32 * height as f32 / trained));
+        is_other.then(|| (trained / Patches::RECOMMENDED as f32).sqrt().max(8.0))
     }
 
     /// A photo's regions, cut by the settings that are saved with the model.

@@ -16,7 +16,8 @@ fn cells(pixels: u32, working: usize) -> Vec<usize> {
         .collect()
 }
 
-pub(crate) fn majorities(segmentation: &Segmentation, mask: &Mask) -> Vec<Option<usize>> {
+/// Each region's pixels of each label.
+pub(crate) fn votes(segmentation: &Segmentation, mask: &Mask) -> Vec<BTreeMap<usize, u64>> {
     let (across, down) =
         (cells(mask.size().0, segmentation.width), cells(mask.size().1, segmentation.height));
     let mut votes = vec![BTreeMap::<usize, u64>::new(); segmentation.count];
@@ -30,10 +31,14 @@ pub(crate) fn majorities(segmentation: &Segmentation, mask: &Mask) -> Vec<Option
             }
         }
     }
+    votes
+}
+
+pub(crate) fn majorities(segmentation: &Segmentation, mask: &Mask) -> Vec<Option<usize>> {
     let winner = |votes: BTreeMap<usize, u64>| {
         votes.into_iter().min_by_key(|vote| Reverse(vote.1)).map(|vote| vote.0)
     };
-    votes.into_iter().map(winner).collect()
+    votes(segmentation, mask).into_iter().map(winner).collect()
 }
 
 /// In a photo above the working size, a pixel near a boundary goes to the nearby label that is most

@@ -82,24 +82,25 @@ pub struct Labelling {
     pub prediction: Prediction,
     /// Its pixels' labels.
     pub mask: Mask,
+    /// A map of each label's probability, with 255 for 1, if they were asked for.
+    pub probabilities: Vec<GrayImage>,
+    pub(crate) confidence: Option<GrayImage>,
     pub(crate) description: Description,
 }
 
 impl Labelling {
     /// Each pixel's [confidence](Prediction::confidences), with 255 for 1. `photo` is the one that was labelled.
     pub fn confidence(&self, photo: &RgbImage) -> Result<GrayImage, Error> {
-        let levels = Vec::from_iter(
-            self.prediction.confidences.iter().map(|share| (255.0 * share).round() as usize),
-        );
-        let painted = self.description.mask(photo, &levels)?;
-        Ok(GrayImage::from_fn(photo.width(), photo.height(), |x, y| {
-            [painted.label(x, y).unwrap_or(0) as u8].into()
-        }))
+        self.confidence.clone().map_or_else(
+            || self.description.levels(photo, self.prediction.confidences.iter().copied()),
+            Ok,
+        )
     }
 
     /// The mask without the labels whose confidence is below `least`.
     pub fn sure_mask(&self, photo: &RgbImage, least: f64) -> Result<Mask, Error> {
         let confidence = self.confidence(photo)?;
+        self.mask.check_size(photo.dimensions())?;
         let is_sure = |x, y| f64::from(confidence[(x, y)][0]) >= 255.0 * least;
         Ok(Mask::from_fn(photo.width(), photo.height(), |x, y| {
             self.mask.label(x, y).filter(|_| is_sure(x, y))

@@ -1,10 +1,12 @@
 //! A model under the names of its file.
 
 use ebl_crf::Status;
+use ebl_image::{Raster, Scale};
 use ebl_model::{Error, Persist, Reader, Writer};
 
 use crate::auto::Auto;
 use crate::model::Engine;
+use crate::pixels::Pixels;
 use crate::scaler::Scaler;
 use crate::slic::Segmenter;
 use crate::{FeatureKind, Method, Model};
@@ -53,6 +55,8 @@ impl Persist for Model {
         writer.value("segmenter.algorithm", SEGMENTER);
         writer.value("knowledge", self.knowledge());
         self.scaler.write(writer);
+        self.scale.iter().for_each(|scale| writer.value("intensity_scale", &scale.0));
+        self.pixels.iter().for_each(|pixels| writer.scope("pixels", |writer| pixels.write(writer)));
         match &self.engine {
             Engine::Auto(auto) => {
                 writer.value("algorithm", if auto.is_expanded() { EXPANDED } else { SELF_TRAINED });
@@ -73,6 +77,16 @@ impl Persist for Model {
         let segmenter: Segmenter = reader.value("segmenter")?;
         reader.check("segmenter", segmenter.is_sound())?;
         let knowledge = reader.value("knowledge")?;
+        let pixels = reader
+            .has("pixels.algorithm")
+            .then(|| Pixels::read(&reader.scope("pixels"), &knowledge))
+            .transpose()?;
+        let scale = reader.value::<Option<Vec<[f32; 2]>>>("intensity_scale")?.map(Scale);
+        let is_sound = |Scale(ranges): &Scale| {
+            (1..=Raster::MAX_BANDS).contains(&ranges.len())
+                && ranges.iter().all(|[black, white]| black < white)
+        };
+        reader.check("intensity_scale", scale.as_ref().map_or(pixels.is_none(), is_sound))?;
         let engine = if let Some(is_expanded) = reader.choice(
             "algorithm",
             &[(SELF_TRAINED, Some(false)), (EXPANDED, Some(true)), (HIDDEN_CRF, None)],
@@ -90,7 +104,15 @@ impl Persist for Model {
         };
         let (method, source) =
             (reader.choice("method", &METHODS)?, reader.choice("features", &FEATURES)?);
-        let model = Self { method, source, segmenter, scaler: Scaler::read(reader)?, engine };
+        let model = Self {
+            method,
+            source,
+            segmenter,
+            scaler: Scaler::read(reader)?,
+            engine,
+            scale,
+            pixels,
+        };
         model.checked().map_err(|error| reader.fault("algorithm", error))
     }
 }

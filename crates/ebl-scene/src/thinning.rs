@@ -44,6 +44,7 @@ impl Description {
             areas,
             edges: Vec::new(),
             whole: self.whole.clone(),
+            patches: None,
             pixels: None,
         };
         Ok((thinned, kept.iter().map(|&region| labels[region]).collect()))

@@ -1,14 +1,18 @@
+use ebl_image::Scale;
 use ebl_progress::{Observer, UNOBSERVED};
 
+use crate::error::check_length;
 use crate::model::Engine;
+use crate::pixels::Pixels;
 use crate::scaler::Scaler;
 use crate::{Constraints, Error, Example, Knowledge, Method, Model, auto, paper};
 
-/// Trains a [`Model`]. Nothing is random, and the result does not depend on the number of threads.
+/// Trains a [`Model`]. The result does not depend on the number of threads.
 #[derive(Debug, Clone, Default)]
 pub struct Trainer {
     pub(crate) method: Method,
     pub(crate) constraints: Option<Constraints>,
+    scale: Option<Scale>,
 }
 
 impl Trainer {
@@ -26,6 +30,11 @@ impl Trainer {
     /// numerator alone, as in the paper; on photos, [`Constraints::Everywhere`] labels far better.
     pub fn constraints(self, constraints: Constraints) -> Self {
         Self { constraints: Some(constraints), ..self }
+    }
+
+    /// Sets the intensity scale of the examples' images, which the model keeps. At first it is that of 8 bits.
+    pub fn scale(self, scale: Scale) -> Self {
+        Self { scale: Some(scale), ..self }
     }
 
     /// Trains on examples of every scene in the knowledge. A single scene needs masks or tags.
@@ -59,6 +68,15 @@ impl Trainer {
             )?),
         };
         let segmenter = engine.detail().segmenter(source);
-        Model { method, source, segmenter, scaler, engine }.checked()
+        let bands = Vec::from_iter(
+            examples.iter().filter_map(|example| Some(example.pixels.as_ref()?.samples.bands())),
+        );
+        let scale = self.scale.clone().or_else(|| Some(Scale::of_bytes(*bands.first()?)));
+        bands.iter().try_for_each(|&bands| {
+            check_length("bands", scale.as_ref().map_or(0, |scale| scale.0.len()), bands)
+        })?;
+        let pixels =
+            if method == Method::Auto { Pixels::fit(knowledge, examples, observer)? } else { None };
+        Model { method, source, segmenter, scaler, engine, scale, pixels }.checked()
     }
 }

@@ -4,6 +4,7 @@ mod crf;
 mod glyph;
 mod page;
 mod peers;
+mod pixels;
 mod scene;
 mod svm;
 
@@ -32,7 +33,7 @@ pub(crate) struct Options {
     /// Run only the parts whose name starts with this
     #[arg(long, value_name = "PART")]
     only: Option<String>,
-    /// A Python that has scikit-learn, scikit-learn-intelex and ebl, torch, and for --backbone transformers and pillow
+    /// A Python that has scikit-learn, scikit-image, scikit-learn-intelex and ebl, torch, and for --backbone transformers and pillow
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: String,
 }
@@ -52,6 +53,7 @@ const PARTS: &[(&str, Part)] = &[
     ("embedding", glyph::embedding),
     ("page", page::run),
     ("scene-photos", scene::run),
+    ("scene-pixels", pixels::run),
     ("scene-crf", crf::run),
     ("scene-backbone", scene::backbone),
 ];

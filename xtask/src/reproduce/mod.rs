@@ -16,7 +16,7 @@ use finding::Finding;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A folder with hanzi/, mnist/, omniglot/, omniglot-runs/, sheets/, forms/, documents/, msrc21/ and camvid/; adds the figures on real data
+    /// A folder with hanzi/, mnist/, omniglot/, omniglot-runs/, sheets/, forms/, documents/, pixels/, msrc21/ and camvid/; adds the figures on real data
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// A pretrained backbone, such as facebook/dinov2-small; adds its scene figures
@@ -25,6 +25,9 @@ pub(crate) struct Options {
     /// A sans-serif font; adds the errors on MNIST from its digits
     #[arg(long, value_name = "FILE", requires = "data")]
     font: Option<PathBuf>,
+    /// A Python that has scikit-image and scikit-learn; adds the figures of ilastik's recipe
+    #[arg(long, value_name = "FILE", requires = "data")]
+    python: Option<PathBuf>,
     /// Fewer seeds and sizes: under a minute
     #[arg(long, conflicts_with = "data")]
     quick: bool,
@@ -53,6 +56,7 @@ const PARTS: &[(&str, Part)] = &[
     ("scene-photos", scene::photos),
     ("scene-backbone", scene::backbone),
     ("scene-road", scene::road),
+    ("scene-pixels", scene::pixels),
 ];
 
 pub(crate) fn run(options: &Options) -> Result<()> {

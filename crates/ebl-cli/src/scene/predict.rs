@@ -6,9 +6,11 @@ use ebl::io::Output;
 use ebl::io::scene::{Answer, Options, Polygons, SceneModel, predict};
 
 use crate::console::Console;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::output::{self, Csv};
 use crate::values::fraction;
+
+const OBJECT_COLUMNS: [&str; 8] = ["file", "label", "object", "area", "x", "y", "width", "height"];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Picture {
@@ -40,6 +42,12 @@ pub(crate) struct Arguments {
     /// Also write each label's share of each photo, as CSV: file,label,share
     #[arg(long, value_name = "FILE")]
     areas: Option<PathBuf>,
+    /// Also list each connected thing, with round ones that touch told apart, as CSV: file,label,object,area,x,y,width,height, where x and y are its centre
+    #[arg(long, value_name = "FILE")]
+    objects: Option<PathBuf>,
+    /// Also write each label's probability, from black for 0 to white for 1, as <stem>.<label>.probability.png
+    #[arg(long)]
+    probabilities: bool,
     /// Also write each pixel's confidence, from black for 0 to white for 1, as <stem>.confidence.png
     #[arg(long)]
     confidence: bool,
@@ -62,7 +70,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         .observer(&bar)
         .overlay(svg)
         .png_overlay(png)
-        .confidence(arguments.confidence);
+        .confidence(arguments.confidence)
+        .probabilities(arguments.probabilities)
+        .objects(arguments.objects.is_some());
     let options = arguments.backbone.iter().fold(options, Options::backbone);
     let options = arguments.reject.into_iter().fold(options, Options::reject);
     let options = match arguments.polygons {
@@ -72,14 +82,42 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     };
     let inputs = arguments.paths.iter().chain([&arguments.model]);
     let (warnings, answers) = predict(&saved, &arguments.paths, &arguments.out, &options)?;
-    arguments.areas.as_deref().map(|file| Output::AREAS.check(file, inputs)).transpose()?;
+    arguments.areas.as_deref().map(|file| Output::AREAS.check(file, inputs.clone())).transpose()?;
+    arguments
+        .objects
+        .as_deref()
+        .map(|file| Output::OBJECTS.check(file, inputs.chain(&arguments.areas)))
+        .transpose()?;
+    if arguments.areas.is_some() && arguments.areas == arguments.objects {
+        return Err(Failure::WrongCall("--areas and --objects need a file each".to_owned()));
+    }
     console.outlive_the_reader(true);
     console.warn(warnings);
     let (knowledge, mut areas) =
         (saved.model.knowledge(), vec![["file", "label", "share"].map(String::from)]);
     let has_scenes = knowledge.scenes().len() > 1;
-    let row = |Answer { name, prediction, warnings, output, shares, .. }| {
+    let (mut things, mut is_any_read) = (vec![OBJECT_COLUMNS.map(String::from)], false);
+    let row = |Answer { name, prediction, warnings, output, shares, objects, .. }| {
         console.warn(warnings);
+        is_any_read = true;
+        for (number, object) in
+            objects.chunk_by(|a, b| a.label == b.label).flat_map(|own| (1_usize..).zip(own))
+        {
+            let ([x, y], [.., width, height]) = (
+                object.centre.map(|at| format!("{at:.1}")),
+                object.bounds.map(|side| side.to_string()),
+            );
+            things.push([
+                name.clone(),
+                knowledge.labels()[object.label].clone(),
+                number.to_string(),
+                object.area.to_string(),
+                x,
+                y,
+                width,
+                height,
+            ]);
+        }
         let share =
             |(label, share): (&String, f64)| [name.clone(), label.clone(), format!("{share:.6}")];
         areas.extend(
@@ -98,7 +136,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let printed = Csv::new(console, header)?.rows(answers.map(|answer| answer.map(&mut row)));
 
     if let Some(file) = arguments.areas.as_ref().filter(|_| areas.len() > 1) {
-        output::save_areas(file, &areas)?;
+        output::save_table(Output::AREAS, file, &areas)?;
+    }
+    if let Some(file) = arguments.objects.as_ref().filter(|_| is_any_read) {
+        output::save_table(Output::OBJECTS, file, &things)?;
     }
     printed
 }

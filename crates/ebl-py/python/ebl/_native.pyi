@@ -9,7 +9,8 @@ from ._work import Path, Reporter
 __version__: str
 
 _Glyph: TypeAlias = tuple[list[float], float | None, bool] | None
-_Photo: TypeAlias = tuple[list[float], NDArray[np.int32], NDArray[np.float32], list[float], str | None] | None
+_Details: TypeAlias = tuple[str, NDArray[np.float32], list[tuple[int, int, list[float], list[int]]]]
+_Photo: TypeAlias = tuple[list[float], NDArray[np.int32], NDArray[np.float32], list[float], _Details | None] | None
 _Regions: TypeAlias = tuple[list[float], list[int], list[list[float]]]
 _Lists: TypeAlias = tuple[list[str], list[tuple[str, list[str]]]]
 

@@ -13,13 +13,19 @@ from ._images import is_colour_image, picture
 from ._knowledge import Knowledge, SceneEstimator, mask_of, names_in, tagged
 from ._work import Path, each, is_path
 
+_OBJECT = [("label", object), ("area", int), ("x", float), ("y", float)] + [
+    (name, int) for name in ("left", "top", "width", "height")
+]
+
 
 @dataclass(frozen=True, eq=False)
 class Labelling:
     """One photo's answer, which draws itself in a notebook.
 
     `mask` holds places in the labeller's `labels_`, `confidence` is from 0 to 1, and `areas` gives
-    each label that was found its share of the photo. `svg` is the mask over the photo.
+    each label that was found its share of the photo. `svg` is the mask over the photo. `probabilities` has a map
+    for each label. `objects` has a record for each connected thing: `label`, `area`, the centre `x` and `y`, and the box
+    `left`, `top`, `width` and `height`.
     """
 
     scene: Any
@@ -28,6 +34,8 @@ class Labelling:
     mask: NDArray[np.int32] = field(repr=False)
     confidence: NDArray[np.float32] = field(repr=False)
     svg: str = field(repr=False)
+    probabilities: NDArray[np.float32] = field(repr=False)
+    objects: NDArray[np.void] = field(repr=False)
 
     def _repr_svg_(self) -> str:
         return self.svg.replace("<svg ", '<svg width="640" ', 1)
@@ -42,7 +50,7 @@ class SceneLabeller(SceneEstimator):
     `backbone`, such as `"facebook/dinov2-small"`, is far better on real photos, and `cache` is a folder
     for its features. `method` is `"auto"`, or the paper's `"ml"`, `"mul"` or `"mulsc"`.
 
-    A photo is an array of rows, a PIL image or a path.
+    A photo is an array by row, column and perhaps band, of any type and with NaN for no data; a PIL image; or a path.
 
     >>> def photo(ground):
     ...     return np.array([[(120, 170, 250)] * 64] * 20 + [[ground] * 64] * 28, np.uint8)
@@ -131,19 +139,41 @@ class SceneLabeller(SceneEstimator):
         answers, none = self._answers(photos), [np.nan] * len(self.classes_)
         return np.array([answer[0] if answer else none for answer in answers]).reshape(-1, len(none))[:, self._order]
 
-    def score(self, photos: Any, scenes: Any) -> float:
-        """The share of the photos that get their scene. One that gets none counts as wrong."""
+    def score(self, photos: Any, scenes: Any = None, *, masks: Any = None) -> float:
+        """The share of the photos that get their scene. One that gets none counts as wrong.
+
+        Given `masks`, numbered as those that `predict` gives, it is the labels' mean intersection over union.
+        """
+        if masks is not None:
+            return self._overlap(photos, masks)
         probabilities = self.predict_proba(photos)
         is_right = self.classes_[probabilities.argmax(axis=1)].astype(str) == np.asarray(scenes).astype(str)
         return float((is_right & ~np.isnan(probabilities[:, 0])).mean())
+
+    def _overlap(self, photos: Any, masks: Any) -> float:
+        answers, names = self.predict(photos), [str(name) for name in self.labels_]
+        shared, either = np.zeros((2, len(names)))
+        for answer, mask in zip(answers, each(masks, len(answers), "masks"), strict=True):
+            truth = mask_of(mask, names, names)
+            if truth is None:
+                continue
+            if answer is not None and answer.shape != truth.shape:
+                raise ValueError(f"a mask has the shape {truth.shape}, and its photo {answer.shape}")
+            found = np.full_like(truth, -1) if answer is None else answer
+            # Only a pixel without data lacks a label in an answer.
+            counts = (truth >= 0) & ((found >= 0) | (answer is None))
+            for label in range(len(names)):
+                shared[label] += (counts & (truth == label) & (found == label)).sum()
+                either[label] += (counts & ((truth == label) | (found == label))).sum()
+        return float(np.mean(shared[either > 0] / either[either > 0]))
 
     def label(self, photo: Any) -> Labelling | None:
         """All that is said of one photo; `None` if it is blank or an outlier."""
         (answer,) = self._answers([photo], draws=True)
         if answer is None:
             return None
-        scenes, mask, confidence, shares, svg = answer
+        scenes, mask, confidence, shares, (svg, probabilities, things) = answer
         areas = {str(name): float(share) for name, share in zip(self.labels_, shares, strict=True) if share > 0}
-        return Labelling(
-            self.classes_[np.argmax(np.array(scenes)[self._order])].item(), max(scenes), areas, mask, confidence, svg
-        )
+        objects = np.array([(self.labels_[label], area, *at, *box) for label, area, at, box in things], _OBJECT)
+        scene = self.classes_[np.argmax(np.array(scenes)[self._order])].item()
+        return Labelling(scene, max(scenes), areas, mask, confidence, svg, probabilities, objects)

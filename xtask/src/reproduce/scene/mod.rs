@@ -1,12 +1,14 @@
 //! The claims about scenes. A part whose data was not given has no findings.
 
 mod photos;
+mod pixels;
 mod road;
 mod synthetic;
 mod trials;
 mod verdicts;
 
 pub(super) use photos::{backbone, paper, photos};
+pub(super) use pixels::pixels;
 pub(super) use road::road;
 pub(super) use synthetic::synthetic;
 

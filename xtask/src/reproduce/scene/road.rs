@@ -44,7 +44,7 @@ pub(crate) fn road(options: &Options) -> Result<Vec<Finding>> {
         return Ok(Vec::new());
     };
     let usual = |name, masks| (name, masks, Change::Nothing);
-    let (table, [.., [_, recall, pavement]]) = trials(
+    let (table, [[one, ..], [five, ..], _, [_, recall, pavement]]) = trials(
         &Data::read(&folder, None)?,
         [usual("1", 1), usual("5", 5), usual("20", 20), usual("all", ALL)],
     )?;
@@ -54,7 +54,9 @@ pub(crate) fn road(options: &Options) -> Result<Vec<Finding>> {
             "With all masks, the mean recall is at least 42 % and pavement's 50 %",
             format!("{recall:.1} and {pavement:.1} %"),
             recall >= 42.0 && pavement >= 50.0,
-        );
+        )
+        .claim("Five masks give at least 70 % of the pixels", format!("{five:.1} %"), five >= 70.0)
+        .claim("One mask gives 55 %", format!("{one:.1} %"), one >= 55.0);
     let Some(name) = &options.backbone else { return Ok(vec![plain]) };
     let data = Data::read(&folder, Some(name))?;
     let rows = [
