@@ -11,8 +11,9 @@ use crate::{Glyph, Prediction, Recogniser};
 
 /// This far below the usual cosine a glyph is odd.
 const ODD: f32 = 0.2;
-/// It may be foreign if it lies this far below, or under the second cosine.
+/// It may be foreign if it lies this far below, or under the second cosine unless its class is as probable as [`SURE`].
 const FOREIGN: [f32; 2] = [0.35, 0.33];
+const SURE: f64 = 0.9;
 /// The margin begins this many glyph sizes from the writing, on a page of at least so many lines.
 const MARGIN: f32 = 3.0;
 const LINES: usize = 4;
@@ -107,8 +108,10 @@ impl Verdict<'_> {
             });
             for (choice, prediction) in read {
                 prediction.iter_mut().for_each(|prediction| {
+                    let is_sure = prediction.probabilities[prediction.class] > SURE;
+                    let least = if is_sure { 0.0 } else { FOREIGN[1] };
                     prediction.is_foreign &=
-                        shortfall(line, choice) > FOREIGN[0].min(self.usual - FOREIGN[1])
+                        shortfall(line, choice) > FOREIGN[0].min(self.usual - least)
                 });
             }
         }
