@@ -24,7 +24,7 @@ pub enum SampleType {
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum SampleError {
     #[error(
-        "an image is numbers by row and column, and perhaps channel; this has the shape {0:?}. Put a single image in a list, and reshape flattened ones"
+        "an image is numbers by row and column, and perhaps channels, of which a glyph has at most 4; this has the shape {0:?}. Put a single image in a list, and reshape flattened ones"
     )]
     Shape(Vec<usize>),
     #[error("an image holds NaN or infinity")]

@@ -128,6 +128,10 @@ impl Scale {
             Ok(Scaled { raster, ranges: vec![raster.own_range(); expected] })
         } else if raster.is_deep() || (low >= 0.0 && (16.0..=255.0).contains(&high)) {
             Ok(Scaled { raster, ranges: self.0.clone() })
+        } else if low >= 0.0 && (0.0625..=1.5).contains(&high) {
+            // Floats from 0 to 1 are the usual other form of 8 bits.
+            let ranges = self.0.iter().map(|range| range.map(|end| 255.0 * end)).collect();
+            Ok(Scaled { raster, ranges })
         } else {
             Err(ScaleError::Bytes(low.to_string(), high.to_string()))
         }
