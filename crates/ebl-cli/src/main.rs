@@ -4,6 +4,7 @@ mod console;
 mod failure;
 mod glyph;
 mod info;
+mod label;
 mod output;
 mod scene;
 mod svm;
@@ -39,6 +40,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Label pages or images in a browser, while the model learns
+    #[command(
+        after_help = "Examples:\n  ebl label scans/\n  ebl label book.pdf --model letters.ebl"
+    )]
+    Label(label::Arguments),
     /// Recognise handwritten characters and symbols
     #[command(
         subcommand,
@@ -75,13 +81,17 @@ enum Command {
 
 fn run(arguments: Arguments) -> failure::Result<()> {
     let threads = arguments.threads.map_or(0, usize::from);
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .use_current_thread()
-        .build_global()
-        .map_err(Failure::of)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    // The app's first thread serves, and takes no share of the work.
+    let pool = if matches!(arguments.command, Command::Label(_)) {
+        pool
+    } else {
+        pool.use_current_thread()
+    };
+    pool.build_global().map_err(Failure::of)?;
     let console = Console::new(arguments.quiet);
     match arguments.command {
+        Command::Label(own) => label::run(own, arguments.seed, &console),
         Command::Scene(command) => scene::run(command, &console),
         Command::Glyph(command) => glyph::run(command, arguments.seed, &console),
         Command::Svm(command) => svm::run(command, arguments.seed, &console),

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use ebl::io::{Advice, Output};
+use ebl::io::{Advice, Output, csv_of, inert};
 use ebl::metrics::printable;
 use ebl::report::Page;
 use serde::Serialize;
@@ -48,13 +48,7 @@ pub(crate) fn save_page(path: &Path, page: &Page) -> Result<()> {
 }
 
 pub(crate) fn save_table(kind: Output, path: &Path, rows: &[impl AsRef<[String]>]) -> Result<()> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.iter()
-        .try_for_each(|row| {
-            writer.write_record(row.as_ref().iter().map(|cell| inert(cell).into_owned()))
-        })
-        .map_err(Failure::of)?;
-    Ok(kind.write(path, &writer.into_inner().map_err(Failure::of)?)?)
+    Ok(kind.write(path, csv_of(rows).as_bytes())?)
 }
 
 /// CSV in which a cell that a spreadsheet would run as a formula stays text.
@@ -112,12 +106,4 @@ impl<'a> Csv<'a> {
         }
         Ok(())
     }
-}
-
-/// Puts an apostrophe before a formula. Numbers such as `-1`, and a lone sign, are not formulas.
-fn inert(cell: &str) -> Cow<'_, str> {
-    let is_formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r'])
-        && cell.len() > 1
-        && cell.parse::<f64>().is_err();
-    if is_formula { format!("'{cell}").into() } else { cell.into() }
 }

@@ -84,7 +84,7 @@ fn points_and_dashes_are_read_if_they_have_a_class_and_else_are_warned_of() {
         sandbox
             .succeeds(&format!("glyph read digits.ebl {read}"))
             .stderr
-            .contains("are of no class, and are left out: 12")
+            .contains("are of no class, and are left out: 18")
     );
     for (drawing, name) in [("point", "U+002E"), ("minus", "-")] {
         sandbox.write(

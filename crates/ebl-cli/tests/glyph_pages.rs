@@ -12,11 +12,6 @@ fn transcript() -> String {
     std::fs::read_to_string(common::fixture("pages/digits.txt")).unwrap()
 }
 
-fn files(sandbox: &Sandbox, folder: &str) -> Vec<std::path::PathBuf> {
-    let files = ebl::image::folders::Unread::default().images_under(&sandbox.path(folder)).unwrap();
-    files.iter().map(|file| file.strip_prefix(sandbox.path(folder)).unwrap().to_owned()).collect()
-}
-
 #[test]
 fn a_page_is_read_and_its_glyphs_teach_a_model_the_classes_that_it_lacked() {
     let sandbox = Sandbox::new();
@@ -41,7 +36,7 @@ fn a_page_is_read_and_its_glyphs_teach_a_model_the_classes_that_it_lacked() {
     assert!(csv.starts_with("file,line,position,x,y,width,height,label,probability\n"));
     assert!(csv.lines().nth(2).unwrap().contains("digits.jpg,1,2,314,218,31,44,6,"), "{csv}");
     assert_eq!(
-        String::from_utf8(sandbox.read("review.html")).unwrap().matches("<article").count(),
+        String::from_utf8(sandbox.read("review.html")).unwrap().matches("\"guesses\":").count(),
         95
     );
     sandbox.fails(&format!("glyph predict old.ebl {PAGE}"), 1, &["`read` reads a page"]);
@@ -59,35 +54,6 @@ fn a_page_is_read_and_its_glyphs_teach_a_model_the_classes_that_it_lacked() {
         1,
         &["correction 1"],
     );
-}
-
-#[test]
-fn a_line_whose_count_disagrees_is_named_and_left_out() {
-    let sandbox = Sandbox::new();
-    let cut = |name: &str, text: String| {
-        sandbox.write(&format!("{name}.txt"), text);
-        format!("glyph cut {PAGE} --transcript {name}.txt --out {name}")
-    };
-    let text = transcript();
-    sandbox.succeeds(&cut("clean", text.clone()));
-    let clean = files(&sandbox, "clean");
-    assert_eq!(clean.len(), 95);
-    sandbox.succeeds(&cut(
-        "packed",
-        format!("\u{feff}\r\n{}", text.replace(' ', "").replace('\n', "\r\n")),
-    ));
-    assert_eq!(files(&sandbox, "packed"), clean);
-
-    let warning = sandbox.succeeds(&cut("short", text[2..].to_owned())).stderr;
-    assert!(
-        warning.contains("line 1 of") && warning.contains("9 labels for its 10 glyphs"),
-        "{warning}"
-    );
-    let rest = clean.iter().filter(|file| !file.to_string_lossy().contains("digits-01-"));
-    assert!(files(&sandbox, "short").iter().eq(rest));
-
-    sandbox.fails(&cut("title", format!("my digits\n{text}")), 1, &["10 lines", "9 lines"]);
-    assert!(!sandbox.path("title").exists() && !sandbox.path("escape").exists());
 }
 
 #[test]

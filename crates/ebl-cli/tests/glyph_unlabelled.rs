@@ -20,7 +20,7 @@ fn an_unlabelled_set_is_learnt_reported_and_shown_though_one_of_its_files_is_dam
         assert!(said.contains(words), "{said}");
     }
     let page = String::from_utf8(sandbox.read("r.html")).unwrap();
-    assert!(page.contains("What each class took") && page.matches("<article").count() >= 30);
+    assert_eq!(page.matches("\"guesses\":").count(), 40);
     sandbox.fails(&format!("{train} --unlabelled fixtures/digits/test/3 nowhere"), 1, &["nowhere"]);
     sandbox.fails(&format!("{train} --unlabelled scans --method ea-svm"), 2, &["--method auto"]);
     sandbox.fails(&format!("{train} --unlabelled scans --review m.ebl"), 1, &["two outputs"]);

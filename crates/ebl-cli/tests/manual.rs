@@ -43,6 +43,7 @@ fn furnished() -> Sandbox {
         [255 * u8::from(x % 90 / 2 != 10 && y % 90 / 2 != 10)].into()
     });
     form.save(sandbox.path("form.jpg")).unwrap();
+    sandbox.write("forms.pdf", common::writing::pdf(&[&form]));
     sandbox
 }
 
@@ -57,6 +58,10 @@ fn the_commands_of_the_readme_and_the_manual_run() {
         let (sandbox, text) = (furnished(), fs::read_to_string(page).unwrap().replace("\\\n", " "));
         for line in text.lines().filter_map(|line| line.strip_prefix("ebl ")) {
             let command = line.split(['#', '>']).next().unwrap();
+            if command.starts_with("label ") {
+                sandbox.serves(command);
+                continue;
+            }
             let outcome = sandbox.succeeds(command);
             if command.starts_with("glyph eval") {
                 let error: f64 = outcome.stdout.split(' ').nth(1).unwrap().parse().unwrap();
@@ -83,6 +88,6 @@ fn every_command_s_help_ends_with_an_example() {
             .extend(listed.filter(|name| *name != "help").map(|name| format!("{command} {name}")));
         seen += 1;
     }
-    assert_eq!(seen, 23);
+    assert_eq!(seen, 25);
     assert!(sandbox.succeeds("completions bash").stdout.contains("--prototypes"));
 }

@@ -110,3 +110,35 @@ fn a_dim_range_of_16_bits_is_learnt_with_masks_that_are_tiffs() {
             .all(|name| sandbox.path(format!("out/{name}")).is_file())
     );
 }
+
+#[test]
+fn scribbles_in_one_corner_teach_looks_and_not_places() {
+    let sandbox = Sandbox::new();
+    let is_cell = |x: u32, y: u32, rows: u32| {
+        y < 100 * rows && (x % 100).abs_diff(50).pow(2) + (y % 100).abs_diff(50).pow(2) < 25 * 25
+    };
+    sandbox.write("knowledge.toml", "[labels]\ncell = 1\nground = 2\n");
+    for folder in ["wells", "masks"] {
+        std::fs::create_dir(sandbox.path(folder)).unwrap();
+    }
+    for rows in 1..=3 {
+        let shade = |x: u32, y: u32| if is_cell(x, y, rows) { 200 } else { 40 } + (x * x * 7 + y * y * 13 + x * y) as u8 % 17;
+        GrayImage::from_fn(600, 400, |x, y| Luma([shade(x, y)]))
+            .save(sandbox.path(format!("wells/{rows}.png")))
+            .unwrap();
+    }
+    let stroke = |x: u32, y: u32| match (x, y) {
+        (35..65, 48..53) | (148..153, 135..165) => 1,
+        (10..300, 98..103) | (98..103, 10..200) => 2,
+        _ => 0,
+    };
+    GrayImage::from_fn(600, 400, |x, y| Luma([stroke(x, y)]))
+        .save(sandbox.path("masks/3.png"))
+        .unwrap();
+    sandbox.succeeds("scene train wells --knowledge knowledge.toml --masks masks --out m.ebl");
+    sandbox.succeeds("scene predict m.ebl wells/1.png --out out --areas areas.csv");
+    let areas = String::from_utf8(sandbox.read("areas.csv")).unwrap();
+    let share =
+        areas.lines().find_map(|row| row.strip_prefix("wells/1.png,cell,")?.parse::<f64>().ok());
+    assert!((0.03..0.07).contains(&share.unwrap()), "{areas}");
+}

@@ -50,3 +50,18 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     }
     Ok(files)
 }
+
+/// Whether a file lies in or below a folder, whatever the spelling of their paths.
+pub fn is_within(file: &Path, folder: &Path) -> bool {
+    file.canonicalize()
+        .is_ok_and(|file| folder.canonicalize().is_ok_and(|folder| file.starts_with(folder)))
+}
+
+/// Makes the first of `<name>-1`, `<name>-2` and so on that a folder lacks, so that nothing is replaced.
+pub fn fresh_folder(parent: &Path, name: &str) -> Result<PathBuf, Error> {
+    let folder = (1..)
+        .map(|number| parent.join(format!("{name}-{number}")))
+        .find(|folder| folder.symlink_metadata().is_err())
+        .unwrap_or_default();
+    crate::make_folder(&folder).map(|()| folder)
+}

@@ -5,6 +5,7 @@
 
 mod atomic;
 pub mod batches;
+mod csv_text;
 mod error;
 pub mod folders;
 pub mod limits;
@@ -18,6 +19,7 @@ mod warning;
 pub mod xml;
 
 pub use atomic::write_atomically;
+pub use csv_text::{csv_of, inert};
 pub use error::{Cause, Error, NoTask, TaskError};
 pub use model::{ModelFile, load_model, save_model};
 pub use output::{Inputs, Output, make_folder};

@@ -2,6 +2,10 @@
 
 /// Pixels in one image.
 pub const IMAGE_PIXELS: u64 = 120_000_000;
+/// Pages in one PDF.
+pub const PDF_PAGES: usize = 10_000;
+/// Bytes in a PDF.
+pub const PDF_BYTES: u64 = 1 << 30;
 /// Bytes in a prototype, a knowledge file or another small text file.
 pub const DOCUMENT_BYTES: u64 = 64 << 20;
 /// Bytes in a table, a font, a model or an unpacked IDX file.

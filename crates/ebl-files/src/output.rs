@@ -10,6 +10,13 @@ use file_id::{FileId, get_file_id};
 use crate::atomic::check_writable;
 use crate::{Error, write_atomically};
 
+/// How every page begins, up to its title.
+macro_rules! head {
+    () => {
+        r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1"><title>"#
+    };
+}
+
 /// A kind of file that is written under a name of the user's choice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Output {
@@ -22,14 +29,17 @@ impl Output {
     /// A model of any task.
     pub const MODEL: Self = Self { name: "model", signature: "EBLMODEL" };
     /// A report or a review page.
-    pub const PAGE: Self = Self {
-        name: "page",
-        signature: r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1"><title>"#,
-    };
+    pub const PAGE: Self = Self { name: "page", signature: head!() };
+    /// The page of examples that goes with a discovered model.
+    pub const GROUPS: Self =
+        Self { name: "sheet of groups", signature: concat!(head!(), "Discovered: ") };
     /// Each label's share of each photo.
     pub const AREAS: Self = Self { name: "table of areas", signature: "file,label,share\n" };
     /// CSV with a row for each connected thing.
     pub const OBJECTS: Self = Self { name: "table of objects", signature: "file,label,object," };
+    /// CSV with a row for each doubtful cell of a table.
+    pub const DOUBTFUL: Self =
+        Self { name: "list of doubtful cells", signature: "file,row,column," };
     /// A model as LIBSVM writes it.
     pub const LIBSVM_MODEL: Self = Self { name: "LIBSVM model", signature: "svm_type " };
 

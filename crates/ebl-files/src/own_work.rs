@@ -20,7 +20,7 @@ fn mark(path: &Path, content: &[u8]) -> (Vec<u8>, usize) {
     match ending(path).as_str() {
         "png" => (text_chunk("Software", &text), PNG_END),
         "json" => (format!(",\"written_by\":\"{text}\"").into(), 1),
-        "svg" => (format!("\n<!-- {text} -->\n").into(), 0),
+        "svg" | "xml" | "hocr" => (format!("\n<!-- {text} -->\n").into(), 0),
         _ => (format!("\n# {text}\n").into(), 0),
     }
 }
@@ -46,7 +46,7 @@ pub fn source_of(path: &Path) -> Option<String> {
     String::from_utf8(bytes.get(start + KEY.len()..start + 4 + length)?.to_vec()).ok()
 }
 
-/// Writes a PNG, a TIFF, an SVG, a JSON object or TOML with our mark. A file that may be a user's work stays as it is,
+/// Writes a PNG, a TIFF, XML, a JSON object or TOML with our mark. A file that may be a user's work stays as it is,
 /// and the warning says so.
 pub fn write_marked(path: &Path, bytes: &[u8]) -> Result<Option<Warning>, Error> {
     if is_users(path) {

@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ebl_files::folders::{ending, files_under};
-use ebl_files::names::stem;
+use ebl_files::folders::{ending, entries, files_under};
+use ebl_files::names::{composed, folder_name, spelt_out, stem};
 use ebl_files::own_work::{is_uncorrected, source_of, with_source, write_marked};
 use ebl_image::png_of;
 use image::GrayImage;
@@ -35,7 +35,7 @@ pub(crate) struct Cuts<'a> {
 
 /// The folder and the name, which are the same from wherever they are looked at.
 fn place(file: &Path, folder: &Path) -> String {
-    let parts = file.strip_prefix(folder).unwrap_or(file).iter().map(ebl_files::names::composed);
+    let parts = file.strip_prefix(folder).unwrap_or(file).iter().map(composed);
     Vec::from_iter(parts).join("/")
 }
 
@@ -65,6 +65,43 @@ impl<'a> Cuts<'a> {
             stale: HashSet::new(),
             sorted: HashMap::new(),
         })
+    }
+
+    /// The folder for each of some classes: the one that it has already, or a name that no other has in any case.
+    pub(crate) fn folders<'c>(
+        &self,
+        classes: impl Iterator<Item = &'c str>,
+    ) -> Result<HashMap<&'c str, String>, Error> {
+        let existing =
+            self.folder.is_dir().then(|| entries(self.folder)).transpose()?.unwrap_or_default();
+        let existing = Vec::from_iter(
+            existing
+                .iter()
+                .filter(|entry| entry.is_dir())
+                .filter_map(|folder| folder.file_name().map(composed)),
+        );
+        let (classes, mut cases) =
+            (HashSet::<&str>::from_iter(classes), HashMap::<_, HashSet<_>>::new());
+        for class in classes
+            .iter()
+            .map(|&class| class.to_owned())
+            .chain(existing.iter().map(|folder| spelt_out(folder)))
+        {
+            cases.entry(class.to_lowercase()).or_default().insert(class);
+        }
+        let folder = |class: &'c str| {
+            let own = existing.iter().find(|folder| spelt_out(folder) == class).cloned();
+            let is_taken =
+                existing.iter().any(|folder| folder.to_lowercase() == class.to_lowercase());
+            let has_twin = cases[&class.to_lowercase()].len() > 1;
+            (
+                class,
+                own.unwrap_or_else(|| {
+                    folder_name(class, has_twin && (is_taken || class != class.to_lowercase()))
+                }),
+            )
+        };
+        Ok(classes.into_iter().map(folder).collect())
     }
 
     /// The stem for the cuts of the page with this checksum: `own`, or `own(2)` if another page has that.

@@ -150,15 +150,13 @@ impl<'a> Dataset<'a> {
         model: &Recogniser,
         corrections: &[Corrections],
     ) -> Result<Recogniser, Error> {
-        let classes = self.classes.iter().chain(corrections.iter().flat_map(|file| &file.classes));
-        let outliers = Vec::from_iter(corrections.iter().flat_map(|file| &file.outliers).cloned());
-        let updated = trainer.update(
+        crate::corrections::updated(
+            trainer,
             model,
-            &Vec::from_iter(classes.cloned()),
-            &outliers,
+            &self.classes,
+            corrections,
             self.options.observing(),
-        );
-        updated.map_err(Error::of)
+        )
     }
 
     /// What a user should hear before updating this model.

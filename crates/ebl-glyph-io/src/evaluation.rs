@@ -157,11 +157,37 @@ impl Evaluation {
             self.scores.mistakes().iter().take(WORST).map(picture).collect::<Result<_, Error>>()?;
         let mut page = Page::new("Glyph evaluation");
         page.paragraph(&self.summary());
+        if !pictures.is_empty() {
+            let all = self.scores.mistakes().len();
+            page.heading(&if pictures.len() < all {
+                format!("The {} most confident of {all} mistakes", pictures.len())
+            } else {
+                format!("Every mistake: {all}")
+            });
+            page.paragraph("Beside each image is an example of the class that it was taken for.")
+                .figure_groups(&pictures);
+            page.heading("What to do next").terms(&[
+                (
+                    "If the model's answer is the right one,",
+                    "move the image to that class's folder.",
+                ),
+                (
+                    "If it is a way of writing that training lacks,",
+                    "add a drawing or a few samples of it with ebl glyph update.",
+                ),
+                (
+                    "If it is hard for a person too,",
+                    "use --reject, and have the images without a label checked.",
+                ),
+            ]);
+        }
+        page.heading("The figures").terms(&[
+            ("The error", "is the share of the images that got a wrong label, or none."),
+            ("The calibration error", "is how far the stated probabilities lie from the share that is right, as a rule. 0 is best."),
+            ("A foreign image", "is plainly like none of the classes, and an outlier may be."),
+        ]);
         if let Some(outliers) = self.outliers {
             page.paragraph(&outliers.to_string());
-        }
-        if !pictures.is_empty() {
-            page.heading("The most confident mistakes").figure_groups(&pictures);
         }
         page.heading("Confusions and rates").confusion_matrix(&confusion);
         Ok(page)

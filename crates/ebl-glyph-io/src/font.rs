@@ -22,11 +22,12 @@ const MARGIN: u32 = 16;
 /// Latin, Greek and Cyrillic, whose print has serifs, end here.
 const SERIFED: char = '\u{530}';
 
-/// The prototype of each class that is named by one character, or why the font has none.
+/// The prototypes of each class that is named by one character, or why the font has none. One that has serifs gets two: as it is written, and as
+/// it is printed.
 pub(crate) fn read(
     path: &Path,
     classes: &[String],
-) -> Result<Vec<Result<Prototype, String>>, Error> {
+) -> Result<Vec<Result<Vec<Prototype>, String>>, Error> {
     let bytes = read_bytes(path, limits::DATA_BYTES)?;
     let font = FontRef::try_from_slice(&bytes).map_err(|_| {
         let hint =
@@ -65,8 +66,8 @@ pub(crate) fn read(
         .filter(|(printed, bare)| is_stem(bare.as_ref().unwrap_or(printed)))
         .count();
     let written = |(printed, bare): (Prototype, Option<Prototype>)| match bare {
-        Some(bare) if stems > 1 && is_stem(&bare) => printed,
-        bare => bare.unwrap_or(printed),
+        Some(bare) if stems > 1 && is_stem(&bare) => vec![printed],
+        bare => bare.into_iter().chain([printed]).collect(),
     };
     Ok(prototypes.into_iter().map(|traced| traced.map(written)).collect())
 }

@@ -1,10 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use ebl_files::folders::{ending, is_image};
 use ebl_files::names::{composed, spelt_out, stem};
 use ebl_glyph::Glyph;
 use ebl_image::folders::{Unread, is_flat};
-use ebl_image::{is_animated, later_pages, read_image, read_page};
+use ebl_image::{Pdf, is_animated, later_pages, read_image, read_page};
+use ebl_page::{Cutter, Line};
 use image::{DynamicImage, GrayImage};
 
 use crate::{Error, Warning, idx};
@@ -16,6 +19,8 @@ pub struct Images {
     classes: Vec<(String, Vec<usize>)>,
     unread: Unread,
     is_transposed: bool,
+    /// The PDF from which a page was last drawn.
+    open: Arc<Mutex<Option<Arc<Pdf>>>>,
     /// The indices of those that come from IDX files.
     pub(crate) from_idx: Vec<usize>,
     /// Whether each file is a class.
@@ -26,6 +31,7 @@ pub struct Images {
 enum Origin {
     File(PathBuf),
     Page { name: PathBuf, file: PathBuf, start: u64 },
+    Pdf { name: PathBuf, file: PathBuf, page: usize },
     Held { name: PathBuf, image: DynamicImage },
 }
 
@@ -77,23 +83,48 @@ impl Images {
         Ok(images)
     }
 
-    /// Images, all those under folders, and those in IDX files.
+    /// Images, all those under folders, and those in IDX files and PDFs.
     /// A path that cannot be listed is reported to `failed`, and the others are still taken.
     pub fn unlabelled(paths: &[PathBuf], mut failed: impl FnMut(Error)) -> Self {
         let mut images = Self::default();
-        for path in paths {
-            if idx::is_idx(path) {
-                images.add_idx(path)
-            } else {
-                images
-                    .unread
-                    .images_under(path)
-                    .map(|files| images.add_files(files))
-                    .map_err(Error::from)
-            }
-            .unwrap_or_else(&mut failed);
-        }
+        paths.iter().for_each(|path| images.add(path, is_image, &mut failed));
         images
+    }
+
+    /// The same, and the PDFs under folders too.
+    pub fn pages(paths: &[PathBuf], mut failed: impl FnMut(Error)) -> Self {
+        let mut images = Self::default();
+        paths.iter().for_each(|path| images.add_pages(path, &mut failed));
+        images
+    }
+
+    /// The same for a caller that needs them all: it fails at the first that cannot be listed.
+    pub fn all_pages(paths: &[PathBuf]) -> Result<Self, Error> {
+        let mut failure = None;
+        let pages = Self::pages(paths, |error| _ = failure.get_or_insert(error));
+        failure.map_or(Ok(pages), Err)
+    }
+
+    /// Adds those of one more path.
+    pub fn add_pages(&mut self, path: &Path, failed: impl FnMut(Error)) {
+        self.add(path, |file| is_image(file) || is_pdf(file), failed);
+    }
+
+    fn add(&mut self, path: &Path, is_wanted: fn(&Path) -> bool, mut failed: impl FnMut(Error)) {
+        if idx::is_idx(path) {
+            return self.add_idx(path).unwrap_or_else(failed);
+        }
+        for file in self
+            .unread
+            .wanted_under(path, is_wanted)
+            .map_err(|error| failed(error.into()))
+            .unwrap_or_default()
+        {
+            match is_pdf(&file) {
+                true => self.add_pdf(&file).unwrap_or_else(&mut failed),
+                false => self.add_files(vec![file]),
+            }
+        }
     }
 
     /// Adds an image that is in memory, under a name for messages.
@@ -141,6 +172,26 @@ impl Images {
         }
     }
 
+    fn add_pdf(&mut self, file: &Path) -> Result<(), Error> {
+        let page = |page: usize| Origin::Pdf {
+            name: format!("{}#{}", file.display(), page + 1).into(),
+            file: file.to_owned(),
+            page,
+        };
+        let pages = self.pdf(file)?.pages();
+        self.sources.extend((0..pages).map(page));
+        Ok(())
+    }
+
+    fn pdf(&self, file: &Path) -> Result<Arc<Pdf>, Error> {
+        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let pdf = match open.take().filter(|pdf| pdf.path() == file) {
+            Some(pdf) => pdf,
+            None => Pdf::open(file)?.into(),
+        };
+        Ok(open.insert(pdf).clone())
+    }
+
     fn add_idx(&mut self, path: &Path) -> Result<(), Error> {
         let ([_, height, width], bytes) = idx::read(path, "images")?;
         ebl_image::check_pixels(path, width, height)?;
@@ -153,6 +204,20 @@ impl Images {
                 .push(Origin::Held { name: format!("{}#{index}", path.display()).into(), image });
         }
         Ok(())
+    }
+
+    /// Without the files in or below a folder.
+    pub(crate) fn outside(mut self, folder: &Path) -> Self {
+        self.unread.leave_out(folder);
+        let is_inside = |source: &Origin| match source {
+            Origin::File(file) | Origin::Page { file, .. } | Origin::Pdf { file, .. } => {
+                ebl_files::folders::is_within(file, folder)
+            }
+            Origin::Held { .. } => false,
+        };
+        let outside =
+            Vec::from_iter((0..self.len()).filter(|&index| !is_inside(&self.sources[index])));
+        self.select(outside.into_iter())
     }
 
     /// Only the images at these indices, each named once, and without their classes.
@@ -181,12 +246,41 @@ impl Images {
         &self.classes
     }
 
-    /// An image's path, or `path#index` in an IDX file, or `path#2` for the second page of a TIFF.
+    /// An image's path, or `path#index` in an IDX file, or `path#2` for the second page of a TIFF or a PDF.
     /// Like the methods below, it panics past [`len`](Self::len).
     pub fn name(&self, index: usize) -> &Path {
         match &self.sources[index] {
-            Origin::File(name) | Origin::Page { name, .. } | Origin::Held { name, .. } => name,
+            Origin::File(name)
+            | Origin::Page { name, .. }
+            | Origin::Pdf { name, .. }
+            | Origin::Held { name, .. } => name,
         }
+    }
+
+    /// A stem for the files that are made of an image. That of a PDF's page, or of a TIFF's later one, holds its number.
+    pub fn stem(&self, index: usize) -> String {
+        match &self.sources[index] {
+            Origin::Pdf { file, page, .. } => format!("{}-p{}", stem(file), page + 1),
+            Origin::Page { name, file, .. } => {
+                format!("{}-p{}", stem(file), composed(name).rsplit('#').next().unwrap_or_default())
+            }
+            _ => stem(self.name(index)),
+        }
+    }
+
+    /// Fails if two images would give their name to one file.
+    pub fn check_stems_differ(&self) -> Result<(), Error> {
+        let mut seen = BTreeMap::new();
+        (0..self.len()).try_for_each(|index| {
+            match seen.insert(self.stem(index).to_lowercase(), index) {
+                Some(other) => Err(Error::invalid(
+                    self.name(index),
+                    format!("its files would replace those of {}", self.name(other).display()),
+                )
+                .with_hint("give each its own folder")),
+                None => Ok(()),
+            }
+        })
     }
 
     /// Decodes an image.
@@ -194,13 +288,23 @@ impl Images {
         let image = match &self.sources[index] {
             Origin::File(path) => read_image(path)?,
             Origin::Page { file, start, .. } => read_page(file, *start)?,
+            Origin::Pdf { file, page, .. } => self.pdf(file)?.page(*page)?,
             Origin::Held { image, .. } => image.clone(),
         };
         Ok(if self.is_transposed { image.rotate90().fliph() } else { image })
+    }
+
+    /// Decodes an image and finds its lines.
+    pub(crate) fn lines(&self, index: usize, cutter: Cutter) -> Result<Vec<Line>, Error> {
+        cutter.propose(&self.image(index)?).map_err(|error| Error::task(self.name(index), error))
     }
 
     /// Decodes an image and finds its glyph; `None` if it is blank.
     pub fn glyph(&self, index: usize) -> Result<Option<Glyph>, Error> {
         Ok(Glyph::new(&self.image(index)?))
     }
+}
+
+fn is_pdf(file: &Path) -> bool {
+    ending(file) == "pdf"
 }

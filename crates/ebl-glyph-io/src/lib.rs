@@ -1,40 +1,52 @@
 //! Glyphs: samples and prototypes to a recogniser, and images to answers, scores and pages.
 
+mod boxes;
 mod class_list;
 mod corrections;
 mod cuts;
 mod cutting;
 mod dataset;
+mod discovery;
 mod error;
 mod evaluation;
 mod fills;
 mod font;
 mod idx;
 mod images;
+pub mod labelling;
 mod misfits;
+mod ocr;
 mod options;
 mod outliers;
 mod pages;
 mod prediction;
 mod properties;
 mod prototypes;
+mod renames;
+mod spreadsheet;
 mod svg;
 mod transcript;
 mod unlabelled;
 mod warning;
 
 pub use class_list::read_classes;
-pub use corrections::{Corrections, read_corrections};
-pub use cutting::{Cut, cut_pages};
+pub use corrections::{Correction, Corrections, read_corrections};
+pub use cutting::{Cut, Guide, cut_pages};
 pub use dataset::{Dataset, read_dataset};
+pub use discovery::discover;
 pub use error::{Error, Failure};
 pub use evaluation::{Evaluation, evaluate};
 pub use images::Images;
+pub use ocr::{OcrFormat, OcrPage};
 pub use options::Options;
 pub use outliers::{Outliers, check_detects_outliers};
-pub use pages::{ReadPage, adapt_to_pages, read_pages};
+pub use pages::{ReadPage, adapt_to_pages, read_pages, read_tables};
 pub use prediction::explain;
 pub use properties::properties;
 pub use prototypes::read_prototypes;
+pub use renames::{new_name, read_renames};
+pub use spreadsheet::Spreadsheet;
 pub use unlabelled::Training;
 pub use warning::Warning;
+
+pub use transcript::align_transcript;

@@ -16,6 +16,20 @@ const LINE: f32 = 1.3;
 /// So many images are tried both ways round.
 const TRIED: usize = 100;
 
+/// The number of glyphs in an image, if it is a page of them.
+fn glyphs_of_page(image: &DynamicImage) -> Option<usize> {
+    let side = Some(image.width().max(image.height())).filter(|&side| side >= SMALLEST_PAGE)?;
+    let marks = Cutter::new().cut(image).ok()?.concat();
+    let small =
+        marks.iter().filter(|mark| 6 * mark.bounds.width.max(mark.bounds.height) < side).count();
+    (small >= FEWEST_GLYPHS.max(marks.len() / 2)).then_some(marks.len())
+}
+
+/// Whether an image is a page or a line of glyphs, as far as that shows without a model.
+pub(crate) fn is_page(image: &DynamicImage) -> bool {
+    glyphs_of_page(image).is_some() || image.width() > 2 * image.height()
+}
+
 /// Refuses an image that was taken for one glyph with this answer, and holds a page or a line of them.
 pub(crate) fn check_single(
     recogniser: &Recogniser,
@@ -23,15 +37,6 @@ pub(crate) fn check_single(
     image: &DynamicImage,
     found: Option<(&Glyph, &Prediction)>,
 ) -> Result<(), Error> {
-    let side = image.width().max(image.height());
-    let in_page = || {
-        let marks = Cutter::new().cut(image).ok()?.concat();
-        let small = marks
-            .iter()
-            .filter(|mark| 6 * mark.bounds.width.max(mark.bounds.height) < side)
-            .count();
-        (small >= FEWEST_GLYPHS.max(marks.len() / 2)).then_some(marks.len())
-    };
     // The parts of one wide glyph are seldom glyphs themselves, except for two bars.
     let in_line = || {
         let marks = Cutter::new().cut(image).ok()?.concat();
@@ -43,8 +48,7 @@ pub(crate) fn check_single(
     };
     let may_be_line =
         found.is_some_and(|(glyph, prediction)| glyph.aspect() > LINE && prediction.is_outlier());
-    let count =
-        (side >= SMALLEST_PAGE).then(in_page).flatten().or_else(|| may_be_line.then(in_line)?);
+    let count = glyphs_of_page(image).or_else(|| may_be_line.then(in_line)?);
     count.map_or(Ok(()), |count| {
         Err(Error::invalid(
             name,

@@ -62,7 +62,7 @@ impl Drawings {
             })?;
             for (class, traced) in classes.iter().zip(font::read(font, classes)?) {
                 match traced {
-                    Ok(prototype) => drawings.add(class.clone(), prototype),
+                    Ok(ways) => ways.into_iter().for_each(|way| drawings.add(class.clone(), way)),
                     Err(cause) => lacking.push((class, Error::invalid(font, cause))),
                 }
             }

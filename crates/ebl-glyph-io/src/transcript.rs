@@ -1,13 +1,13 @@
 //! What a page says: a line of labels for each of its lines.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use ebl_files::limits;
 use ebl_files::names::{composed, folder_name, spelt_out};
 use ebl_files::text::read_text;
-use ebl_page::Mark;
-use image::GrayImage;
+use ebl_files::{Cause, limits};
+use ebl_glyph::{Label, Recogniser, Sorted, Token, Trainer};
+use ebl_page::Line;
+use ebl_progress::Observer;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Error;
@@ -17,71 +17,100 @@ pub(crate) const EMPTY: &str = "_";
 /// Stands for a glyph that has no label.
 pub(crate) const OUTLIER: &str = "?";
 
-pub(crate) struct Line {
-    /// In the file, from 1.
-    pub number: usize,
-    pub labels: Vec<String>,
+/// A label as a transcript with spaces holds it.
+pub(crate) fn token(label: &str) -> String {
+    let is_misread = [EMPTY, OUTLIER].contains(&label)
+        || label.contains(char::is_whitespace)
+        || spelt_out(label) != label;
+    if is_misread { folder_name(label, true) } else { label.to_owned() }
 }
 
-/// The lines that have a label. If no line has a space or a tab, each character is a label.
-pub(crate) fn read(path: &Path) -> Result<Vec<Line>, Error> {
-    let text = composed(read_text(path, limits::DOCUMENT_BYTES)?);
-    let is_spaced = text.lines().any(|line| line.split_whitespace().nth(1).is_some());
-    let mut lines = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
-        let labels: Vec<String> = match is_spaced {
-            true => line.split_whitespace().map(String::from).collect(),
-            false => line.trim().graphemes(true).map(String::from).collect(),
-        };
+/// The letters of a word. `?` or `_`, spelt as its code point, is one.
+fn letters(mut word: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let spelt = word
+            .get(.."U+003F".len())
+            .filter(|start| [EMPTY, OUTLIER].contains(&spelt_out(start).as_str()));
+        let letter = spelt.or_else(|| word.graphemes(true).next())?;
+        word = &word[letter.len()..];
+        Some(letter)
+    })
+}
 
-        if labels.iter().any(|label| label != EMPTY) {
-            lines.push(Line { number, labels });
+/// Reads the transcript of some lines, and [aligns](Trainer::align) it with them. Its spaces part labels or words, whichever places more
+/// glyphs. If it has no space, each character is a label.
+pub fn align_transcript(
+    path: &Path,
+    lines: &[Line],
+    model: Option<&Recogniser>,
+    observer: Observer,
+) -> Result<Vec<Sorted>, Error> {
+    let text = composed(read_text(path, limits::DOCUMENT_BYTES)?);
+    let words = || text.split_whitespace().filter(|&word| word != EMPTY);
+    let (labels, length) = (words().count(), words().flat_map(letters).count());
+    let align = |spaces| {
+        Trainer::new().align(lines, &tokens(&text, spaces), model, observer).map_err(Error::of)
+    };
+    if text.lines().all(|line| line.split_whitespace().nth(1).is_none()) {
+        return align(Spaces::Absent);
+    }
+    if 2 * length <= 3 * labels {
+        return align(Spaces::PartLabels);
+    }
+    let placed = |sorted: &[Sorted]| sorted.iter().filter(|own| own.mark.is_some()).count();
+    match align(Spaces::PartWords) {
+        Ok(as_words) if placed(&as_words) > labels => Ok(as_words),
+        Ok(as_words) => align(Spaces::PartLabels)
+            .map(|as_labels| std::cmp::max_by_key(as_words, as_labels, |sorted| placed(sorted))),
+        // Long names may be too many as letters.
+        Err(error) if matches!(error.cause(), Cause::Task(_)) => align(Spaces::PartLabels),
+        Err(error) => Err(error),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Spaces {
+    Absent,
+    PartLabels,
+    PartWords,
+}
+
+fn tokens(text: &str, spaces: Spaces) -> Vec<Token> {
+    let (is_of_words, mut tokens) = (spaces == Spaces::PartWords, Vec::new());
+    for (line, text) in (1..)
+        .zip(text.lines())
+        .filter(|(_, text)| text.split_whitespace().any(|word| word != EMPTY))
+    {
+        for word in text.split_whitespace() {
+            let parts =
+                if spaces == Spaces::PartLabels { vec![word] } else { letters(word).collect() };
+            let token = |(place, part): (usize, &str)| {
+                let label = match part {
+                    EMPTY if !is_of_words || word == EMPTY => Label::Empty,
+                    OUTLIER if !is_of_words => Label::Unknown,
+                    name => Label::Named(spelt_out(name)),
+                };
+                Token { label, line, follows_space: is_of_words.then_some(place == 0) }
+            };
+            tokens.extend(parts.into_iter().enumerate().map(token));
         }
     }
-    Ok(lines)
+    tokens
 }
 
-impl Line {
-    /// The labels that stand for glyphs.
-    pub(crate) fn written(&self) -> impl Iterator<Item = &str> {
-        self.labels.iter().map(String::as_str).filter(|&label| label != EMPTY)
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    /// Whether it has a label for each glyph, and its empty cells, if it marks any, in their places.
-    pub(crate) fn fits(&self, marks: &[Mark]) -> bool {
-        let images = || marks.iter().map(|mark| mark.image.as_ref());
-        let are_in_place = || {
-            images()
-                .zip(&self.labels)
-                .all(|(image, label): (Option<&GrayImage>, _)| image.is_none() == (label == EMPTY))
-        };
-        let marks_empty_cells =
-            self.written().count() < self.labels.len() && images().any(|image| image.is_none());
-        images().flatten().count() == self.written().count()
-            && (!marks_empty_cells || are_in_place())
+    #[test]
+    fn reserved_characters_are_spelt_as_code_points() {
+        assert_eq!(
+            Vec::from_iter(letters("1U+003F?u+005f2é")),
+            ["1", "U+003F", "?", "u+005f", "2", "é"]
+        );
+        for label in ["?", "_", "a b", "U+0041", "."] {
+            let written = token(label);
+            assert!(spelt_out(&written) == label && (written == label) == (label == "."));
+        }
     }
-}
-
-/// The folder for each label that stands for a glyph.
-pub(crate) fn folders<'a>(lines: &'a [Line], existing: &[String]) -> HashMap<&'a str, String> {
-    let labels = HashSet::<&str>::from_iter(
-        lines.iter().flat_map(Line::written).filter(|&label| label != OUTLIER),
-    );
-    let mut cases = HashMap::<_, HashSet<_>>::new();
-    for class in labels.iter().copied().chain(existing.iter().map(String::as_str)).map(spelt_out) {
-        cases.entry(class.to_lowercase()).or_default().insert(class);
-    }
-    let folder = |label: &'a str| {
-        let class = spelt_out(label);
-        let own = existing.iter().find(|folder| spelt_out(folder) == class).cloned();
-        let is_taken = existing.iter().any(|folder| folder.to_lowercase() == class.to_lowercase());
-        let has_twin = cases[&class.to_lowercase()].len() > 1;
-        (
-            label,
-            own.unwrap_or_else(|| {
-                folder_name(&class, has_twin && (is_taken || class != class.to_lowercase()))
-            }),
-        )
-    };
-    labels.into_iter().map(folder).collect()
 }

@@ -115,21 +115,17 @@ impl Training<'_> {
         })
     }
 
-    /// A page that shows what each class took, and on which those labels can be corrected.
+    /// A page that shows the unlabelled images by class, on which they can be corrected.
     pub fn review_page(&self) -> Result<Page, Error> {
         let (UnlabelledSet { images, glyphs, sources }, mut page) =
             (self.unlabelled_set, ReviewPage::new(&self.recogniser));
-        for (class, taken) in self.taken.iter().enumerate() {
-            let own = Vec::from_iter(taken.iter().map(|&at| glyphs[at].clone()));
-            page.add_taken(class, &own).map_err(Error::of)?;
-            for (&at, prediction) in taken.iter().zip(self.recogniser.predict(&own)) {
-                page.add_glyph(
-                    &images.name(sources[at]).display().to_string(),
-                    &images.image(sources[at])?,
-                    &prediction,
-                )
-                .map_err(Error::of)?;
-            }
+        for (&source, prediction) in sources.iter().zip(self.recogniser.predict(glyphs)) {
+            page.add_glyph(
+                &images.name(source).display().to_string(),
+                &images.image(source)?,
+                &prediction,
+            )
+            .map_err(Error::of)?;
         }
         page.page().map_err(Error::of)
     }

@@ -32,10 +32,18 @@ pub enum Warning {
     NoGlyphs(PathBuf),
     #[error("most of {} is like none of the model's classes\n  check that the model is of this script; limit the region; read a form as a grid", .0.display())]
     UnfamiliarPage(PathBuf),
-    #[error("small marks between the glyphs of {} are of no class, and are left out: {}\n  if they are points or dashes, give the model a class for them", .0.display(), .1)]
+    #[error("small marks beside the glyphs of {} are of no class, and are left out: {}\n  if they are points or dashes, give the model a class for them", .0.display(), .1)]
     MarksLeftOut(PathBuf, usize),
-    #[error("line {} of {} is left out: {}", .1, .0.display(), .2)]
-    LineLeftOut(PathBuf, usize, String),
+    #[error("lines above or below the table of {} are left out: {}\n  read them as text, or limit the region", .0.display(), .1)]
+    OutsideTable(PathBuf, usize),
+    #[error("these pages do not show the {} columns of the others: {}\n  check that their cells stand in the right ones", .0, listed(.1))]
+    OtherColumns(usize, Vec<String>),
+    #[error("line {} of {} is left out: its glyphs were not found on the pages", .1, .0.display())]
+    LineLeftOut(PathBuf, usize),
+    #[error("the glyphs of {} labels of {} are missing or doubtful, and are left out: {}", .1.len(), .0.display(), listed(.1))]
+    Doubtful(PathBuf, Vec<String>),
+    #[error("these classes have no sure glyph, so the cuts lack them: {}", listed(.0))]
+    NeverSure(Vec<String>),
     #[error(
         "the folder has no class folders, so each image is a class named after its file: {0} classes\n  give images without labels as unlabelled"
     )]

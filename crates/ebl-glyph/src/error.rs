@@ -35,6 +35,12 @@ pub enum Error {
         "this model was saved by an earlier ebl, without the samples that an update needs; train it once more, and that model can be updated"
     )]
     NoMemory,
+    /// Symbols were to be discovered among this many glyphs, which are not of two kinds.
+    #[error("no two kinds of symbol were found, among {0} glyphs")]
+    NoSymbols(usize),
+    /// A transcript was to be aligned with more glyphs than this.
+    #[error("the pages are past the limit of {0} glyphs for one transcript; cut them in parts")]
+    TooManyGlyphs(usize),
     /// The observer ended the training.
     #[error("the work was cancelled")]
     Cancelled,

@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ebl_hough::Prototype;
 use ebl_ink::{Crop, Doubt, Found, find, ink_of};
@@ -18,6 +18,9 @@ const INK_SIDE: u32 = 96;
 /// A sample is traced at this many pixels a side.
 const TRACED_SIDE: f32 = 96.0;
 
+/// Features, and the fingerprint of what made them.
+type Memory = Arc<OnceLock<(u64, Vec<f32>)>>;
+
 /// The ink of one symbol, in a standard place and size.
 #[derive(Debug, Clone)]
 pub struct Glyph {
@@ -29,11 +32,13 @@ pub struct Glyph {
     /// How many pixels of its image a pixel of the ink spans, if it comes from an image.
     pub(crate) scale: Option<f32>,
     pub(crate) doubt: Option<Arc<Doubt<Self>>>,
+    /// `None` unless it is [remembering](Self::remembering).
+    pub(crate) features: Option<Memory>,
 }
 
 impl Glyph {
     pub(crate) fn of_normalised(image: GrayImage) -> Self {
-        Self { image, smoothed: None, ink: None, scale: None, doubt: None }
+        Self { image, smoothed: None, ink: None, scale: None, doubt: None, features: None }
     }
 
     pub(crate) fn of_ink(ink: GrayImage) -> Self {
@@ -43,6 +48,7 @@ impl Glyph {
             ink: Some(ink.into()),
             scale: None,
             doubt: None,
+            features: None,
         }
     }
 
@@ -75,6 +81,11 @@ impl Glyph {
     /// The glyph of a [`Mark`](ebl_page::Mark), whose page has been cleaned already. `None` for an empty cell.
     pub fn of_mark(mark: &ebl_page::Mark) -> Option<Self> {
         ebl_ink::of_cut(mark.image.as_ref()?, INK_SIDE).map(Self::of_crop)
+    }
+
+    /// The same glyph, which it and its clones are quicker to classify or learn a second time, for 3 kB more.
+    pub fn remembering(self) -> Self {
+        Self { features: Some(Arc::default()), ..self }
     }
 
     /// The normalised pixels, with bright ink on black. Places in a glyph are in these pixels.

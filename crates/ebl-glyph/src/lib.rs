@@ -36,6 +36,7 @@ mod plan;
 mod prediction;
 mod prototypes;
 mod recogniser;
+mod renaming;
 mod review;
 mod saved;
 mod scores;
@@ -60,3 +61,5 @@ pub use recogniser::Recogniser;
 pub use review::{Fit, Review};
 pub use trainer::Trainer;
 pub use unlabelled::SelfTrained;
+
+pub use page::{Cell, CutPage, Discovery, Group, Label, Sorted, Table, Token};

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use crate::Glyph;
 use crate::auto::{Auto, Lesson, Mean};
 use crate::frame::extent;
+use crate::renaming::Regrouping;
 use crate::stored::are_moderate;
 use crate::synthesis::render;
 
@@ -60,6 +61,13 @@ impl Miscuts {
                 .zip(vectors)
                 .for_each(|(mean, vector)| mean.add(&Mean::of(&[vector], 1.0)));
         }
+    }
+
+    /// Merged classes keep those of the first.
+    pub(crate) fn regroup(&mut self, regrouping: &Regrouping) {
+        let mut each = Vec::from_iter(self.0.drain(..).map(|means| vec![means]));
+        regrouping.gather(&mut each);
+        self.0 = each.into_iter().map(|all| all.into_iter().next().unwrap_or_default()).collect();
     }
 
     pub(crate) fn means(&self) -> Vec<&[f32]> {

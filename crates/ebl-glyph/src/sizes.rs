@@ -4,6 +4,7 @@ use ebl_model::{Error, Reader, Writer};
 use ebl_page::quantile;
 
 use crate::frame::extent;
+use crate::renaming::Regrouping;
 use crate::{Glyph, Prototype};
 
 /// The width of the pen with which a drawing would be written, in glyph heights.
@@ -33,6 +34,11 @@ impl Sizes {
         let (low, [width, height]) =
             extent(drawing.strokes().iter().flatten().copied()).unwrap_or_default();
         self.drawings[class].extend([width, height, low[1] + 0.5 * height]);
+    }
+
+    pub(crate) fn regroup(&mut self, regrouping: &Regrouping) {
+        regrouping.gather(&mut self.samples);
+        regrouping.gather(&mut self.drawings);
     }
 
     pub(crate) fn has_samples(&self, class: usize) -> bool {

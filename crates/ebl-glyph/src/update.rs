@@ -11,6 +11,9 @@ use crate::recogniser::Engine;
 use crate::trainer::placed;
 use crate::{Class, Error, Glyph, Part, Recogniser, Trainer};
 
+/// A correction has taken if its class has this probability.
+const TAKEN: f64 = 0.8;
+
 impl Trainer {
     /// A model that also knows these samples, prototypes and classes, and that `outliers` are of no class. It
     /// is the one that training on everything at once would give. A class may be named more than once, and a
@@ -77,6 +80,32 @@ impl Trainer {
             names: names.into(),
             ..model
         })
+    }
+
+    /// Makes corrections hold, once a model has been [updated](Self::update) with them: one sample hardly moves its class. Each glyph comes
+    /// with its class, and whether the model read it otherwise on its page. Those, and any of which it is still unsure, become ways of
+    /// their own to write their classes.
+    pub fn hold(
+        &self,
+        model: Recogniser,
+        corrections: &[(&str, &Glyph, bool)],
+    ) -> Result<Recogniser, Error> {
+        let glyphs: Vec<_> =
+            corrections.par_iter().map(|(_, glyph, _)| model.seen(glyph).certain()).collect();
+        let mut held = Vec::new();
+        for ((&(name, _, was_misread), glyph), found) in
+            corrections.iter().zip(&glyphs).zip(model.predict(&glyphs))
+        {
+            let class = model.class(name).ok_or_else(|| Error::UnknownClass(name.to_owned()))?;
+            held.extend(
+                (was_misread || found.is_foreign || found.probabilities[class] < TAKEN)
+                    .then_some((class, glyph)),
+            );
+        }
+        let Engine::Auto(auto) = model.engine else {
+            return Err(Error::NotUpdatable(model.method));
+        };
+        Ok(Recogniser { engine: Engine::Auto(auto.holding(&held).into()), ..model })
     }
 
     /// The model, trained again if it is the default of an earlier release.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ebl_files::folders::{IMAGE_ENDINGS, entries, files_under, is_image};
+use ebl_files::folders::{IMAGE_ENDINGS, entries, files_under, is_image, is_within};
 use ebl_files::names::{composed, kinds};
 use ebl_files::{Error, Warning, about};
 
@@ -33,11 +33,20 @@ pub struct Unread {
 impl Unread {
     /// The file itself, or every image in a folder and the folders below it, in name order.
     pub fn images_under(&mut self, path: &Path) -> Result<Vec<PathBuf>, Error> {
+        self.wanted_under(path, is_image)
+    }
+
+    /// The same for a caller that reads further kinds of file.
+    pub fn wanted_under(
+        &mut self,
+        path: &Path,
+        is_wanted: fn(&Path) -> bool,
+    ) -> Result<Vec<PathBuf>, Error> {
         if !path.is_dir() {
             return Ok(vec![path.to_owned()]);
         }
         let (images, others): (Vec<_>, Vec<_>) =
-            files_under(path)?.into_iter().partition(|file| is_image(file));
+            files_under(path)?.into_iter().partition(|file| is_wanted(file));
         if images.is_empty() {
             let only = if others.is_empty() {
                 String::new()
@@ -73,6 +82,13 @@ impl Unread {
         // Beside the class folders people keep their knowledge files, models and notes.
         self.files.extend(loose.into_iter().filter(|file| is_image(file)));
         Ok(classes)
+    }
+
+    /// Forgets what lies in a folder, such as one of the caller's own results.
+    pub fn leave_out(&mut self, folder: &Path) {
+        for files in [&mut self.files, &mut self.partly] {
+            files.retain(|file| !is_within(file, folder));
+        }
     }
 
     /// What a user should hear of them.

@@ -1,12 +1,15 @@
 //! The slices of a file, and which pages of a TIFF hold the bands of each.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Cursor};
 use std::path::{Path, PathBuf};
 
 use ebl_files::Error;
 use ebl_files::folders::ending;
+use image::DynamicImage;
 use tiff::decoder::Decoder;
+use tiff::encoder::colortype::{Gray8, Gray16, RGB8};
+use tiff::encoder::{Compression, TiffEncoder};
 use tiff::tags::Tag;
 
 use crate::{Raster, bands, later_pages, read_image, read_page};
@@ -104,7 +107,7 @@ impl Stack {
     }
 
     /// The first page of a slice as a picture.
-    pub fn image(&self, slice: usize) -> Result<image::DynamicImage, Error> {
+    pub fn image(&self, slice: usize) -> Result<DynamicImage, Error> {
         self.pages_of(slice)
             .first()
             .map_or_else(|| read_image(&self.path), |&page| read_page(&self.path, page))
@@ -117,4 +120,27 @@ impl Stack {
             |&page| bands::indices(&self.path, page),
         )
     }
+}
+
+/// A TIFF with a page for each of some images, for the file at `path`. They are of 8 or 16 bits of grey, or else become RGB.
+pub fn tiff_of_pages(
+    path: &Path,
+    pages: impl Iterator<Item = Result<DynamicImage, Error>>,
+) -> Result<Vec<u8>, Error> {
+    let (mut bytes, fault) = (Cursor::new(Vec::new()), |error| Error::invalid(path, error));
+    let mut file = TiffEncoder::new(&mut bytes).map_err(fault)?.with_compression(Compression::Lzw);
+    for page in pages {
+        let page = page?;
+        match &page {
+            DynamicImage::ImageLuma8(grey) => {
+                file.write_image::<Gray8>(page.width(), page.height(), grey)
+            }
+            DynamicImage::ImageLuma16(grey) => {
+                file.write_image::<Gray16>(page.width(), page.height(), grey)
+            }
+            _ => file.write_image::<RGB8>(page.width(), page.height(), &page.to_rgb8()),
+        }
+        .map_err(fault)?;
+    }
+    Ok(bytes.into_inner())
 }

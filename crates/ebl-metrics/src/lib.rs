@@ -14,7 +14,7 @@ mod comparisons;
 mod confusion;
 mod scores;
 
-pub use comparisons::{area_under_curve, edit_distance};
+pub use comparisons::{aligned, area_under_curve, edit_distance};
 pub use confusion::Confusion;
 pub use scores::{Case, Scores};
 

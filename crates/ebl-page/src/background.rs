@@ -29,6 +29,9 @@ const EVEN: f32 = 0.88;
 /// At the edge of a page, the shade falls at once below this share.
 const STEP: f32 = 0.8;
 
+/// On light ground, lighter marks must give the shades this skewness, which the grain of blank paper does not.
+const CHALK: f64 = 0.3;
+
 /// The share of the paper's light that ink takes away at each pixel, up to 255. It is 0 off the
 /// paper. `colours` is a small copy of the photo.
 pub(crate) fn darkness(mut shades: GrayImage, colours: &RgbImage) -> GrayImage {
@@ -61,8 +64,17 @@ pub(crate) fn darkness(mut shades: GrayImage, colours: &RgbImage) -> GrayImage {
 fn is_chalk(shades: &GrayImage) -> bool {
     let radius = (shades.width().max(shades.height()) / 60).max(8);
     let around = box_filter(shades, radius, radius);
-    let skew = |(&shade, &around): (&u8, &u8)| (i64::from(shade) - i64::from(around)).pow(3);
-    shades.iter().zip(around.iter()).map(skew).sum::<i64>() > 0
+    let moment = |power: u32| {
+        let excess =
+            |(&shade, &around): (&u8, &u8)| (i64::from(shade) - i64::from(around)).pow(power);
+        shades.iter().zip(around.iter()).map(excess).sum::<i64>() as f64 / shades.len() as f64
+    };
+    let is_light = quantile(shades.iter().step_by(23).copied(), 0.5) > 127;
+    // The filter rounds down, so the mean is not 0.
+    let [mean, second, third] = [1, 2, 3].map(moment);
+    let variance = second - mean * mean;
+    third - 3.0 * mean * variance - mean.powi(3)
+        > if is_light { CHALK * variance.powf(1.5) } else { 0.0 }
 }
 
 /// The convex hull of the large, even areas that have the hue of the lightest parts, less its rim.

@@ -22,6 +22,8 @@ const LIGHT: f32 = 0.6;
 /// The log-odds against a cut, against each stroke that it crosses, and for a unit of the line's usual gap: glyphs that
 /// stand far apart seldom touch.
 const CUT: [f32; 3] = [0.2, 1.1, 5.0];
+/// A dash is this many times as long as it is high.
+const DASH: f32 = 1.6;
 /// The most pieces or components in a glyph.
 const PARTS: usize = 12;
 
@@ -35,13 +37,15 @@ pub struct Candidate {
     /// How far its middle lies along the line, and across it.
     pub middle: [f32; 2],
     /// Its extent along the line.
-    length: f32,
+    pub length: f32,
     /// How much ink it has. A usual glyph has about 1.
     pub weight: f32,
     /// The log-odds that its parts belong together, by their gaps and any printed boxes.
     pub spacing: f32,
     /// The log-odds against cutting it from its neighbours; 0 if it touches none.
     pub cutting: f32,
+    /// Whether no other ink lies above or below its middle, as it does at an accent.
+    pub is_alone: bool,
 }
 
 impl Candidate {
@@ -55,12 +59,20 @@ impl Candidate {
             weight: 1.0,
             spacing: 0.0,
             cutting: 0.0,
+            is_alone: true,
         }
     }
 
     /// The space along the line between it and another; below 0 if one reaches over the other.
     pub fn gap(&self, other: &Self) -> f32 {
         (self.middle[0] - other.middle[0]).abs() - self.length.midpoint(other.length)
+    }
+
+    /// Whether it is flat, and stands close to the middle of a glyph of this size, as a minus does.
+    pub fn is_dash_before(&self, glyph: &Self, size: f32) -> bool {
+        self.size[0] > DASH * self.size[1]
+            && self.gap(glyph) < 0.5 * size
+            && (self.middle[1] - glyph.middle[1]).abs() < 0.3 * size
     }
 
     /// Whether they share any ink. Both must be of one line.
@@ -208,7 +220,13 @@ impl<'a> Proposer<'a> {
             let [low, high] = extent(ink().flat_map(|ink| [ink.low, ink.high]));
             let size =
                 self.pieces[own[0]].ink.order.upright([0, 1].map(|axis| high[axis] - low[axis]));
+            let middle = low[0].midpoint(high[0]);
+            let is_alone = (0..self.pieces.len()).all(|piece| {
+                pieces.contains(piece)
+                    || !(self.pieces[piece].span[0]..self.pieces[piece].span[1]).contains(&middle)
+            });
             Candidate {
+                is_alone,
                 pieces,
                 size,
                 length: high[0] - low[0],

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use image::{GrayImage, ImageBuffer, Luma};
 use imageproc::drawing::draw_polygon_mut;
 
-use crate::components::Component;
+use crate::Error;
+use crate::components::{Component, glyph_size};
 use crate::geometry::{Point, extent, points, quantile};
 use crate::sheet::Sheet;
 
@@ -19,6 +20,8 @@ const SMALLEST: f32 = 0.12;
 const STAIN: f32 = 0.5;
 /// A cell that is this much covered holds a printed marker, or was blacked out.
 const COVERED: f32 = 0.34;
+/// One glyph is at most this many times as long as it is wide, and this many times the size of a usual component.
+const CROWDED: [f32; 2] = [1.6, 4.0];
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cell {
@@ -124,7 +127,10 @@ pub(crate) fn contents(
     components: &[Component],
     sheet: &Sheet,
     printed: &GrayImage,
-) -> Vec<Vec<Content>> {
+) -> Result<Vec<Vec<Content>>, Error> {
+    if rows.is_empty() {
+        return Err(Error::NoGrid);
+    }
     let (numbers, mut contents) = (Numbers::of(rows, sheet), BTreeMap::<_, Vec<_>>::new());
     for component in components {
         let mut shares = numbers.shares(component);
@@ -162,7 +168,28 @@ pub(crate) fn contents(
             false => Content::Empty(*cell),
         }
     };
-    rows.iter().map(|row| row.iter().map(&mut content).collect()).collect()
+    let contents =
+        Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(&mut content))));
+    if are_crowded(&contents, glyph_size(components)) {
+        Err(Error::CrowdedCells)
+    } else {
+        Ok(contents)
+    }
+}
+
+/// Whether most of the ink lies in cells that hold a word or a column. `size` is that of the page's components.
+fn are_crowded(rows: &[Vec<Content>], size: f32) -> bool {
+    let (mut crowded, mut all) = (0, 0);
+    for content in rows.iter().flatten() {
+        if let Content::Written(pixels) = content {
+            let [low, high] = extent(points(pixels));
+            let [width, height] = [0, 1].map(|axis| high[axis] - low[axis]);
+            let is_crowded = width.max(height)
+                > (CROWDED[0] * width.min(height).max(size)).min(CROWDED[1] * size);
+            (crowded, all) = (crowded + usize::from(is_crowded) * pixels.len(), all + pixels.len());
+        }
+    }
+    2 * crowded > all
 }
 
 /// The cells, if the writing keeps within them, as it does on a form and not on squared paper.

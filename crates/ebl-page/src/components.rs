@@ -18,6 +18,12 @@ const EDGE: f32 = 0.35;
 /// If this share of the components are ghosts, the other side shows through, and no ink is as faint as they are.
 const GHOSTS: f32 = 0.2;
 
+/// A part of so few pixels is grain. Beside glyphs smaller than the second number, one that has this share of the pen's darkness may be a point,
+/// and a line of one pixel may be a stroke.
+const SPECK: usize = 4;
+const SMALL_PRINT: f32 = 20.0;
+const DARK: f32 = 0.6;
+
 /// Ink, with its extent along the lines and across them.
 #[derive(Clone)]
 pub(crate) struct Component {
@@ -49,6 +55,20 @@ impl Component {
 
     pub(crate) fn middle(&self, axis: usize) -> f32 {
         0.5 * (self.low[axis] + self.high[axis])
+    }
+
+    /// Whether it lies at the feet of two glyphs of this size, as a decimal point does.
+    fn stands_between(&self, glyphs: &[Self], size: f32) -> bool {
+        let is_near = |glyph: &&Self| {
+            (glyph.high[1] - self.high[1]).abs() < 0.25 * size
+                && (glyph.middle(0) - self.middle(0)).abs() < 1.1 * size
+        };
+        [false, true].into_iter().all(|is_after| {
+            glyphs
+                .iter()
+                .filter(is_near)
+                .any(|glyph| (glyph.middle(0) > self.middle(0)) == is_after)
+        })
     }
 }
 
@@ -88,14 +108,14 @@ pub(crate) fn components(darkness: &GrayImage, order: Order) -> Result<Vec<Compo
                 .filter(|&&[x, y]| darkness[(x, y)][0] > edge)
                 .for_each(|&[x, y]| ink[(x, y)][0] = 255);
         }
-        Vec::from_iter(
-            parts(&ink, Connectivity::Eight).into_iter().filter(|pixels| pixels.len() > 4),
-        )
+        parts(&ink, Connectivity::Eight)
+            .into_iter()
+            .partition::<Vec<_>, _>(|pixels| pixels.len() > SPECK)
     };
     let steepness = |pixels: &[[u32; 2]]| {
         quantile(pixels.iter().map(|&pixel| slope(darkness, pixel)), 0.85) / own_pen(pixels)
     };
-    let mut parts = inked(0.0);
+    let (mut parts, mut specks) = inked(0.0);
     let crisp = quantile(
         parts.iter().filter(|pixels| own_pen(pixels) > 0.8 * pen).map(|pixels| steepness(pixels)),
         0.5,
@@ -108,13 +128,14 @@ pub(crate) fn components(darkness: &GrayImage, order: Order) -> Result<Vec<Compo
         parts.iter().filter(|pixels| is_ghost(pixels)).map(|pixels| own_pen(pixels)),
     );
     if ghosts.len() as f32 > GHOSTS * parts.len() as f32 {
-        parts = inked(quantile(ghosts, 0.9).min(0.55 * pen));
+        (parts, specks) = inked(quantile(ghosts, 0.9).min(0.55 * pen));
     }
-    parts.retain(|pixels| !is_ghost(pixels));
+    let blurred = Vec::from_iter(parts.extract_if(.., |pixels| is_ghost(pixels)));
     // A ruling that grazes the photo's edge leaves a sliver.
     let depth =
         |&[x, y]: &[u32; 2]| x.min(y).min(darkness.width() - 1 - x).min(darkness.height() - 1 - y);
-    parts.retain(|pixels| pixels.iter().any(|pixel| depth(pixel) > 3));
+    let is_inside = |pixels: &Vec<[u32; 2]>| pixels.iter().any(|pixel| depth(pixel) > 3);
+    parts.retain(is_inside);
     if parts.len() > MAX_COMPONENTS {
         return Err(Error::TooManyComponents(parts.len()));
     }
@@ -122,7 +143,26 @@ pub(crate) fn components(darkness: &GrayImage, order: Order) -> Result<Vec<Compo
         let pen = own_pen(&pixels);
         Component::new(pixels, order, pen)
     };
-    Ok(parts.into_iter().map(component).collect())
+    let mut components = Vec::from_iter(parts.into_iter().map(component));
+    let size = glyph_size(&components);
+    if size >= SMALL_PRINT {
+        return Ok(components);
+    }
+
+    let is_hairline = |pixels: &[[u32; 2]]| {
+        quantile(pixels.iter().map(|&pixel| ridge(darkness, pixel)), 0.5) > 0.5 * DARK * crisp * pen
+    };
+    let hairlines = Vec::from_iter(
+        blurred.into_iter().filter(|pixels| is_inside(pixels) && is_hairline(pixels)),
+    );
+    specks.retain(|pixels| pixels.len() > 2 && own_pen(pixels) > DARK * pen);
+    // More of them than glyphs are noise.
+    if specks.len() + hairlines.len() < components.len() {
+        components.extend(hairlines.into_iter().map(component));
+        let is_point = |speck: &Component| speck.stands_between(&components, size);
+        components.extend(Vec::from_iter(specks.into_iter().map(component).filter(is_point)));
+    }
+    Ok(components)
 }
 
 /// The value below which this share of the votes lie. Each component votes by its size, so dots and loose strokes count for little.
@@ -152,12 +192,27 @@ pub(crate) fn ink_darkness(components: &[Component]) -> f32 {
 }
 
 /// How much the darkness changes from one pixel to the next.
-pub(crate) fn slope(darkness: &GrayImage, [x, y]: [u32; 2]) -> f32 {
+pub(crate) fn slope(darkness: &GrayImage, pixel: [u32; 2]) -> f32 {
+    let [across, down] = neighbours(darkness, pixel).map(|[before, _, after]| after - before);
+    0.5 * (across * across + down * down).sqrt()
+}
+
+/// The same for a stroke of one pixel, whose two sides are alike.
+fn ridge(darkness: &GrayImage, pixel: [u32; 2]) -> f32 {
+    let [across, down] =
+        neighbours(darkness, pixel).map(|[before, own, after]| own - before.max(after));
+    0.5 * across.max(down)
+}
+
+/// A pixel's shade between those beside it, and between those above and below it.
+fn neighbours(darkness: &GrayImage, [x, y]: [u32; 2]) -> [[f32; 3]; 2] {
     let shade =
         |x: u32, y: u32| darkness.get_pixel_checked(x, y).map_or(0.0, |pixel| f32::from(pixel[0]));
-    let [across, down] = [
-        shade(x + 1, y) - shade(x.wrapping_sub(1), y),
-        shade(x, y + 1) - shade(x, y.wrapping_sub(1)),
-    ];
-    0.5 * (across * across + down * down).sqrt()
+    [[1, 0], [0, 1]].map(|[right, down]| {
+        [
+            shade(x.wrapping_sub(right), y.wrapping_sub(down)),
+            shade(x, y),
+            shade(x + right, y + down),
+        ]
+    })
 }

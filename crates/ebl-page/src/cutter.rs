@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use crate::components::{components, glyph_size, ink_darkness};
 use crate::rulings::Rulings;
 use crate::sheet::Sheet;
+use crate::table::Rules;
 use crate::{Bounds, Error, Line, Mark, Order, boxes, cells, columns, dots, lattice, lines};
 
 /// A photo is shrunk by a whole factor to the first number of pixels a side, or to the second if that leaves its glyphs too small.
@@ -17,6 +18,7 @@ const SMALLEST_GLYPH: f32 = 20.0;
 pub struct Cutter {
     order: Order,
     is_grid: bool,
+    is_table: bool,
     region: Option<Bounds>,
     quarters: u8,
 }
@@ -32,9 +34,19 @@ impl Cutter {
         Self { order, ..self }
     }
 
+    /// The order that was [set](Self::order).
+    pub fn reading_order(&self) -> Order {
+        self.order
+    }
+
     /// Whether to give the cells of the main grid or of the printed boxes, and nothing outside them.
     pub fn grid(self, is_grid: bool) -> Self {
         Self { is_grid, ..self }
+    }
+
+    /// Whether to give each row of a table as one line, for a [`Table`](crate::Table).
+    pub fn table(self, is_table: bool) -> Self {
+        Self { is_table, ..self }
     }
 
     /// Reads only this part of the photo. Boxes are still those in the whole.
@@ -49,11 +61,8 @@ impl Cutter {
 
     /// The marks of each line, by gaps and sizes alone. For that the glyphs must stand apart.
     pub fn cut(&self, photo: &DynamicImage) -> Result<Vec<Vec<Mark>>, Error> {
-        let marks = |line: Line| {
-            Vec::from_iter(
-                line.best(&line.plain_scores()).into_iter().map(|glyph| line.mark(glyph)),
-            )
-        };
+        let marks =
+            |line: Line| Vec::from_iter(line.plain().into_iter().map(|glyph| line.mark(glyph)));
         Ok(self
             .propose(photo)?
             .into_par_iter()
@@ -75,7 +84,11 @@ impl Cutter {
     fn lines(&self, photo: &DynamicImage, longest: u32) -> Result<Vec<Line>, Error> {
         let Some(mut sheet) = Sheet::of(photo, self.region, self.quarters, self.order, longest)
         else {
-            return if self.is_grid { Err(Error::NoGrid) } else { Ok(Vec::new()) };
+            return if self.is_grid && !self.is_table {
+                Err(Error::NoGrid)
+            } else {
+                Ok(Vec::new())
+            };
         };
         dots::join(&mut sheet.darkness);
         let mut rulings = Rulings::trace(&sheet.darkness);
@@ -89,7 +102,12 @@ impl Cutter {
         if cells.is_empty() {
             rulings.add_straight(&sheet.darkness);
         }
+        if self.is_table {
+            rulings.add_rungs(&sheet.darkness);
+        }
         let printed = self.is_grid.then(|| sheet.darkness.clone());
+        sheet.rules =
+            self.is_table.then(|| Rules::new(&rulings, sheet.darkness.clone(), self.order));
         sheet.darkness = rulings.erased(&sheet.darkness);
         cells::unshade(&cells, &mut sheet);
         let (mut components, sheet) = (components(&sheet.darkness, self.order)?, Arc::new(sheet));
@@ -102,19 +120,20 @@ impl Cutter {
             return self.lines(photo, LONGEST[1]);
         }
         if let Some(printed) = printed {
-            if cells.is_empty() {
-                return Err(Error::NoGrid);
+            match cells::contents(&cells, &components, &sheet, &printed) {
+                Ok(rows) => {
+                    let line = |row| Line::of_cells(row, |point| self.order.place(point), &sheet);
+                    return Ok(ordered(rows, self.order).into_iter().map(line).collect());
+                }
+                Err(_) if self.is_table => {}
+                Err(error) => return Err(error),
             }
-            let rows = ordered(cells::contents(&cells, &components, &sheet, &printed), self.order)
-                .into_iter();
-            return Ok(rows
-                .map(|row| Line::of_cells(row, |point| self.order.place(point), &sheet))
-                .collect());
         }
 
         components.retain(|component| component.length(1) < 4.0 * size);
         let walls = cells::Walls::of(&cells, &components, &sheet);
-        let lines = columns::in_order(lines::lines(components, size, ink, &sheet), size);
+        let lines = lines::lines(components, size, ink, &sheet);
+        let lines = if self.is_table { lines } else { columns::in_order(lines, size) };
         Ok(lines
             .into_par_iter()
             .map(|line| Line::of_writing(line, size, ink, &walls, &sheet))

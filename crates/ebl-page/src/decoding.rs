@@ -37,18 +37,18 @@ impl Pieces {
 }
 
 /// A candidate or a dropped piece, by its index, from one state to another.
-struct Step {
-    from: usize,
-    to: usize,
-    option: usize,
-    score: f32,
+pub(crate) struct Step {
+    pub from: usize,
+    pub to: usize,
+    pub option: usize,
+    pub score: f32,
 }
 
 /// The states, of which 0 is the start, and the steps in an order in which they can be taken.
 pub(crate) struct Trellis {
-    steps: Vec<Step>,
-    states: usize,
-    end: usize,
+    pub steps: Vec<Step>,
+    pub states: usize,
+    pub end: usize,
     options: usize,
 }
 

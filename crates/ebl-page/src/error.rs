@@ -8,6 +8,9 @@ pub enum Error {
     /// Cells were asked for, and there are none.
     #[error("no grid or printed boxes were found")]
     NoGrid,
+    /// Cells of one glyph were asked for, and they hold more.
+    #[error("the cells of the grid hold several glyphs each: read it as a table")]
+    CrowdedCells,
     /// The region is empty or lies outside a photo of this width and height.
     #[error("the region holds no part of the image, which has {0} × {1} pixels")]
     RegionOutside(u32, u32),

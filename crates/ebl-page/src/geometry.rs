@@ -30,6 +30,11 @@ impl Order {
             Self::TopToBottom => [y, -x],
         }
     }
+
+    /// The other way.
+    pub(crate) fn point(self, [along, across]: [f32; 2]) -> Point {
+        if self == Self::TopToBottom { [-across, along] } else { self.place([along, across]) }
+    }
 }
 
 pub(crate) fn points(pixels: &[[u32; 2]]) -> impl Iterator<Item = Point> {

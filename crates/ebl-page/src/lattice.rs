@@ -17,9 +17,8 @@ fn crossing(level: &Ruling, upright: &Ruling) -> Point {
 }
 
 fn cross(level: &Ruling, upright: &Ruling) -> bool {
-    let is_within = |ruling: &Ruling, at: f32| (ruling.span()[0]..=ruling.span()[1]).contains(&at);
     let [x, y] = crossing(level, upright);
-    is_within(level, x) && is_within(upright, y)
+    level.reaches(x) && upright.reaches(y)
 }
 
 /// The level and the upright rulings that make the most crossings with each other, in order.

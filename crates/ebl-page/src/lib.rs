@@ -18,6 +18,7 @@
 //! # Ok::<(), ebl_page::Error>(())
 //! ```
 
+mod alignment;
 mod background;
 mod boxes;
 mod candidates;
@@ -36,11 +37,16 @@ mod lines;
 mod mark;
 mod pieces;
 mod rulings;
+mod rungs;
 mod sheet;
+mod table;
 
+pub use alignment::{Aligned, Alignment, Script, Ways};
 pub use candidates::Candidate;
 pub use cutter::Cutter;
 pub use error::Error;
 pub use geometry::{Order, quantile};
 pub use line::{Choice, Line};
 pub use mark::{Bounds, Mark};
+
+pub use table::{Table, TableCell};

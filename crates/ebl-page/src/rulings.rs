@@ -24,7 +24,7 @@ const BREAK: usize = 6;
 #[derive(Debug, Clone)]
 pub(crate) struct Ruling {
     /// From left to right; two at least.
-    points: Vec<Point>,
+    pub points: Vec<Point>,
     pub thickness: f32,
     /// How far it may run on past its end points.
     pub slack: f32,
@@ -39,6 +39,10 @@ pub(crate) struct Rulings {
 impl Ruling {
     pub(crate) fn span(&self) -> [f32; 2] {
         [self.points[0][0] - self.slack, self.points[self.points.len() - 1][0] + self.slack]
+    }
+
+    pub(crate) fn reaches(&self, x: f32) -> bool {
+        (self.span()[0]..=self.span()[1]).contains(&x)
     }
 
     /// Whether it is one line, and not the heads or feet of close writing: darker than both its sides along much of
@@ -62,7 +66,10 @@ impl Ruling {
             / profiles.len() as f32;
         let [low, usual] =
             [0.15, 0.6].map(|share| quantile(profiles.iter().map(|profile| profile[0]), share));
-        low > 0.5 * usual || (ridges > 0.55 && self.thickness < THIN)
+        // The serifs of a line of print are broken too, and stems stand all along them.
+        let stems = profiles.iter().filter(|[_, side]| *side > 0.5 * usual).count();
+        let is_of_serifs = low < 0.15 * usual && 5 * stems > profiles.len();
+        low > 0.5 * usual || (ridges > 0.55 && self.thickness < THIN && !is_of_serifs)
     }
 
     /// Its y at any x, by going straight on past its ends.

@@ -4,6 +4,7 @@ use image::{DynamicImage, GrayImage, Luma};
 use imageproc::geometric_transformations::{Interpolation, Projection, warp_into};
 
 use crate::geometry::{Point, extent, points};
+use crate::table::Rules;
 use crate::{Bounds, Mark, Order, background};
 
 /// The paper's colour is judged at this many pixels a side.
@@ -17,6 +18,8 @@ pub(crate) struct Sheet {
     pub order: Order,
     /// The whole factor by which the photo was shrunk.
     pub factor: u32,
+    /// Kept for a table.
+    pub rules: Option<Rules>,
     to_photo: Projection,
     photo: [u32; 2],
 }
@@ -51,8 +54,14 @@ impl Sheet {
         let [left, top] = region.map_or([0; 2], |at| [at.x, at.y]).map(|at| at as f32);
         let scale = Projection::scale(width as f32 / across as f32, height as f32 / down as f32);
         let to_photo = scale.and_then(Projection::translate(left, top));
-        let sheet =
-            Self { darkness, order, factor, to_photo, photo: [whole.width(), whole.height()] };
+        let sheet = Self {
+            darkness,
+            order,
+            factor,
+            rules: None,
+            to_photo,
+            photo: [whole.width(), whole.height()],
+        };
         Some((0..quarters % 4).fold(sheet, |sheet, _| sheet.turned()).levelled())
     }
 

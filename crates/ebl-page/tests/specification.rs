@@ -219,3 +219,41 @@ fn any_image_is_cut_or_refused_without_a_panic() {
         }
     }
 }
+
+#[test]
+fn a_stroke_of_one_pixel_and_a_point_of_four_are_ink_in_small_print() {
+    let mut page = blank();
+    for x in (100..400).step_by(30) {
+        bar(&mut page, [x, 200], [10, 14], 30);
+        bar(&mut page, [x + 2, 202], [6, 10], 230);
+    }
+    bar(&mut page, [420, 200], [1, 14], 30);
+    bar(&mut page, [426, 212], [2, 2], 30);
+    bar(&mut page, [432, 200], [4, 14], 30);
+    bar(&mut page, [480, 212], [3, 1], 30);
+    let lines = Cutter::new().propose(&page.into()).unwrap();
+    let has = |size| lines[0].candidates().iter().any(|candidate| candidate.size == size);
+    assert!(has([1.0, 14.0]) && has([2.0, 2.0]) && !has([3.0, 1.0]));
+}
+
+#[test]
+fn the_grain_of_blank_paper_is_no_writing() {
+    for seed in 0..8 {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
+        let page = GrayImage::from_fn(400, 300, |_, _| {
+            Luma([215 + [(); 3].map(|()| random.random_range(0..11)).iter().sum::<u8>()])
+        });
+        assert!(Cutter::new().propose(&page.into()).unwrap().is_empty(), "{seed}");
+    }
+}
+
+#[test]
+fn the_serifs_of_a_line_are_no_ruling() {
+    let mut page = blank();
+    for x in (0..60).filter(|step| step % 10 < 8).map(|step| 100 + 10 * step) {
+        bar(&mut page, [x + 3, 200], [3, 16], 30);
+        bar(&mut page, [x, 216], [9, 2], 30);
+    }
+    let marks = Cutter::new().cut(&page.into()).unwrap().concat();
+    assert!(!marks.is_empty() && marks.iter().all(|mark| mark.bounds.height == 18));
+}

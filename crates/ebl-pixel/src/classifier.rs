@@ -1,7 +1,9 @@
 //! Labelling an image, a tile at a time.
 
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use ebl_image::Raster;
 use ebl_model::{Error, Reader, Writer};
 use ebl_progress::{Cancelled, Observer, Stage};
 use image::GrayImage;
@@ -136,47 +138,10 @@ impl Classifier {
                 start,
                 end,
             });
-            let [xs, ys] = [(0, columns), (1, rows)].map(|(axis, pixels)| {
+            let part = [(0, columns), (1, rows)].map(|(axis, pixels)| {
                 shrink * corner[axis]..pixels.min(shrink * (corner[axis] + side))
             });
-            let place = |at: usize, axis: usize| {
-                (at as f32 + 0.5) / shrink as f32 - 0.5 - start[axis] as f32
-            };
-            let (mut shares, mut best) =
-                (vec![vec![0.0; xs.len()]; marginals.len()], vec![(0.0, NONE); xs.len()]);
-            for y in ys {
-                best.fill((-1.0, NONE));
-                for ((shares, marginal), &label) in
-                    shares.iter_mut().zip(&marginals).zip(request.allowed)
-                {
-                    match shrink {
-                        1 => shares.copy_from_slice(
-                            &marginal.row((y - start[1]) as isize)[xs.start - start[0]..]
-                                [..xs.len()],
-                        ),
-                        _ => shares.iter_mut().zip(xs.clone()).for_each(|(share, x)| {
-                            *share = marginal.at([place(x, 0), place(y, 1)])
-                        }),
-                    }
-                    best.iter_mut().zip(&*shares).for_each(|(best, &share)| {
-                        *best = if share > best.0 { (share, label as u16) } else { *best }
-                    });
-                }
-                let found = &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
-                for (at, x) in
-                    xs.clone().enumerate().filter(|&(_, x)| !raster.is_missing(x as u32, y as u32))
-                {
-                    let (pixel, level) =
-                        (y * columns + x, |share: f32| (255.0 * share + 0.5) as u8);
-                    (found.labels[pixel], found.confidence.as_mut()[pixel]) =
-                        (best[at].1, level(best[at].0));
-                    for (shares, &label) in
-                        shares.iter().zip(request.allowed).filter(|_| request.has_probabilities)
-                    {
-                        found.probabilities[label].as_mut()[pixel] = level(shares[at]);
-                    }
-                }
-            }
+            Scored { marginals, start, shrink }.write(part, raster, request, &found);
             Ok::<_, Cancelled>(())
         };
         Stage::new(observer, "labelling tiles", across * down).map(0..across * down, label_tile)?;
@@ -266,5 +231,62 @@ impl WithSimd for Marginals<'_> {
         }
         drop(tile);
         field.marginals(&planes)
+    }
+}
+
+/// The marginals of a part of the shrunken image, which begins at `start`.
+struct Scored {
+    marginals: Vec<Plane>,
+    start: [usize; 2],
+    shrink: usize,
+}
+
+impl Scored {
+    /// Enlarges them, and enters the answer for these columns and rows of the image.
+    fn write(
+        self,
+        [xs, ys]: [Range<usize>; 2],
+        raster: &Raster,
+        request: Request,
+        found: &Mutex<Labels>,
+    ) {
+        let Self { marginals, start, shrink } = self;
+        let place =
+            |at: usize, axis: usize| (at as f32 + 0.5) / shrink as f32 - 0.5 - start[axis] as f32;
+        let (mut shares, mut best) =
+            (vec![vec![0.0; xs.len()]; marginals.len()], vec![(0.0, NONE); xs.len()]);
+        for y in ys {
+            best.fill((-1.0, NONE));
+            for ((shares, marginal), &label) in
+                shares.iter_mut().zip(&marginals).zip(request.allowed)
+            {
+                match shrink {
+                    1 => shares.copy_from_slice(
+                        &marginal.row((y - start[1]) as isize)[xs.start - start[0]..][..xs.len()],
+                    ),
+                    _ => shares
+                        .iter_mut()
+                        .zip(xs.clone())
+                        .for_each(|(share, x)| *share = marginal.at([place(x, 0), place(y, 1)])),
+                }
+                best.iter_mut().zip(&*shares).for_each(|(best, &share)| {
+                    *best = if share > best.0 { (share, label as u16) } else { *best }
+                });
+            }
+            let found = &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
+            for (at, x) in
+                xs.clone().enumerate().filter(|&(_, x)| !raster.is_missing(x as u32, y as u32))
+            {
+                let (pixel, level) =
+                    (y * raster.size().0 as usize + x, |share: f32| (255.0 * share + 0.5) as u8);
+                (found.labels[pixel], found.confidence.as_mut()[pixel]) =
+                    (best[at].1, level(best[at].0));
+                for (shares, &label) in
+                    shares.iter().zip(request.allowed).filter(|_| request.has_probabilities)
+                {
+                    found.probabilities[label].as_mut()[pixel] = level(shares[at]);
+                }
+            }
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! Neighbours inform each other: mean-field inference in a Potts model with a Gaussian neighbourhood.
 
+use ebl_kernel::numeric::decay;
 use serde::{Deserialize, Serialize};
 
-use crate::plane::{Plane, exp};
+use crate::plane::Plane;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Field {
@@ -48,7 +49,7 @@ fn softmax(planes: &mut [Plane]) {
     }
     for plane in planes.iter_mut() {
         for ((value, most), total) in plane.values.iter_mut().zip(&most).zip(&mut totals) {
-            *value = exp(*value - most);
+            *value = decay(most - *value);
             *total += *value;
         }
     }

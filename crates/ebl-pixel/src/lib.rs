@@ -7,6 +7,7 @@ mod classifier;
 mod features;
 mod field;
 mod grid;
+mod inputs;
 mod network;
 mod objects;
 mod plane;
@@ -21,6 +22,7 @@ pub use features::Image;
 pub use grid::Grid;
 pub use objects::{Object, objects};
 pub use sampling::Example;
+pub use training::Effort;
 
 /// Stands for a pixel without a label.
 pub const NONE: u16 = u16::MAX;

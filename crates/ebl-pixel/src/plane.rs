@@ -21,16 +21,6 @@ pub(crate) fn ln(value: f32) -> f32 {
         + 2.0 * ratio * (1.0 + square * (1.0 / 3.0 + square * (0.2 + square / 7.0)))
 }
 
-/// The exponential of a number up to 0, to three places, likewise.
-#[inline(always)]
-pub(crate) fn exp(value: f32) -> f32 {
-    let mut power = 1.0 + value.max(-30.0) / 1024.0;
-    for _ in 0..10 {
-        power *= power;
-    }
-    power
-}
-
 impl Plane {
     pub(crate) fn new(width: usize, height: usize) -> Self {
         Self { width, height, values: vec![0.0; width * height] }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ebl_kernel::numeric::softmax;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -152,22 +153,20 @@ impl<'a> Samples<'a> {
     /// Turns scores into the slope of the loss: the log-likelihood of its label or tags, among the allowed labels.
     pub(crate) fn slope(&self, sample: &Sample, scores: &mut [f32]) {
         let Example { allowed, tags, .. } = &self.examples[sample.example];
-        let (right, weight) = match &sample.label {
-            Some(label) => (std::slice::from_ref(label), 1.0),
-            None => (tags.as_deref().unwrap_or(allowed), TAGGED),
-        };
-        let [all, own] = [allowed, right].map(|among| probabilities(scores, among));
+        let weight = if sample.label.is_some() { 1.0 } else { TAGGED };
+        let (all, tags) = (probabilities(scores, allowed), tags.as_deref().unwrap_or(allowed));
+        let own = if sample.label.is_some() { Vec::new() } else { probabilities(scores, tags) };
         scores.fill(0.0);
         allowed.iter().zip(all).for_each(|(&label, share)| scores[label] += weight * share);
-        right.iter().zip(own).for_each(|(&label, share)| scores[label] -= weight * share);
+        let right =
+            sample.label.map(|label| (label, 1.0)).into_iter().chain(tags.iter().copied().zip(own));
+        right.for_each(|(label, share)| scores[label] -= weight * share);
     }
 }
 
 /// The softmax of some of the scores.
 pub(crate) fn probabilities(scores: &[f32], among: &[usize]) -> Vec<f32> {
-    let most = among.iter().map(|&label| scores[label]).fold(f32::MIN, f32::max);
-    let mut shares = Vec::from_iter(among.iter().map(|&label| (scores[label] - most).exp()));
-    let total: f32 = shares.iter().sum();
-    shares.iter_mut().for_each(|share| *share /= total);
+    let mut shares = Vec::from_iter(among.iter().map(|&label| scores[label]));
+    softmax(&mut shares, f32::exp);
     shares
 }

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::features::{STEP, Tile};
-use crate::plane::{Plane, exp, ln};
+use crate::plane::{Plane, ln};
 use crate::pyramid::View;
 use crate::{Classifier, Example, Grid, Image, NONE, Request, objects};
 
@@ -51,10 +51,9 @@ fn the_filters_are_sums_over_the_neighbours() {
 }
 
 #[test]
-fn the_logarithm_and_the_exponential_are_the_library_s() {
+fn the_logarithm_is_the_library_s() {
     for share in noise(0, 1000) {
         assert!((ln(0.01 + 50.0 * share) - (0.01 + 50.0 * share).ln()).abs() < 1e-4);
-        assert!((exp(-20.0 * share) - (-20.0 * share).exp()).abs() < 1e-3);
     }
 }
 
@@ -106,7 +105,9 @@ fn tiles_leave_no_seam_another_light_changes_little_and_threads_nothing() {
         [Example { image: image(&small), labels: &mask, allowed: vec![0, 1], tags: None }];
     let [classifier, other] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Classifier::fit(&examples, 2, UNOBSERVED).unwrap().unwrap())
+        pool.install(|| {
+            Classifier::fit(&examples, 2, crate::Effort::Full, UNOBSERVED).unwrap().unwrap()
+        })
     });
     assert_eq!(classifier, other);
     let request = Request { allowed: &[0, 1], prior: None, has_probabilities: true };

@@ -6,15 +6,18 @@ use rayon::prelude::*;
 
 use crate::features::PLACES;
 use crate::field::Field;
-use crate::network::{Augmentation, Network};
+use crate::inputs::Augmentation;
+use crate::network::Network;
 use crate::pyramid::View;
 use crate::sampling::{IMAGES, Sample, Samples, pick, probabilities};
 use crate::{Classifier, Example};
 
-/// The steps of a trial, and of the real training.
-const STEPS: [usize; 2] = [400, 2000];
 /// The mean intersection over union with which the halves of photos are told apart. Chance gives a third.
 const LAYERED: f32 = 0.55;
+/// Scribbles lie where the hand happened to be. Their places count only if they spread over this share of the height, and their looks
+/// alone score below the second number.
+const SPREAD: f32 = 0.6;
+const PLAIN: f32 = 0.97;
 const USUAL: Augmentation = Augmentation { gain: 0.4, contrast: 0.5, hue: 0.04, noise: 0.8 };
 /// Among photos, a mask says more of where things lie than of how they look under another sky.
 const OUTDOORS: Augmentation = Augmentation { gain: 0.8, contrast: 0.5, hue: 0.1, noise: 3.5 };
@@ -34,6 +37,26 @@ const FIELD: Field = Field { weight: 4.0, rounds: 6 };
 /// An image is shrunk by powers of two, to no fewer pixels than the first number; and not tried with more than the second.
 const PIXELS: [usize; 2] = [30_000, 100_000_000];
 
+/// How long to train.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// For a model that is kept.
+    #[default]
+    Full,
+    /// For a first look, while somebody waits.
+    Draft,
+}
+
+impl Effort {
+    /// The steps of a trial, and of the real training.
+    fn steps(self) -> [usize; 2] {
+        match self {
+            Self::Full => [400, 2000],
+            Self::Draft => [150, 700],
+        }
+    }
+}
+
 impl Samples<'_> {
     fn telling(&self) -> Vec<&Sample> {
         self.all.iter().filter(|sample| self.is_telling(sample)).collect()
@@ -50,11 +73,12 @@ impl Samples<'_> {
     }
 
     /// The mean intersection over union of each half of the samples, by a network of the other half.
-    fn held_out(&self, used: usize) -> f32 {
+    fn held_out(&self, used: usize, effort: Effort) -> f32 {
         let answers = |fold: usize| {
             let (tested, taught): (Vec<_>, Vec<_>) =
                 self.telling().into_iter().partition(|sample| sample.fold == fold);
-            let scores = self.scores(&Network::fit(self, &taught, used, STEPS[0], USUAL), &tested);
+            let scores =
+                self.scores(&Network::fit(self, &taught, used, effort.steps()[0], USUAL), &tested);
             let answer = |(sample, scores): (&&Sample, &[f32])| {
                 let allowed = self.examples[sample.example].allowed.iter().copied();
                 sample.label.zip(allowed.max_by(|&a, &b| scores[a].total_cmp(&scores[b])))
@@ -72,8 +96,19 @@ impl Samples<'_> {
         counts.iter().map(|[shared, union]| shared / union).sum::<f32>() / counts.len() as f32
     }
 
+    /// The share of the images' height that lies between the highest labelled pixel and the lowest.
+    fn height_labelled(&self) -> f32 {
+        let levels = || {
+            self.all
+                .iter()
+                .filter(|sample| sample.label.is_some())
+                .map(|sample| sample.features[self.kinds.len() - PLACES])
+        };
+        levels().fold(0.0, f32::max) - levels().fold(1.0, f32::min)
+    }
+
     /// Whether a pixel's looks tell the top of an image from its bottom, also in images that were not learnt from.
-    fn is_layered(&self) -> bool {
+    fn is_layered(&self, effort: Effort) -> bool {
         let used = self.kinds.len() - PLACES;
         let halved = |sample: &Sample| Sample {
             label: Some(usize::from(sample.features[used] > 0.5)),
@@ -83,7 +118,8 @@ impl Samples<'_> {
         };
         let all = self.all.iter().filter(|sample| sample.label.is_none()).map(halved).collect();
         let examples = [Example { allowed: vec![0, 1], tags: None, ..self.examples[0].clone() }];
-        Samples { examples: &examples, labels: 2, kinds: self.kinds.clone(), all }.held_out(used)
+        Samples { examples: &examples, labels: 2, kinds: self.kinds.clone(), all }
+            .held_out(used, effort)
             > LAYERED
     }
 
@@ -119,6 +155,7 @@ impl Classifier {
     pub fn fit(
         examples: &[Example],
         labels: usize,
+        effort: Effort,
         observer: Observer,
     ) -> Result<Option<Self>, Cancelled> {
         let (picks, areas) = pick(examples, labels);
@@ -148,14 +185,16 @@ impl Classifier {
         let mut best: Option<(f32, usize, Samples)> = None;
         for shrink in shrinks {
             let samples = Samples::of(&plain, &picks, labels, View::plain(shrink));
-            let score = samples.held_out(samples.kinds.len() - PLACES);
+            let score = samples.held_out(samples.kinds.len() - PLACES, effort);
             if best.as_ref().is_none_or(|best| score > best.0 + LEAD) {
                 best = Some((score, shrink, samples));
             }
             stage.advance(1)?;
         }
         let Some((score, shrink, samples)) = best else { return Ok(None) };
-        let is_placed = examples.len() >= IMAGES && samples.is_layered();
+        let is_placed = examples.len() >= IMAGES
+            && (!is_scribbled || score < PLAIN && samples.height_labelled() > SPREAD)
+            && samples.is_layered(effort);
         let view = View { is_upright: is_placed, ..View::plain(shrink) };
         let samples = if is_placed { Samples::of(&plain, &picks, labels, view) } else { samples };
         let deep = examples[0]
@@ -163,7 +202,8 @@ impl Classifier {
             .backbone
             .is_some()
             .then(|| Samples::of(examples, &picks, labels, view));
-        let deep = deep.filter(|deep| deep.held_out(deep.kinds.len() - PLACES) > score + LEAD);
+        let deep =
+            deep.filter(|deep| deep.held_out(deep.kinds.len() - PLACES, effort) > score + LEAD);
         let (has_backbone, mut samples) = (deep.is_some(), deep.unwrap_or(samples));
         for (turn, grain) in GRAINS.into_iter().enumerate().filter(|_| !is_placed) {
             let some = Vec::from_iter(
@@ -184,7 +224,7 @@ impl Classifier {
             false => shares_of(&areas),
         };
         let background = (!is_placed).then(|| {
-            let trial = Network::fit(&samples, &samples.telling(), used, STEPS[0], USUAL);
+            let trial = Network::fit(&samples, &samples.telling(), used, effort.steps()[0], USUAL);
             shares(&samples, &trial).iter().position(|&share| share > BACKGROUND)
         });
         if let Some(label) = background.flatten() {
@@ -202,7 +242,7 @@ impl Classifier {
             noise: LEAST_NOISE.max(augmentation.noise / masks.powf(0.7)),
             ..augmentation
         };
-        let steps = STEPS[1] * masked.len().isqrt().min(6);
+        let steps = effort.steps()[1] * masked.len().isqrt().min(6);
         let mut network = Network::fit(&samples, &samples.telling(), used, steps, augmentation);
         let shares = shares(&samples, &network);
         // From five masks to fifty, rare labels come to be worth some accuracy, as they do among regions.

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use ebl::glyph::{self, Entry, Method, Point, Prototype, Trainer};
-use ebl::io::glyph::{Dataset, Images, Options, adapt_to_pages, explain, read_pages};
-use ebl::page::{Cutter, Order};
+use ebl::glyph::{self, Method, Point, Prototype, Trainer};
+use ebl::io::glyph::{
+    Dataset, Options, adapt_to_pages, discover, explain, read_pages, read_tables,
+};
+use ebl::report::glyph::groups_page;
 use pyo3::prelude::*;
 
 use crate::notes;
+use crate::pages::{Layout, Pages};
 use crate::pictures::Pictures;
 use crate::work::{observed, quickly, warn};
 
@@ -49,16 +52,14 @@ impl Sources {
 }
 
 /// The probabilities, how well the glyph is known, and whether it is foreign; `None` for a blank.
-type Answer = Option<(Vec<f64>, Option<f64>, bool)>;
-/// The box and the answer of each entry.
-type Line = Vec<([u32; 4], Answer)>;
+pub(crate) type Answer = Option<(Vec<f64>, Option<f64>, bool)>;
 
-fn answer(prediction: Option<glyph::Prediction>) -> Answer {
+pub(crate) fn answer(prediction: Option<glyph::Prediction>) -> Answer {
     prediction.map(|found| (found.probabilities.clone(), found.known, found.is_foreign()))
 }
 
 #[pyclass(frozen, module = "ebl._native")]
-pub(crate) struct Recogniser(glyph::Recogniser);
+pub(crate) struct Recogniser(pub glyph::Recogniser);
 
 #[pymethods]
 impl Recogniser {
@@ -126,54 +127,54 @@ impl Recogniser {
         warn(reporter, warnings).map(|()| answers)
     }
 
-    /// For each line of one page, each entry's box and answer; and the transcript.
+    #[staticmethod]
+    fn discover(
+        pages: Pictures,
+        layout: Layout,
+        symbols: Option<usize>,
+        seed: u64,
+        reporter: &Bound<PyAny>,
+    ) -> PyResult<(Self, Vec<usize>, String)> {
+        observed(reporter, |observer| {
+            let found = discover(
+                &Trainer::new().seed(seed),
+                &pages.pages()?,
+                layout.cutter()?,
+                symbols,
+                observer,
+            )?;
+            let (counts, sheet) = (
+                found.groups.iter().map(|group| group.count).collect(),
+                groups_page(&found)?.to_html(),
+            );
+            Ok((Self(found.recogniser), counts, sheet))
+        })
+    }
+
+    fn renamed(&self, renames: Vec<(String, Option<String>)>) -> PyResult<Self> {
+        quickly(|| Ok(Self(self.0.renamed(&renames)?)))
+    }
+
     fn read(
         &self,
-        page: Pictures,
-        grid: bool,
-        order: &str,
+        pages: Pictures,
+        layout: Layout,
         adapt: bool,
-        region: Option<[u32; 4]>,
+        as_tables: bool,
         reporter: &Bound<PyAny>,
-    ) -> PyResult<(Vec<Line>, [String; 2])> {
-        let (text, warning, lines) = observed(reporter, |observer| {
-            let orders = [
-                ("left-to-right", Order::LeftToRight),
-                ("right-to-left", Order::RightToLeft),
-                ("top-to-bottom", Order::TopToBottom),
-            ];
-            let order = orders
-                .iter()
-                .find(|known| known.0 == order)
-                .with_context(|| {
-                    format!("the order must be one of {:?}", orders.map(|known| known.0))
-                })?
-                .1;
-            let (images, cutter): (Images, _) =
-                (page.images()?, Cutter::new().grid(grid).order(order));
-            let cutter =
-                region.map_or(cutter, |[x, y, width, height]| cutter.region(x, y, width, height));
+    ) -> PyResult<Pages> {
+        let (pages, warnings) = observed(reporter, |observer| {
+            let (images, cutter) = (pages.pages()?, layout.cutter()?);
             let adapted = adapt
                 .then(|| adapt_to_pages(&Trainer::new(), &self.0, &images, cutter, observer))
                 .transpose()?;
             let recogniser = adapted.as_ref().map_or(&self.0, |adapted| &adapted.recogniser);
-            let page = read_pages(recogniser, &images, cutter, observer)
-                .next()
-                .context("there is no page")??;
-            Ok((
-                [page.transcript(false), page.text(false)].map(|lines| lines.join("\n")),
-                page.warning(),
-                page.lines,
-            ))
+            match as_tables {
+                true => Pages::of(read_tables(recogniser, &images, cutter, observer), &images),
+                false => Pages::of(read_pages(recogniser, &images, cutter, observer), &images),
+            }
         })?;
-        let entry = |Entry { mark, prediction, .. }| {
-            (
-                [mark.bounds.x, mark.bounds.y, mark.bounds.width, mark.bounds.height],
-                answer(prediction),
-            )
-        };
-        warn(reporter, warning)?;
-        Ok((lines.into_iter().map(|line| line.into_iter().map(entry).collect()).collect(), text))
+        warn(reporter, warnings).map(|()| pages)
     }
 
     fn explain(&self, images: Pictures, reporter: &Bound<PyAny>) -> PyResult<String> {

@@ -2,6 +2,7 @@
 
 mod glyph;
 mod notes;
+mod pages;
 mod pictures;
 mod regions;
 mod scene;
@@ -31,6 +32,8 @@ fn native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(kind, module)?)?;
     module.add_function(wrap_pyfunction!(pictures::read_mask, module)?)?;
     module.add_function(wrap_pyfunction!(class_name, module)?)?;
+    module.add_function(wrap_pyfunction!(pages::cut, module)?)?;
+    module.add_class::<pages::Pages>()?;
     module.add_class::<svm::Machine>()?;
     module.add_class::<glyph::Recogniser>()?;
     module.add_class::<scene::Labeller>()

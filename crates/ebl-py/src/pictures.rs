@@ -90,6 +90,22 @@ impl Pictures {
         failure.map_or(Ok(images), |error| Err(error.into()))
     }
 
+    /// The same with every page of each file.
+    pub(crate) fn pages(self) -> Result<Images> {
+        let (mut pages, mut failure) = (Images::default(), None);
+        let all = match self {
+            Self::Path(path) => vec![Picture::File(path)],
+            Self::List(all) => all,
+        };
+        for (index, picture) in all.iter().enumerate() {
+            match picture {
+                Picture::File(path) => pages.add_pages(path, |error| failure = Some(error)),
+                Picture::Array(..) => pages.push(picture.name(index), picture.image()?),
+            }
+        }
+        failure.map_or(Ok(pages), |error| Err(error.into()))
+    }
+
     pub(crate) fn labelled(self, labels: Option<&[String]>) -> Result<Images> {
         match (self, labels) {
             (Self::Path(path), None) => Ok(Images::labelled(&path, None)?),

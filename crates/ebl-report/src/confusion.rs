@@ -21,6 +21,11 @@ impl Page {
                 vec![truth.to_owned(), answer.unwrap_or("no label").to_owned(), n.to_string()]
             };
             let commonest: Vec<_> = confusion.mistakes().iter().take(30).map(row).collect();
+            self.paragraph(&format!(
+                "The {} commonest of {} kinds of mistake.",
+                commonest.len(),
+                confusion.mistakes().len()
+            ));
             self.table(&["true class", "taken for", "cases"], &commonest);
         }
         let percent = |share: Option<f64>| {
@@ -34,6 +39,10 @@ impl Page {
                 percent(confusion.precision(class)),
             ]
         };
+        self.terms(&[
+            ("Recall", "is the share of a class's cases that got its name."),
+            ("Precision", "is the share of the answers with that name that are right."),
+        ]);
         self.table(
             &["class", "cases", "recall", "precision"],
             &Vec::from_iter(rows.iter().map(rates)),

@@ -36,6 +36,13 @@ impl Figure {
 pub(crate) fn data_url(image: &DynamicImage, format: ImageFormat) -> Result<String, Error> {
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, format).map_err(Error::new)?;
-    let encoded = base64::engine::general_purpose::STANDARD.encode(bytes.into_inner());
-    Ok(format!("data:{};base64,{encoded}", format.to_mime_type()))
+    Ok(url_of(&bytes.into_inner(), format))
+}
+
+pub(crate) fn url_of(bytes: &[u8], format: ImageFormat) -> String {
+    format!(
+        "data:{};base64,{}",
+        format.to_mime_type(),
+        base64::engine::general_purpose::STANDARD.encode(bytes)
+    )
 }

@@ -18,6 +18,7 @@
 //! ```
 
 mod confusion;
+pub mod editor;
 mod figure;
 pub mod glyph;
 mod page;

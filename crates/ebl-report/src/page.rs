@@ -32,6 +32,13 @@ impl Page {
         self.push(html! { p { (text) } })
     }
 
+    /// Adds a line on each of some terms.
+    pub fn terms(&mut self, terms: &[(&str, &str)]) -> &mut Self {
+        self.push(
+            html! { ul { @for (term, meaning) in terms { li { strong { (term) } " " (meaning) } } } },
+        )
+    }
+
     /// Adds a paragraph behind a badge that says whether a claim holds.
     pub fn verdict(&mut self, holds: bool, text: &str) -> &mut Self {
         self.push(html! { p { span.verdict.holds[holds] { @if holds { "holds" } @else { "does not hold" } } " " (text) } })

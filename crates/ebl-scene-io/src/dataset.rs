@@ -176,9 +176,7 @@ impl<'a> Dataset<'a> {
                 .filter(|_| method == Method::Auto)
         };
         for labels in [&mut unseen, &mut unlearnable] {
-            labels.retain(|&label| {
-                !masks().any(|mask| mask.labels().any(|shown| shown == Some(label)))
-            });
+            labels.retain(|&label| !masks().any(|mask| mask.shows(label)));
         }
         let (scenes, labels) = (self.knowledge.scenes(), self.knowledge.labels());
         let names =

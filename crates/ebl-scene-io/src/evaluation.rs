@@ -182,6 +182,27 @@ impl Evaluation<'_> {
     pub fn page(&self) -> Result<Page, Error> {
         let mut page = Page::new(if self.has_scenes { "Scene evaluation" } else { "Evaluation" });
         page.paragraph(&self.summary());
+        self.gallery.draw(self.saved, self.has_scenes, &mut page)?;
+        page.heading("What to do next").terms(&[
+            ("If a mask is wrong and the model right,", "correct the mask."),
+            ("If the model is wrong,", "paint a few strokes on such places with ebl label, in images that you do not test on."),
+            ("To choose those images,", "ask ebl scene suggest."),
+        ]);
+        let scenes = self.has_scenes.then_some((
+            "The scene error",
+            "is the share of the photos that got a wrong scene, or none.",
+        ));
+        let labels = [
+            (
+                "The mean recall",
+                "is the share of each label that was found, averaged so that a rare label counts as much as a common one.",
+            ),
+            (
+                "Intersection over union",
+                "is the area that has a label both in the mask and in the answer, over the area that has it in either.",
+            ),
+        ];
+        page.heading("The figures").terms(&Vec::from_iter(scenes.into_iter().chain(labels)));
         if self.has_scenes {
             page.heading("Scenes").confusion_matrix(&self.scores.scenes);
         }
@@ -189,7 +210,6 @@ impl Evaluation<'_> {
             page.heading(&format!("Labels, in {}", self.unit))
                 .confusion_matrix(&self.scores.labels);
         }
-        self.gallery.draw(self.saved, self.has_scenes, &mut page)?;
         Ok(page)
     }
 }

@@ -28,15 +28,21 @@ impl Case {
     }
 }
 
-/// The worst cases so far, the worst first.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Gallery(Vec<Case>);
+pub(crate) struct Gallery {
+    /// So far, and the worst first.
+    worst: Vec<Case>,
+    /// The cases that have any mistake.
+    faulty: usize,
+}
 
 impl Gallery {
     pub(crate) fn offer(&mut self, case: Case) {
         if case.loss() > 0.0 || case.is_misnamed() {
-            self.0.insert(self.0.partition_point(|other| other.loss() >= case.loss()), case);
-            self.0.truncate(WORST);
+            self.worst
+                .insert(self.worst.partition_point(|other| other.loss() >= case.loss()), case);
+            self.worst.truncate(WORST);
+            self.faulty += 1;
         }
     }
 
@@ -46,11 +52,15 @@ impl Gallery {
         has_scenes: bool,
         page: &mut Page,
     ) -> Result<(), Error> {
-        if !self.0.is_empty() {
-            page.heading("The worst photos");
+        if !self.worst.is_empty() {
+            page.heading("The worst photos").paragraph(&format!(
+                "These are {} of the {} photos that have a mistake.",
+                self.worst.len(),
+                self.faulty
+            ));
         }
         let legend = saved.legend();
-        for Case { photo: tagged, outcome } in &self.0 {
+        for Case { photo: tagged, outcome } in &self.worst {
             let raster = tagged.raster()?;
             let seen =
                 saved.model.photo(&raster).map_err(|error| Error::task(&tagged.path, error))?;
@@ -80,7 +90,7 @@ impl Gallery {
             }
             let wrong = outcome
                 .label_error()
-                .map(|wrong| format!(", {:.0} % of labelled pixels wrong", 100.0 * wrong));
+                .map(|wrong| format!(", {:.1} % of labelled pixels wrong", 100.0 * wrong));
             let caption = format!("predicted{}{}", named(answer), wrong.unwrap_or_default());
             figures.push(figure(outcome.mask.as_ref().unwrap_or(&bare), &caption)?);
             page.figures(&figures);

@@ -177,7 +177,7 @@ fn free(codes: &[u32]) -> u32 {
 }
 
 /// RGB for colours, and grey for indices.
-fn painted(mask: &Mask, palette: &Palette) -> DynamicImage {
+pub(crate) fn painted(mask: &Mask, palette: &Palette) -> DynamicImage {
     fn paint<P: Pixel>(
         mask: &Mask,
         codes: &[u32],

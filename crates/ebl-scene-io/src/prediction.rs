@@ -52,6 +52,19 @@ pub fn predict<'a>(
     out: &Path,
     options: &'a Options,
 ) -> Result<(Vec<Warning>, impl Iterator<Item = Result<Answer, Error>> + use<'a>), Error> {
+    predict_amended(saved, paths, out, options, &|_, _| Ok(()))
+}
+
+/// Changes a photo's mask before it is written and measured.
+type Amend<'a> = &'a (dyn Fn(&TaggedPhoto, &mut Mask) -> Result<(), Error> + Sync);
+
+pub(crate) fn predict_amended<'a>(
+    saved: &'a SceneModel,
+    paths: &[PathBuf],
+    out: &Path,
+    options: &'a Options,
+    amend: Amend<'a>,
+) -> Result<(Vec<Warning>, impl Iterator<Item = Result<Answer, Error>> + use<'a>), Error> {
     let has_regions = saved.model.feature_kind() == FeatureKind::Regions;
     if has_regions
         && (options.overlay
@@ -100,6 +113,7 @@ pub fn predict<'a>(
                 saved,
                 &describer,
                 options,
+                amend,
                 observers[1],
             )
             .map(|(answer, outlined)| (vec![answer], outlined)),
@@ -197,6 +211,7 @@ fn label_photo(
     saved: &SceneModel,
     describer: &Describer,
     options: &Options,
+    amend: Amend,
     observer: Observer,
 ) -> Result<(Answer, Option<CocoPhoto>), Error> {
     let (file, raster) = (&tagged.name(), tagged.raster()?);
@@ -213,11 +228,12 @@ fn label_photo(
         Some(found) => (!found.prediction.converged() && saved.model.resolution().is_none())
             .then(|| Warning::Unsettled(file.to_owned())),
     });
-    let mask = match (&mut labelling, options.reject) {
+    let mut mask = match (&mut labelling, options.reject) {
         (Some(found), Some(least)) => found.sure_mask(photo, least).map_err(fault)?,
         (Some(found), None) => std::mem::replace(&mut found.mask, Mask::from_fn(0, 0, |_, _| None)),
         (None, _) => Mask::from_fn(photo.width(), photo.height(), |_, _| None),
     };
+    amend(tagged, &mut mask)?;
     let mut write = |ending: &str, bytes: &[u8]| {
         write_marked(&out.with_extension(ending), bytes)
             .map(|warning| warnings.extend(warning.map(Warning::Files)))

@@ -41,9 +41,7 @@ pub fn suggest(
             paths.iter().all(|path| !path.canonicalize().is_ok_and(|path| path.starts_with(masks)))
         });
     files.retain(|file| {
-        !of_masks
-            .as_ref()
-            .is_some_and(|masks| file.canonicalize().is_ok_and(|file| file.starts_with(masks)))
+        !of_masks.as_ref().is_some_and(|masks| ebl_files::folders::is_within(file, masks))
     });
     unread.files.retain(|file| ebl_files::folders::ending(file) != "json");
     let describer = options.describer_for(backbone.as_ref())?;

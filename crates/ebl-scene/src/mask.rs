@@ -40,9 +40,22 @@ impl Mask {
             .then(|| decode(self.labels[y as usize * width as usize + x as usize]))?
     }
 
+    /// Changes one pixel's label, unless it lies outside.
+    pub fn set(&mut self, x: u32, y: u32, label: Option<usize>) {
+        if x < self.size.0 && y < self.size.1 {
+            self.labels[y as usize * self.size.0 as usize + x as usize] =
+                label.and_then(|label| label.try_into().ok()).unwrap_or(NONE);
+        }
+    }
+
     /// Every pixel's label, row by row.
     pub fn labels(&self) -> impl ExactSizeIterator<Item = Option<usize>> + '_ {
         self.labels.iter().copied().map(decode)
+    }
+
+    /// Whether any pixel has this label.
+    pub fn shows(&self, label: usize) -> bool {
+        self.labels().any(|shown| shown == Some(label))
     }
 
     /// The share of all pixels that each of so many labels has.

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use ebl_model::{Reader, Writer};
-use ebl_pixel::{Classifier, Grid, Image, Labels, Request};
+use ebl_pixel::{Classifier, Effort, Grid, Image, Labels, Request};
 use ebl_progress::Observer;
 use nalgebra::DMatrix;
 
@@ -93,20 +93,20 @@ impl Pixels {
     pub(crate) fn fit(
         knowledge: &Knowledge,
         examples: &[Example],
+        effort: Effort,
         observer: Observer,
     ) -> Result<Option<Self>, Error> {
         let given = Vec::from_iter(
             examples.iter().filter_map(|example| Some((example, example.pixels.as_ref()?))),
         );
         let masks = Vec::from_iter(given.iter().filter_map(|(_, pixels)| pixels.mask));
-        let is_shown = |label: &usize| {
-            masks.iter().any(|mask| mask.labels().any(|shown| shown == Some(*label)))
-        };
+        let is_shown = |label: &usize| masks.iter().any(|mask| mask.shows(*label));
         if masks.is_empty() || !Review::new(knowledge, examples)?.unseen.iter().all(is_shown) {
             return Ok(None);
         }
         let patches = given.iter().map(|(_, pixels)| pixels.patches).collect::<Option<Vec<_>>>();
-        // Among photos, a backbone's regions do better than its pixels. One photo shows what it is by its mask alone.
+        // Among photos, a backbone's regions do better than its pixels. Full masks tell photos before any training;
+        // beside scribbles, only the classifier does, below.
         if patches.is_some() && masks.iter().all(|mask| is_layered(mask)) {
             return Ok(None);
         }
@@ -124,7 +124,7 @@ impl Pixels {
                 tags: example.allowed_tags(knowledge),
             }
         }));
-        let classifier = Classifier::fit(&examples, knowledge.labels().len(), observer)?;
+        let classifier = Classifier::fit(&examples, knowledge.labels().len(), effort, observer)?;
         let classifier =
             classifier.filter(|classifier| !(classifier.is_placed() && components.is_some()));
         Ok(classifier.map(|classifier| Self {

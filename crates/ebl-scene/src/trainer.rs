@@ -1,4 +1,5 @@
 use ebl_image::Scale;
+use ebl_pixel::Effort;
 use ebl_progress::{Observer, UNOBSERVED};
 
 use crate::error::check_length;
@@ -13,6 +14,7 @@ pub struct Trainer {
     pub(crate) method: Method,
     pub(crate) constraints: Option<Constraints>,
     scale: Option<Scale>,
+    effort: Effort,
 }
 
 impl Trainer {
@@ -35,6 +37,11 @@ impl Trainer {
     /// Sets the intensity scale of the examples' images, which the model keeps. At first it is that of 8 bits.
     pub fn scale(self, scale: Scale) -> Self {
         Self { scale: Some(scale), ..self }
+    }
+
+    /// Sets whether the pixels are learnt in fewer steps, for a first look.
+    pub fn draft(self, is_draft: bool) -> Self {
+        Self { effort: if is_draft { Effort::Draft } else { Effort::Full }, ..self }
     }
 
     /// Trains on examples of every scene in the knowledge. A single scene needs masks or tags.
@@ -75,8 +82,11 @@ impl Trainer {
         bands.iter().try_for_each(|&bands| {
             check_length("bands", scale.as_ref().map_or(0, |scale| scale.0.len()), bands)
         })?;
-        let pixels =
-            if method == Method::Auto { Pixels::fit(knowledge, examples, observer)? } else { None };
+        let pixels = if method == Method::Auto {
+            Pixels::fit(knowledge, examples, self.effort, observer)?
+        } else {
+            None
+        };
         Model { method, source, segmenter, scaler, engine, scale, pixels }.checked()
     }
 }

@@ -9,6 +9,7 @@
 //! | a photographed page or form | [`io::glyph`] | [`glyph::Recogniser::read_page`], [`page::Cutter`] |
 //! | photos sorted by scene, and a list of what each scene may hold | [`io::scene`] | [`scene::Trainer`] |
 //! | feature vectors, and perhaps which features matter for each | [`io::table`] | [`svm::Svm`] |
+//! | a front end in which a person labels while the model learns | [`io::glyph::labelling`], [`io::scene::painting`] | |
 //! | regions with features of your own | [`io::scene`] | [`crf::HiddenCrf`] |
 //!
 //! Every task reads the same way: `read_dataset`, `fit`, `evaluate`. The `ebl` command does no more.
@@ -104,10 +105,11 @@ pub use {
 
 /// Files, and the workflows from files to results. Each task has its own `Error` and `Warning`.
 pub mod io {
+    pub use ebl_files::make_folder;
     pub use ebl_files::names::composed;
     pub use ebl_files::{
-        Advice, Cause, Error, ModelFile, Output, TaskError, Warning, limits, load_model,
-        save_model, write_atomically,
+        Advice, Cause, Error, ModelFile, Output, TaskError, Warning, csv_of, inert, limits,
+        load_model, save_model, write_atomically,
     };
     pub use ebl_image::read_image;
     pub use {ebl_glyph_io as glyph, ebl_scene_io as scene, ebl_table as table};

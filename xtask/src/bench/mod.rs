@@ -1,6 +1,8 @@
 //! `cargo xtask bench`: whole processes, ours and the peers', timed in turn.
 
+mod app;
 mod crf;
+mod discovery;
 mod glyph;
 mod page;
 mod peers;
@@ -33,7 +35,7 @@ pub(crate) struct Options {
     /// Run only the parts whose name starts with this
     #[arg(long, value_name = "PART")]
     only: Option<String>,
-    /// A Python that has scikit-learn, scikit-image, scikit-learn-intelex and ebl, torch, and for --backbone transformers and pillow
+    /// A Python that has scikit-learn, scikit-image, scikit-learn-intelex and ebl, torch, playwright, and for --backbone transformers and pillow
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: String,
 }
@@ -52,6 +54,8 @@ const PARTS: &[(&str, Part)] = &[
     ("glyph", glyph::run),
     ("embedding", glyph::embedding),
     ("page", page::run),
+    ("discovery", discovery::run),
+    ("app", app::run),
     ("scene-photos", scene::run),
     ("scene-pixels", pixels::run),
     ("scene-crf", crf::run),

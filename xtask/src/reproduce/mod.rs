@@ -25,6 +25,9 @@ pub(crate) struct Options {
     /// A sans-serif font; adds the errors on MNIST from its digits
     #[arg(long, value_name = "FILE", requires = "data")]
     font: Option<PathBuf>,
+    /// A serif font; adds the printed table that is read from it alone
+    #[arg(long, value_name = "FILE", requires = "data")]
+    serif: Option<PathBuf>,
     /// A Python that has scikit-image and scikit-learn; adds the figures of ilastik's recipe
     #[arg(long, value_name = "FILE", requires = "data")]
     python: Option<PathBuf>,
@@ -48,6 +51,7 @@ const PARTS: &[(&str, Part)] = &[
     ("glyph-default", glyph::default),
     ("glyph-unlabelled", glyph::unlabelled),
     ("glyph-pages", glyph::pages),
+    ("glyph-documents", glyph::documents),
     ("glyph-open-world", glyph::open_world),
     ("convexity", convexity::run),
     ("decoy", decoy::run),

@@ -1,6 +1,12 @@
 //! The arguments that say how a page is laid out.
 
+use std::path::PathBuf;
+
+use ebl::io::glyph::Images;
 use ebl::page::{Cutter, Order};
+
+use crate::console::Console;
+use crate::failure;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum OrderName {
@@ -17,7 +23,13 @@ pub(super) struct Layout {
     /// Take the cells of the main grid or of the printed boxes, and nothing outside them
     #[arg(long)]
     grid: bool,
-    /// The reading order
+    #[command(flatten)]
+    writing: Writing,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Writing {
+    /// The reading order of pages
     #[arg(long, value_enum, default_value = "left-to-right")]
     order: OrderName,
     /// Take only this part of each page, in its pixels
@@ -35,13 +47,32 @@ fn region(text: &str) -> Result<[u32; 4], &'static str> {
 
 impl Layout {
     pub(super) fn cutter(&self) -> Cutter {
+        self.writing.cutter().grid(self.grid)
+    }
+}
+
+impl Writing {
+    pub(crate) fn cutter(&self) -> Cutter {
         let cutter = self.region.map_or(Cutter::new(), |[x, y, width, height]| {
             Cutter::new().region(x, y, width, height)
         });
-        cutter.grid(self.grid).order(match self.order {
-            OrderName::LeftToRight => Order::LeftToRight,
-            OrderName::RightToLeft => Order::RightToLeft,
-            OrderName::TopToBottom => Order::TopToBottom,
-        })
+        cutter.order(self.order.into())
     }
+}
+
+impl From<OrderName> for Order {
+    fn from(name: OrderName) -> Self {
+        match name {
+            OrderName::LeftToRight => Self::LeftToRight,
+            OrderName::RightToLeft => Self::RightToLeft,
+            OrderName::TopToBottom => Self::TopToBottom,
+        }
+    }
+}
+
+/// Lists pages for a command that needs them all.
+pub(super) fn all_pages(paths: &[PathBuf], console: &Console) -> failure::Result<Images> {
+    let pages = Images::all_pages(paths)?;
+    console.warn(pages.warnings());
+    Ok(pages)
 }

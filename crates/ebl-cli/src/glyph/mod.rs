@@ -1,6 +1,7 @@
 //! `ebl glyph`.
 
 mod cut;
+mod discover;
 mod eval;
 mod explain;
 mod layout;
@@ -10,6 +11,7 @@ mod sources;
 mod train;
 mod update;
 
+pub(crate) use self::layout::Writing;
 use crate::console::Console;
 use crate::failure::Result;
 
@@ -27,9 +29,9 @@ pub(crate) enum Command {
     /// Label images, as CSV: file,label,probability
     #[command(after_help = "Example:\n  ebl glyph predict symbols.ebl scans/ --top 3 --reject 0.8")]
     Predict(predict::Arguments),
-    /// Read photographed pages or forms, as a line of labels for each line
+    /// Read photographed pages, tables or PDFs
     #[command(
-        after_help = "Examples:\n  ebl glyph read symbols.ebl page.jpg --review review.html\n  ebl glyph read digits.ebl form.jpg --grid --csv"
+        after_help = "Examples:\n  ebl glyph read symbols.ebl page.jpg --review review.html\n  ebl glyph read digits.ebl form.jpg --grid --csv\n  ebl glyph read digits.ebl forms.pdf --format table --doubtful check.csv > forms.csv"
     )]
     Read(read::Arguments),
     /// Write the glyphs of pages as images; with a transcript, as a training set
@@ -37,7 +39,10 @@ pub(crate) enum Command {
         after_help = "Example:\n  ebl glyph cut sheet.jpg --transcript sheet.txt --out samples/"
     )]
     Cut(cut::Arguments),
-    /// Teach a model corrections, more samples or new prototypes
+    /// Find the symbols of an unknown script, and learn them as numbered classes
+    #[command(after_help = "Example:\n  ebl glyph discover cipher/ --out cipher.ebl")]
+    Discover(discover::Arguments),
+    /// Teach a model corrections, more samples or new prototypes; rename and merge its classes
     #[command(
         after_help = "Example:\n  ebl glyph update symbols.ebl --corrections corrections.json --out better.ebl"
     )]
@@ -54,6 +59,7 @@ pub(crate) fn run(command: Command, seed: u64, console: &Console) -> Result<()> 
         Command::Predict(arguments) => predict::run(&arguments, console),
         Command::Read(arguments) => read::run(&arguments, seed, console),
         Command::Cut(arguments) => cut::run(&arguments, console),
+        Command::Discover(arguments) => discover::run(&arguments, seed, console),
         Command::Update(arguments) => update::run(&arguments, seed, console),
         Command::Explain(arguments) => explain::run(&arguments, console),
     }

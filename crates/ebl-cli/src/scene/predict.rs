@@ -3,14 +3,12 @@
 use std::path::PathBuf;
 
 use ebl::io::Output;
-use ebl::io::scene::{Answer, Options, Polygons, SceneModel, predict};
+use ebl::io::scene::{Answer, Measurements, Options, Polygons, SceneModel, predict};
 
 use crate::console::Console;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::output::{self, Csv};
 use crate::values::fraction;
-
-const OBJECT_COLUMNS: [&str; 8] = ["file", "label", "object", "area", "x", "y", "width", "height"];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Picture {
@@ -82,47 +80,19 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     };
     let inputs = arguments.paths.iter().chain([&arguments.model]);
     let (warnings, answers) = predict(&saved, &arguments.paths, &arguments.out, &options)?;
-    arguments.areas.as_deref().map(|file| Output::AREAS.check(file, inputs.clone())).transpose()?;
-    arguments
-        .objects
-        .as_deref()
-        .map(|file| Output::OBJECTS.check(file, inputs.chain(&arguments.areas)))
-        .transpose()?;
-    if arguments.areas.is_some() && arguments.areas == arguments.objects {
-        return Err(Failure::WrongCall("--areas and --objects need a file each".to_owned()));
-    }
+    let tables = [(Output::AREAS, &arguments.areas), (Output::OBJECTS, &arguments.objects)];
+    Output::check_all(
+        tables.into_iter().filter_map(|(kind, file)| Some((kind, file.as_ref()?))),
+        inputs,
+    )?;
     console.outlive_the_reader(true);
     console.warn(warnings);
-    let (knowledge, mut areas) =
-        (saved.model.knowledge(), vec![["file", "label", "share"].map(String::from)]);
+    let (knowledge, mut measurements) = (saved.model.knowledge(), Measurements::default());
     let has_scenes = knowledge.scenes().len() > 1;
-    let (mut things, mut is_any_read) = (vec![OBJECT_COLUMNS.map(String::from)], false);
-    let row = |Answer { name, prediction, warnings, output, shares, objects, .. }| {
+    let row = |answer: Answer| {
+        measurements.add(&answer, knowledge.labels());
+        let Answer { name, prediction, warnings, output, .. } = answer;
         console.warn(warnings);
-        is_any_read = true;
-        for (number, object) in
-            objects.chunk_by(|a, b| a.label == b.label).flat_map(|own| (1_usize..).zip(own))
-        {
-            let ([x, y], [.., width, height]) = (
-                object.centre.map(|at| format!("{at:.1}")),
-                object.bounds.map(|side| side.to_string()),
-            );
-            things.push([
-                name.clone(),
-                knowledge.labels()[object.label].clone(),
-                number.to_string(),
-                object.area.to_string(),
-                x,
-                y,
-                width,
-                height,
-            ]);
-        }
-        let share =
-            |(label, share): (&String, f64)| [name.clone(), label.clone(), format!("{share:.6}")];
-        areas.extend(
-            knowledge.labels().iter().zip(shares).filter(|_| arguments.areas.is_some()).map(share),
-        );
         match prediction {
             _ if !has_scenes => vec![name, output.display().to_string()],
             Some(found) => {
@@ -135,11 +105,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         (if has_scenes { &["file", "scene", "probability"] } else { &["file", "mask"] }, row);
     let printed = Csv::new(console, header)?.rows(answers.map(|answer| answer.map(&mut row)));
 
-    if let Some(file) = arguments.areas.as_ref().filter(|_| areas.len() > 1) {
+    let Measurements { areas, objects, .. } = measurements;
+    let is_any_read = areas.len() > 1;
+    if let Some(file) = arguments.areas.as_ref().filter(|_| is_any_read) {
         output::save_table(Output::AREAS, file, &areas)?;
     }
     if let Some(file) = arguments.objects.as_ref().filter(|_| is_any_read) {
-        output::save_table(Output::OBJECTS, file, &things)?;
+        output::save_table(Output::OBJECTS, file, &objects)?;
     }
     printed
 }

@@ -1,8 +1,11 @@
 //! Runs the `ebl` binary as a user would, in a folder of its own.
 #![allow(dead_code, reason = "each test program uses its own share of these")]
 
+pub(crate) mod writing;
+
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 pub(crate) struct Outcome {
     pub code: Option<i32>,
@@ -64,6 +67,20 @@ impl Sandbox {
         outcome
     }
 
+    /// Starts `ebl label`, and waits for its address.
+    #[track_caller]
+    pub(crate) fn serves(&self, line: &str) -> Server {
+        let mut process = self
+            .command(&format!("{line} --no-open --quiet"))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let address = BufReader::new(process.stdout.take().unwrap()).lines().next();
+        let server = Server { process, address: address.and_then(Result::ok).unwrap_or_default() };
+        assert!(server.address.starts_with("http://127.0.0.1:"), "ebl {line}");
+        server
+    }
+
     #[track_caller]
     pub(crate) fn json(&self, line: &str) -> serde_json::Value {
         serde_json::from_str(&self.succeeds(line).stdout).unwrap()
@@ -82,5 +99,17 @@ impl Sandbox {
             );
         }
         outcome
+    }
+}
+
+/// It is killed when it is dropped.
+pub(crate) struct Server {
+    process: Child,
+    pub address: String,
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
     }
 }

@@ -161,6 +161,37 @@ impl Auto {
         Ok(Self { discriminant, familiarity: Familiarity::of(&self.samples), ..self })
     }
 
+    /// With each of some glyphs as a way of its own to write its class, so that it is read as that whatever its class's mean says.
+    pub(crate) fn holding(mut self, glyphs: &[(usize, &Glyph)]) -> Self {
+        for (&(class, _), values) in
+            glyphs.iter().zip(self.features.of(&Vec::from_iter(glyphs.iter().map(|glyph| glyph.1))))
+        {
+            let features = Mean { weight: 1.0, values };
+            // The later of two corrections stands.
+            let is_spare = |own: &Subclass| {
+                self.subclasses.iter().filter(|other| other.class == own.class).count() > 1
+            };
+            match self.subclasses.iter().position(|own| {
+                own.features == features && own.prototype.is_none() && is_spare(own)
+            }) {
+                Some(earlier) => self.subclasses[earlier].class = Some(class),
+                None => self.subclasses.push(Subclass {
+                    class: Some(class),
+                    features,
+                    ..Subclass::default()
+                }),
+            }
+        }
+        Self {
+            discriminant: Discriminant::with_factor(
+                self.discriminant.factor,
+                self.settings.centring,
+                &self.subclasses,
+            ),
+            ..self
+        }
+    }
+
     /// The subclass that a lesson belongs to, and its weight there.
     fn admit(&mut self, lesson: Lesson, features: &[f32]) -> (usize, f32) {
         let (class, prototype, weight) = match lesson {

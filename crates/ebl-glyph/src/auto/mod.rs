@@ -11,6 +11,7 @@ mod discriminant;
 mod familiarity;
 mod features;
 mod learning;
+mod metric;
 mod neighbours;
 mod saved;
 mod self_training;
@@ -33,6 +34,7 @@ use crate::edges::{Descriptor, View};
 use crate::plan::Plan;
 use crate::prediction::Answer;
 use crate::prototypes::Prototypes;
+use crate::renaming::Regrouping;
 use crate::scores::best;
 use crate::{Glyph, Part, Prototype};
 
@@ -59,8 +61,7 @@ impl Auto {
     /// One that is yet to be [taught](Self::taught).
     pub(crate) fn new(plan: &Plan) -> Self {
         let weights = [Part::Embedding, Part::Gradients].map(|part| f32::from(plan.uses(part)));
-        let features =
-            Features { network: Network::shipped(), descriptor: Descriptor::DEFAULT, weights };
+        let features = Features::new(Network::shipped(), Descriptor::DEFAULT, weights);
         Self {
             scatter: Scatter(DMatrix::zeros(features.dimension(), features.dimension())),
             features,
@@ -237,19 +238,28 @@ impl Auto {
         vectors.chunks(BATCH).flat_map(|batch| self.discriminant.whitened(batch)).collect()
     }
 
-    /// For each whitened vector, its cosine to each class.
+    /// For each whitened vector, its cosine to each class, and last to the nearest mark that is no glyph.
     pub(crate) fn cosines(&self, whitened: &[Vec<f32>]) -> Vec<Vec<f32>> {
         let by_class = |distances: Vec<f32>| {
-            let mut cosines = vec![-1.0_f32; self.samples.len()];
+            let mut cosines = vec![-1.0_f32; self.samples.len() + 1];
             for (subclass, distance) in self.subclasses.iter().zip(distances) {
-                subclass
-                    .class
-                    .iter()
-                    .for_each(|&class| cosines[class] = cosines[class].max(1.0 - distance));
+                let own = &mut cosines[subclass.class.unwrap_or(self.samples.len())];
+                *own = own.max(1.0 - distance);
             }
             cosines
         };
         self.discriminant.distances(whitened).into_iter().map(by_class).collect()
+    }
+
+    /// With its classes moved. `offsets` has, for each, the number of prototypes that now stand before its own.
+    pub(crate) fn regroup(&mut self, regrouping: &Regrouping, offsets: &[usize]) {
+        for subclass in &mut self.subclasses {
+            let Some(old) = subclass.class else { continue };
+            subclass.class = regrouping.places[old];
+            subclass.prototype =
+                subclass.class.and(subclass.prototype).map(|own| offsets[old] + own);
+        }
+        regrouping.gather(&mut self.samples);
     }
 
     /// The subclass of each of two classes that a glyph lies nearest to.

@@ -17,7 +17,7 @@ const NETWORK: &str = "box-64-convolutions";
 
 impl Auto {
     pub(crate) fn write(&self, writer: &mut Writer) {
-        let (Features { network, descriptor, weights }, all) =
+        let (Features { network, descriptor, weights, .. }, all) =
             (&self.features, || self.subclasses.iter());
         writer.value("network.algorithm", NETWORK);
         writer.array("network", &[network.as_bytes().len()], network.as_bytes());
@@ -56,11 +56,8 @@ impl Auto {
         reader.expect("descriptor.algorithm", GRADIENTS)?;
         let network = Network::from_bytes(reader.array("network", &reader.shape::<1>("network")?)?);
         let network = network.map_err(|error| reader.fault("network", error))?;
-        let features = Features {
-            network,
-            descriptor: reader.value("descriptor")?,
-            weights: reader.value("feature_weights")?,
-        };
+        let features =
+            Features::new(network, reader.value("descriptor")?, reader.value("feature_weights")?);
         let (settings, familiarity): (Settings, Familiarity) =
             (reader.value("settings")?, reader.value("familiarity")?);
         reader.check(

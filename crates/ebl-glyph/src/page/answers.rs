@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Read;
 use super::judge::Verdict;
-use crate::{Glyph, Prediction, Recogniser};
+use crate::{Prediction, Recogniser};
 
 /// This far below the usual cosine a glyph is odd.
 const ODD: f32 = 0.2;
@@ -33,14 +33,55 @@ impl Verdict<'_> {
 
     fn line(&self, index: usize, recogniser: &Recogniser) -> Vec<Read> {
         let (line, opinions) = (&self.lines[index], &self.opinions[index]);
-        let choices = line.choices(&self.scores(index));
-        let written = choices.iter().filter(|choice| opinions[choice.candidate].is_some());
+        let mut choices = line.choices(&self.scores(index));
+        choices.retain(|choice| {
+            line.is_of_cells()
+                || !opinions[choice.candidate]
+                    .as_ref()
+                    .is_some_and(|opinion| opinion.look.is_no_glyph)
+        });
+        let candidates = Vec::from_iter(choices.iter().map(|choice| choice.candidate));
+        let answer = |(choice, prediction): (&Choice, Option<Prediction>)| {
+            let (opinion, mut prediction) = (opinions[choice.candidate].as_ref()?, prediction?);
+            let agrees = |variant: &&(usize, f32)| {
+                opinions[variant.0].as_ref().is_some_and(|other| other.best.0 == opinion.best.0)
+            };
+            let cut = choice.completeness
+                * choice
+                    .variants
+                    .iter()
+                    .filter(agrees)
+                    .map(|variant| variant.1)
+                    .sum::<f32>()
+                    .min(1.0);
+            prediction
+                .probabilities
+                .iter_mut()
+                .for_each(|probability| *probability *= f64::from(cut));
+            Some(prediction)
+        };
+        choices
+            .iter()
+            .cloned()
+            .zip(choices.iter().zip(self.predictions(index, &candidates, recogniser)).map(answer))
+            .collect()
+    }
+
+    /// For each of some candidates of a line, given that it is a glyph.
+    pub(super) fn predictions(
+        &self,
+        line: usize,
+        candidates: &[usize],
+        recogniser: &Recogniser,
+    ) -> Vec<Option<Prediction>> {
+        let opinions = &self.opinions[line];
+        let written = candidates.iter().filter(|&&candidate| opinions[candidate].is_some());
         let glyphs = Vec::from_iter(
-            written.filter_map(|choice| Glyph::of_mark(&line.mark(choice.candidate))),
+            written.filter_map(|&candidate| self.page.glyph(line, candidate).cloned()),
         );
         let mut predictions = recogniser.predict(&glyphs).into_iter();
-        let mut answer = |choice: &Choice| {
-            let (opinion, prediction) = (opinions[choice.candidate].as_ref()?, predictions.next()?);
+        let on_the_page = |&candidate: &usize| {
+            let (opinion, prediction) = (opinions[candidate].as_ref()?, predictions.next()?);
             let mut shifts = vec![
                 opinion.shifts.iter().copied().fold(f32::MAX, f32::min);
                 prediction.probabilities.len()
@@ -56,22 +97,9 @@ impl Verdict<'_> {
             let mut probabilities =
                 Vec::from_iter(prediction.probabilities.iter().zip(shifts).map(shifted));
             softmax(&mut probabilities, f64::exp);
-            let class = arg_max(&probabilities);
-            let agrees = |variant: &&(usize, f32)| {
-                opinions[variant.0].as_ref().is_some_and(|other| other.best.0 == opinion.best.0)
-            };
-            let cut = choice.completeness
-                * choice
-                    .variants
-                    .iter()
-                    .filter(agrees)
-                    .map(|variant| variant.1)
-                    .sum::<f32>()
-                    .min(1.0);
-            probabilities.iter_mut().for_each(|probability| *probability *= f64::from(cut));
-            Some(Prediction { class, probabilities, ..prediction })
+            Some(Prediction { class: arg_max(&probabilities), probabilities, ..prediction })
         };
-        choices.iter().map(|choice| (choice.clone(), answer(choice))).collect()
+        candidates.iter().map(on_the_page).collect()
     }
 
     /// On a page that is mostly of the model's classes, a glyph is foreign only if it is unlike the page's own too. And

@@ -9,6 +9,8 @@ use crate::scores::dot;
 /// The page's mean of a class gets at most this share of the say, and half of that from so many glyphs.
 const SHARE: f32 = 0.7;
 const PRIOR: f32 = 6.0;
+/// A candidate of this cosine is a glyph that somebody has corrected, and the page has no say.
+const KNOWN: f32 = 0.95;
 
 pub(super) struct Hand<'a> {
     /// The glyphs of each line.
@@ -77,6 +79,6 @@ impl<'a> Hand<'a> {
         (class, cosine): (usize, f32),
     ) -> f32 {
         let (share, own) = self.cosine(line, candidate, look, class);
-        cosine + SHARE * share * (own - self.gain - cosine)
+        if cosine > KNOWN { cosine } else { cosine + SHARE * share * (own - self.gain - cosine) }
     }
 }

@@ -5,14 +5,16 @@
 
 use std::sync::OnceLock;
 
+use ebl_kernel::numeric::softmax;
 use ebl_page::{Candidate, Line, quantile};
 use rayon::prelude::*;
 
+use super::CutPage;
 use super::hand::Hand;
 use super::looks::{Classifier, Look};
 use super::typography::Typography;
+use crate::Recogniser;
 use crate::scores::best;
-use crate::{Glyph, Recogniser};
 
 /// The rounds that only look at more candidates, and those that then also learn from the page.
 const ROUNDS: [usize; 2] = [3, 4];
@@ -25,6 +27,8 @@ const SHARPNESS: f32 = 20.0;
 const UNKNOWN: f32 = 0.55;
 /// A candidate loses this share of the cosine by which it fails to lead the nearest miscut by the second number.
 const MISCUT: [f32; 2] = [0.8, 0.12];
+/// A drawing does not tell how stubby a point or a dash is, so its shape counts for this share. And half a dash is a dash.
+const SIGN: f32 = 0.5;
 /// The weight of the log-odds against a size and a place, and how large those usually are.
 const TYPOGRAPHY: [f32; 2] = [0.7, 1.5];
 /// The page learns from a glyph in full if its class leads by these log-odds.
@@ -52,10 +56,24 @@ pub(super) struct Opinion<'a> {
     pub cosine: f32,
     lead: f32,
     misfit: f32,
+    is_sign: bool,
+}
+
+impl Opinion<'_> {
+    /// Each of the nearest classes, and its probability on this page.
+    pub(super) fn probabilities(&self) -> Vec<(usize, f64)> {
+        let nearest = || self.look.nearest.iter();
+        let mut shares = Vec::from_iter(
+            nearest().zip(&self.shifts).map(|(near, shift)| f64::from(odds(near.1) + shift)),
+        );
+        softmax(&mut shares, f64::exp);
+        nearest().map(|near| near.0).zip(shares).collect()
+    }
 }
 
 /// What is thought of each candidate of each line that has been looked at.
 pub(super) struct Verdict<'a> {
+    pub page: &'a CutPage,
     pub lines: &'a [Line],
     pub opinions: Vec<Vec<Option<Opinion<'a>>>>,
     /// The cosine of a usual glyph.
@@ -63,8 +81,10 @@ pub(super) struct Verdict<'a> {
 }
 
 pub(super) struct Judge<'a> {
+    page: &'a CutPage,
     lines: &'a [Line],
     classifier: Classifier<'a>,
+    beam: f32,
     /// For each candidate of each line, once it has been looked at; `None` for an empty cell.
     looks: Vec<Vec<OnceLock<Option<Look>>>>,
 }
@@ -75,12 +95,18 @@ fn odds(cosine: f32) -> f32 {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(classifier: Classifier<'a>, lines: &'a [Line]) -> Self {
+    pub(super) fn new(classifier: Classifier<'a>, page: &'a CutPage) -> Self {
+        let lines = &page.lines;
         let looks = lines
             .iter()
             .map(|line| line.candidates().iter().map(|_| OnceLock::new()).collect())
             .collect();
-        Self { lines, classifier, looks }
+        Self { page, lines, classifier, beam: BEAM, looks }
+    }
+
+    /// One that also looks at the candidates which these further log-odds could bring into the reading.
+    pub(super) fn widened(self, odds: f32) -> Self {
+        Self { beam: self.beam + odds, ..self }
     }
 
     pub(super) fn verdict(&self, recogniser: &Recogniser) -> Verdict<'_> {
@@ -89,6 +115,7 @@ impl<'a> Judge<'a> {
         let (mut typography, mut taken) =
             (known.clone(), Vec::from_iter(self.lines.iter().map(|_| Vec::new())));
         let mut verdict = Verdict {
+            page: self.page,
             lines: self.lines,
             opinions: self.opinions(&taken, classes, &typography),
             usual: 0.0,
@@ -113,10 +140,10 @@ impl<'a> Judge<'a> {
     fn look_further(&self, verdict: &Verdict) {
         self.lines.par_iter().zip(&self.looks).enumerate().for_each(|(index, (line, looks))| {
             let is_wanted = |&(candidate, deficit): &(usize, f32)| {
-                deficit < BEAM && looks[candidate].get().is_none()
+                deficit < self.beam && looks[candidate].get().is_none()
             };
             let glyph = |(candidate, _): (usize, f32)| {
-                let glyph = Glyph::of_mark(&line.mark(candidate));
+                let glyph = self.page.glyph(index, candidate).cloned();
                 glyph.is_none().then(|| looks[candidate].set(None));
                 Some((candidate, glyph?))
             };
@@ -163,6 +190,7 @@ impl<'a> Judge<'a> {
                 cosine,
                 lead: totals[first] - totals[second],
                 misfit,
+                is_sign: typography.is_sign(setting, candidate, look.nearest[first].0),
             })
         };
         let line =
@@ -178,7 +206,11 @@ impl<'a> Verdict<'a> {
             let (fit, misfit) = opinion.as_ref().map_or((-hope, TYPOGRAPHY[1]), |opinion| {
                 let miscut =
                     MISCUT[0] * (opinion.look.miscut + MISCUT[1] - opinion.best.1).max(0.0);
-                ((opinion.cosine - self.usual - miscut).max(-UNKNOWN), opinion.misfit)
+                let fit = opinion.cosine - self.usual;
+                (
+                    if opinion.is_sign { fit.max(SIGN * fit) } else { fit - miscut }.max(-UNKNOWN),
+                    opinion.misfit,
+                )
             });
             SHARPNESS * candidate.weight * fit - TYPOGRAPHY[0] * (misfit - TYPOGRAPHY[1])
                 + candidate.spacing

@@ -11,6 +11,8 @@ use crate::scores::{best, dot};
 const RIVALS: usize = 8;
 /// A miscut with this cosine to a class is that class, as half a dash is a dash.
 const SAME: f32 = 0.85;
+/// A candidate is a mark that is no glyph if it has this cosine to one, and that leads any class by the second number.
+const NO_GLYPH: [f32; 2] = [0.6, 0.1];
 
 pub(super) struct Look {
     /// Its whitened features.
@@ -19,6 +21,8 @@ pub(super) struct Look {
     pub nearest: Vec<(usize, f32)>,
     /// Its cosine to the nearest half or pair of glyphs.
     pub miscut: f32,
+    /// Whether it is one of the marks that the model was told are no glyph.
+    pub is_no_glyph: bool,
 }
 
 pub(super) struct Classifier<'a> {
@@ -46,18 +50,22 @@ impl<'a> Classifier<'a> {
                     .zip(&vectors)
                     .for_each(|(most, vector)| *most = most.max(dot(mean, vector)));
             }
-            let nearest = |cosines: Vec<f32>| {
-                best(&cosines, RIVALS, |_| true)
-                    .into_iter()
-                    .map(|class| (class, cosines[class]))
-                    .collect()
+            let look = |((vector, mut cosines), miscut): ((Vec<f32>, Vec<f32>), f32)| {
+                let no_glyph = cosines.pop().unwrap_or(-1.0);
+                let nearest = Vec::from_iter(
+                    best(&cosines, RIVALS, |_| true)
+                        .into_iter()
+                        .map(|class| (class, cosines[class])),
+                );
+                Look {
+                    vector,
+                    is_no_glyph: no_glyph > NO_GLYPH[0].max(nearest[0].1 + NO_GLYPH[1]),
+                    nearest,
+                    miscut,
+                }
             };
-            let nearest = self.auto.cosines(&vectors).into_iter().map(nearest);
-            vectors.into_iter().zip(nearest).zip(miscuts).map(|((vector, nearest), miscut)| Look {
-                vector,
-                nearest,
-                miscut,
-            })
+            let cosines = self.auto.cosines(&vectors);
+            vectors.into_iter().zip(cosines).zip(miscuts).map(look)
         };
         glyphs.par_chunks(BATCH).flat_map_iter(batch).collect()
     }

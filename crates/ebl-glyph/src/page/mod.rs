@@ -2,9 +2,18 @@
 //! among them, while it learns the page's [`hand`] and its [`typography`].
 
 mod answers;
+mod cells;
+mod cut_page;
+mod discovery;
+mod forcing;
+mod grouping;
 mod hand;
 mod judge;
 mod looks;
+mod patterns;
+mod survey;
+mod table;
+mod transcribed;
 mod turning;
 mod typography;
 mod words;
@@ -17,6 +26,11 @@ use self::judge::Judge;
 use self::looks::Classifier;
 use crate::recogniser::Engine;
 use crate::{Glyph, Prediction, Recogniser};
+
+pub use self::cut_page::CutPage;
+pub use self::discovery::{Discovery, Group};
+pub use self::table::{Cell, Table};
+pub use self::transcribed::{Label, Sorted, Token};
 
 /// A model that cannot judge by its features is asked about the candidates whose gaps and sizes leave them within these log-odds of the best.
 const PLAIN_BEAM: f32 = 7.0;
@@ -31,7 +45,7 @@ pub struct Entry {
     pub prediction: Option<Prediction>,
     /// Whether a space stands before it.
     pub follows_space: bool,
-    /// Whether a mark of no class, such as a point, was left out between it and the glyph before it.
+    /// Whether a mark of no class, such as a point, was left out between it and the glyph before it; or a minus before it.
     pub follows_stray: bool,
 }
 
@@ -47,34 +61,49 @@ impl Recogniser {
         photo: &DynamicImage,
         cutter: &Cutter,
     ) -> Result<Vec<Vec<Entry>>, ebl_page::Error> {
-        let mut lines = cutter.propose(photo)?;
-        let read = if let Engine::Auto(auto) = &self.engine {
-            let classifier = Classifier::new(auto, &self.miscuts);
-            let quarters = turning::quarters(&classifier, &lines);
-            if quarters > 0 {
-                lines = cutter.turned(quarters).propose(photo)?;
-            }
-            Judge::new(classifier, &lines).verdict(self).answers(self)
-        } else {
-            lines.par_iter().map(|line| self.read_plainly(line)).collect()
+        Ok(self.read_lines(&self.cut_page(photo, cutter)?))
+    }
+
+    /// The page, turned the way that the model explains best.
+    pub fn cut_page(
+        &self,
+        photo: &DynamicImage,
+        cutter: &Cutter,
+    ) -> Result<CutPage, ebl_page::Error> {
+        let lines = cutter.propose(photo)?;
+        let quarters =
+            self.classifier().map_or(0, |classifier| turning::quarters(&classifier, &lines));
+        Ok(CutPage::new(
+            if quarters > 0 { cutter.turned(quarters).propose(photo)? } else { lines },
+            quarters,
+        ))
+    }
+
+    /// The entries of each of its lines that has any.
+    pub fn read_lines(&self, page: &CutPage) -> Vec<Vec<Entry>> {
+        let lines = &page.lines;
+        let read = match self.classifier() {
+            Some(classifier) => Judge::new(classifier, page).verdict(self).answers(self),
+            None => lines.par_iter().map(|line| self.read_plainly(line)).collect(),
         };
-        let spaces = words::spaces(&lines, &read);
+        let spaces = words::spaces(lines, &read);
         let entries = |((line, read), spaces): ((&Line, Vec<Read>), Vec<bool>)| {
             let entry = |((choice, prediction), follows_space): (Read, bool)| Entry {
                 mark: line.mark(choice.candidate),
                 prediction,
                 follows_space,
-                follows_stray: choice.follows_stray,
+                follows_stray: choice.follows_stray || choice.follows_dash,
             };
             Vec::from_iter(read.into_iter().zip(spaces).map(entry))
         };
-        Ok(lines
-            .iter()
-            .zip(read)
-            .zip(spaces)
-            .map(entries)
-            .filter(|line| !line.is_empty())
-            .collect())
+        lines.iter().zip(read).zip(spaces).map(entries).filter(|line| !line.is_empty()).collect()
+    }
+
+    fn classifier(&self) -> Option<Classifier<'_>> {
+        match &self.engine {
+            Engine::Auto(auto) => Some(Classifier::new(auto, &self.miscuts)),
+            _ => None,
+        }
     }
 
     fn read_plainly(&self, line: &Line) -> Vec<Read> {

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use super::looks::Classifier;
 use crate::Glyph;
 
-/// The fewest and the most glyphs that are tried each way round.
-const TRIED: [usize; 2] = [6, 48];
-/// Another way round must lead by this many standard errors.
+/// The fewest glyphs that are tried each way round, the most at first, and the most if those leave a doubt.
+const TRIED: [usize; 3] = [6, 48, 300];
+/// Another way round must lead by this many standard errors. Many digits look much the same upside down, so any lead is a doubt.
 const CLEAR: f32 = 3.0;
 
 /// By how many quarters the page must be turned clockwise for its glyphs to be clearly more like the classes.
@@ -17,18 +17,35 @@ pub(super) fn quarters(classifier: &Classifier, lines: &[Line]) -> u8 {
     let specimens = |line| {
         let line: &Line = line;
         let is_glyph = move |&candidate: &usize| line.candidates()[candidate].weight > 0.5;
-        line.best(&line.plain_scores())
-            .into_iter()
-            .filter(is_glyph)
-            .map(move |candidate| (line, candidate))
+        line.plain().into_iter().filter(is_glyph).map(move |candidate| (line, candidate))
     };
     let all: Vec<_> = lines.par_iter().flat_map_iter(specimens).collect();
-    let tried = all.iter().step_by(all.len().div_ceil(TRIED[1]).max(1));
-    let glyphs = Vec::from_iter(
-        tried.filter_map(|&(line, candidate)| Glyph::of_mark(&line.mark(candidate))),
-    );
+    let tried = |most: usize| {
+        let some = all.iter().step_by(all.len().div_ceil(most).max(1));
+        Vec::from_iter(some.filter_map(|&(line, candidate)| Glyph::of_mark(&line.mark(candidate))))
+    };
+    let mut leads = leads_of(classifier, tried(TRIED[1]));
+    if all.len() > TRIED[1] && !leads.is_empty() && leads.iter().all(|lead| !lead.is_clear) {
+        leads = leads_of(classifier, tried(TRIED[2]));
+    }
+    leads
+        .into_iter()
+        .filter(|lead| lead.is_clear)
+        .max_by(|a, b| a.gain.total_cmp(&b.gain))
+        .map_or(0, |best| best.quarters)
+}
+
+/// How much more like the classes some glyphs are when they are turned.
+struct Lead {
+    quarters: u8,
+    gain: f32,
+    is_clear: bool,
+}
+
+/// The turns that gain anything.
+fn leads_of(classifier: &Classifier, glyphs: Vec<Glyph>) -> Vec<Lead> {
     if glyphs.len() < TRIED[0] {
-        return 0;
+        return Vec::new();
     }
     let turned = |glyphs: &Vec<Glyph>| {
         Some(glyphs.iter().map(|glyph| Glyph::of_ink(rotate90(glyph.ink()))).collect())
@@ -48,7 +65,7 @@ pub(super) fn quarters(classifier: &Classifier, lines: &[Line]) -> u8 {
         let error = ((gains.iter().map(|gain| (gain - mean).powi(2)).sum::<f32>() + 0.1) / count)
             .sqrt()
             / count.sqrt();
-        (mean > CLEAR * error).then_some((mean, quarters))
+        (mean > 0.0).then_some(Lead { quarters, gain: mean, is_clear: mean > CLEAR * error })
     };
-    (1..4).filter_map(lead).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1)
+    (1..4).filter_map(lead).collect()
 }

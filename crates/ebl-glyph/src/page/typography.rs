@@ -20,6 +20,8 @@ const LEAST_SPREAD: f32 = 0.04;
 const DOUBT: Measures = [0.15, 0.15, 0.25];
 /// A glyph that lies this many glyph sizes away has half the say in a candidate's scale and level.
 const REACH: f32 = 5.0;
+/// A sign is lower than this.
+const SIGN: f32 = 0.4;
 /// The most log-odds against a size and a place.
 const MOST: f32 = 11.0;
 
@@ -32,6 +34,8 @@ struct Class {
     mean: Measures,
     /// The variance that is left in that mean.
     doubt: Measures,
+    /// Whether it is known from drawings alone.
+    is_drawn: bool,
 }
 
 #[derive(Clone)]
@@ -68,6 +72,7 @@ impl Typography {
             Class {
                 mean: measures([width.min(4.0), height.min(4.0), offset.clamp(-0.6, 0.6)]),
                 doubt: DOUBT.map(|deviation| (looseness * deviation).powi(2)),
+                is_drawn: !sizes.has_samples(class),
             }
         };
         Self {
@@ -137,14 +142,24 @@ impl Typography {
                 mean: [0, 1, 2]
                     .map(|part| class.mean[part] + share[part] * (median[part] - class.mean[part])),
                 doubt: [0, 1, 2].map(|part| (1.0 - share[part]) * class.doubt[part]),
+                ..*class
             }
         };
         Self { classes: self.classes.iter().zip(&seen).zip(medians).map(class).collect(), variance }
     }
 
+    /// Whether a candidate and a drawn class are both as low as a point or a dash, and the candidate stands by itself.
+    pub(super) fn is_sign(&self, setting: Setting, candidate: &Candidate, class: usize) -> bool {
+        let height = setting.measures(candidate)[1].max(self.classes[class].mean[1]);
+        self.classes[class].is_drawn
+            && candidate.cutting == 0.0
+            && candidate.is_alone
+            && height < (SIGN + GRAIN).ln()
+    }
+
     /// The log-odds against a candidate's being of a class: Student's t, up to a limit, so that a wrong size in the model erases no class.
     pub(super) fn misfit(&self, setting: Setting, candidate: &Candidate, class: usize) -> f32 {
-        let (seen, Class { mean, doubt }) = (setting.measures(candidate), self.classes[class]);
+        let (seen, Class { mean, doubt, .. }) = (setting.measures(candidate), self.classes[class]);
         let part = |part: usize| {
             // An edge may lie a pixel off.
             let grain = if part < 2 {

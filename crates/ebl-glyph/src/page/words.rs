@@ -13,9 +13,7 @@ const UNSEEN_GAP: f32 = 0.3;
 /// For each glyph of each line, whether a space stands before it.
 pub(super) fn spaces(lines: &[Line], read: &[Vec<Read>]) -> Vec<Vec<bool>> {
     let gaps = |(line, read): (&Line, &Vec<Read>)| {
-        let gap = |[a, b]: &[Read; 2]| {
-            line.candidates()[a.0.candidate].gap(&line.candidates()[b.0.candidate]) / line.size()
-        };
+        let gap = |[a, b]: &[Read; 2]| line.gap(a.0.candidate, b.0.candidate);
         Vec::from_iter(
             read.array_windows().map(|pair| if line.is_of_cells() { 0.0 } else { gap(pair) }),
         )
@@ -30,8 +28,13 @@ pub(super) fn spaces(lines: &[Line], read: &[Vec<Read>]) -> Vec<Vec<bool>> {
         let usual = if gaps.len() < OWN_GAPS { usual } else { quantile(gaps.iter().copied(), 0.5) };
         [false]
             .into_iter()
-            .chain(gaps.into_iter().map(|gap| gap > SPACE[0] * usual.max(0.0) + SPACE[1]))
+            .chain(gaps.into_iter().map(|gap| gap > narrowest_space(usual)))
             .collect()
     };
     gaps.into_iter().map(spaces).collect()
+}
+
+/// Among glyphs that have this gap as a rule. Both are in glyph sizes.
+pub(super) fn narrowest_space(usual: f32) -> f32 {
+    SPACE[0] * usual.max(0.0) + SPACE[1]
 }

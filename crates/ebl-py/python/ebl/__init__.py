@@ -2,7 +2,8 @@
 
 from . import _native
 from ._crf import HiddenCRF
-from ._glyph import Entry, Explanation, GlyphRecogniser, Reading
+from ._glyph import Explanation, GlyphRecogniser
+from ._pages import Entry, Reading, Table
 from ._scene import Labelling, SceneLabeller
 from ._svc import SVC
 from ._work import EblWarning, Path
@@ -17,6 +18,7 @@ __all__ = [
     "Labelling",
     "Reading",
     "SceneLabeller",
+    "Table",
     "load",
     "save",
 ]

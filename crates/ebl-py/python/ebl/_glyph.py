@@ -11,35 +11,14 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
-from ._images import picture, pictures
-from ._work import Estimator, as_given, is_path, seed_of
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A glyph on a page, or a cell of a grid. `box` is x, y, width and height; an empty cell or a foreign glyph has no label."""
-
-    box: tuple[int, ...]
-    label: Any = None
-    probability: float | None = None
-    known: float | None = None
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The entries of each line of a page. As text, it is the command's transcript; `words` has the labels joined into words."""
-
-    lines: list[list[Entry]]
-    text: str = field(repr=False)
-    words: str = field(default="", repr=False)
-
-    def __str__(self) -> str:
-        return self.text
+from ._images import pages_of, picture, pictures
+from ._pages import Entry, Reading, Table
+from ._work import Estimator, Path, as_given, is_path, seed_of
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """A page that shows why an image got its label. It draws itself in a notebook."""
+    """A page that shows why an image got its label, or what was discovered. It draws itself in a notebook."""
 
     html: str = field(repr=False)
 
@@ -111,6 +90,32 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
             model = self._model.update(sources, seed_of(self.random_state), reporter)
         return self._adopt(model, [*self.classes_.tolist(), *given])
 
+    def discover(
+        self,
+        pages: Any,
+        *,
+        symbols: int | None = None,
+        grid: bool = False,
+        order: str = "left-to-right",
+        region: tuple[int, int, int, int] | None = None,
+    ) -> "GlyphRecogniser":
+        """Learns the symbols of pages without any label, as the classes 1, 2 and so on, the commonest first.
+
+        `symbols` is a hint. `counts_` has the glyphs of each class, and `sheet_` shows examples of them.
+        """
+        with self._observed() as reporter:
+            model, counts, sheet = _native.Recogniser.discover(
+                pages_of(pages), (grid, order, region), symbols, seed_of(self.random_state), reporter
+            )
+        self.counts_, self.sheet_ = np.array(counts), Explanation(sheet)
+        return self._adopt(model, [])
+
+    def rename(self, names: Mapping[Any, Any]) -> "GlyphRecogniser":
+        """Gives classes new names. Those with one name are merged, and one that gets `None` is no glyph."""
+        check_is_fitted(self)
+        model = self._model.renamed([(_name(old), None if new is None else _name(new)) for old, new in names.items()])
+        return self._adopt(model, [*self.classes_.tolist(), *(new for new in names.values() if new is not None)])
+
     def _adopt(self, model: _native.Recogniser, given: list[Any]) -> "GlyphRecogniser":
         classes = as_given(model.classes(), {_name(label): label for label in given})
         self._model, self._order = model, np.argsort(classes, kind="stable")
@@ -159,22 +164,57 @@ class GlyphRecogniser(ClassifierMixin, Estimator):
         adapt: bool = False,
         region: tuple[int, int, int, int] | None = None,
     ) -> Reading:
-        """Reads a photographed page; with `grid`, the cells of a form. `region` is x, y, width and height.
+        """Reads a photographed page, a PDF or a list of pages; with `grid`, the cells of a form.
 
-        `adapt` first trains a copy of the model on the page's surest glyphs.
+        `region` is x, y, width and height. `adapt` first trains a copy of the model on the surest glyphs.
         """
         check_is_fitted(self)
         with self._observed() as reporter:
-            lines, texts = self._model.read([picture(page)], grid, order, adapt, region, reporter)
+            read = self._model.read(pages_of(page), (grid, order, region), adapt, False, reporter)
 
-        def entry(box: list[int], answer: Any) -> Entry:
+        def entry(number: int, box: list[int], answer: Any) -> Entry:
             if answer is None:
-                return Entry(tuple(box))
+                return Entry(tuple(box), page=number)
             probabilities = np.array(answer[0])[self._order]
             label = None if answer[2] else self.classes_[probabilities.argmax()].item()
-            return Entry(tuple(box), label, float(probabilities.max()), answer[1])
+            return Entry(tuple(box), label, float(probabilities.max()), answer[1], number)
 
-        return Reading([[entry(*found) for found in line] for line in lines], *texts)
+        return Reading(
+            [[entry(*found) for found in line] for line in read.lines], read.texts[0], read.texts[1], read.documents()
+        )
+
+    def read_table(
+        self,
+        page: Any,
+        *,
+        grid: bool = False,
+        order: str = "left-to-right",
+        adapt: bool = False,
+        region: tuple[int, int, int, int] | None = None,
+    ) -> Table:
+        """Reads the same as a table, whose cells hold whole numbers or words."""
+        check_is_fitted(self)
+        with self._observed() as reporter:
+            return Table.of(self._model.read(pages_of(page), (grid, order, region), adapt, True, reporter))
+
+    def cut(
+        self,
+        pages: Any,
+        out: Path,
+        *,
+        transcript: Path | None = None,
+        boxes: Path | None = None,
+        grid: bool = False,
+        order: str = "left-to-right",
+        region: tuple[int, int, int, int] | None = None,
+    ) -> list[Path]:
+        """Writes the glyphs of pages to a folder, sorted by a `transcript` or a file of `boxes`, and gives their files.
+
+        It needs no fitting. A fitted recogniser helps with the transcript or, without one, sorts by its own reading.
+        """
+        model = self._model if self.__sklearn_is_fitted__() and boxes is None else None
+        with self._observed() as reporter:
+            return _native.cut(pages_of(pages), (grid, order, region), (transcript, boxes), model, out, reporter)
 
     def explain(self, image: Any) -> Explanation:
         """The strokes behind the answer for one image, and the places that decided it."""

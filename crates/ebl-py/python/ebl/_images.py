@@ -34,3 +34,9 @@ def pictures(images: Any) -> Any:
     if isinstance(images, Image.Image) or is_colour_image(images):
         return [picture(images)]
     return [picture(image) for image in images]
+
+
+def pages_of(pages: Any) -> list[Any]:
+    """One page or file, or a list of them. A list of rows of numbers is one page."""
+    is_list = isinstance(pages, (list, tuple)) and not (pages and isinstance(pages[0], (list, tuple)))
+    return [picture(page) for page in (pages if is_list else [pages])]

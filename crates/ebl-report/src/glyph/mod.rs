@@ -1,12 +1,16 @@
 //! Pictures of glyphs, of their strokes, and of what decided an answer.
 
+mod groups;
 mod review;
+mod sheet;
 mod sketch;
 
 use ebl_glyph::{Explanation, Glyph, Reading, Recogniser};
 use image::DynamicImage;
 
+pub use groups::groups_page;
 pub use review::ReviewPage;
+pub use sheet::{Example, Sheet, Shown, examples, identity};
 pub use sketch::Sketch;
 
 use crate::{Error, Figure, Page};

@@ -1,5 +1,6 @@
 //! The claims of Sun, Wang and DeJong (2006), and the default glyph method.
 
+mod ciphers;
 mod curves;
 mod default;
 mod departures;
@@ -11,6 +12,8 @@ mod open_world;
 mod pages;
 mod permutation;
 mod pictures;
+mod tables;
+mod transcribed;
 mod unlabelled;
 
 use anyhow::Result;
@@ -64,6 +67,17 @@ pub(super) fn unlabelled(options: &Options) -> Result<Vec<Finding>> {
         unlabelled_sets,
         unlabelled::without_drawings(hanzi)?,
         unlabelled::one_shot(&data.join("omniglot-runs"))?,
+    ])
+}
+
+pub(super) fn documents(options: &Options) -> Result<Vec<Finding>> {
+    let Some(folder) = options.data.as_ref().map(|data| data.join("documents")) else {
+        return Ok(Vec::new());
+    };
+    Ok(vec![
+        transcribed::run(&folder.join("fraktur"))?,
+        ciphers::run(&folder)?,
+        tables::run(&folder, options.serif.as_deref())?,
     ])
 }
 
