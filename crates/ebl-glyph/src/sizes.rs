@@ -9,6 +9,8 @@ use crate::{Glyph, Prototype};
 
 /// The width of the pen with which a drawing would be written, in glyph heights.
 const PEN: f32 = 0.13;
+/// Drawings are to scale if this share of them, besides points and dashes, are below this share of the large ones' size.
+const SMALLER: [f32; 2] = [0.1, 0.8];
 
 /// What was measured of each class. Samples are in pixels and drawings in their own units, so each kind is
 /// compared with its like alone.
@@ -43,6 +45,15 @@ impl Sizes {
 
     pub(crate) fn has_samples(&self, class: usize) -> bool {
         self.samples.get(class).is_some_and(|own| !own.is_empty())
+    }
+
+    /// Whether the drawings keep their true sizes, as a font's letters do. People mostly draw to fill the canvas.
+    pub(crate) fn are_drawn_to_scale(&self) -> bool {
+        let drawings = medians::<3>(&self.drawings, self.drawings.len());
+        let mut sides = Vec::from_iter(drawings.iter().flatten().map(|own| own[0].max(own[1])));
+        let large = quantile(sides.iter().copied(), 0.75);
+        sides.retain(|&side| side > 0.5 * large);
+        quantile(sides, SMALLER[0]) < SMALLER[1] * large
     }
 
     /// Those of each class, as far as they are known.

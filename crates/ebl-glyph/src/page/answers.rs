@@ -97,6 +97,14 @@ impl Verdict<'_> {
             let mut probabilities =
                 Vec::from_iter(prediction.probabilities.iter().zip(shifts).map(shifted));
             softmax(&mut probabilities, f64::exp);
+            // Bent strokes explain a speck of ink in any way.
+            if opinion.is_sign {
+                probabilities.fill(0.0);
+                opinion
+                    .probabilities()
+                    .into_iter()
+                    .for_each(|(class, share)| probabilities[class] = share);
+            }
             Some(Prediction { class: arg_max(&probabilities), probabilities, ..prediction })
         };
         candidates.iter().map(on_the_page).collect()

@@ -1,12 +1,13 @@
 //! Reading the cells of a table's column again, in its [`patterns`](super::patterns).
 
 use ebl_metrics::arg_max;
-use ebl_page::{Aligned, Alignment, Candidate, Line, Script, TableCell};
+use ebl_page::{Aligned, Alignment, Candidate, Line, Script, TableCell, quantile};
 use rayon::prelude::*;
 
+use super::homoglyphs::Homoglyphs;
 use super::judge::Verdict;
-use super::patterns::{Column, Homoglyphs, Kind, Pattern};
-use super::words::narrowest_space;
+use super::patterns::{Column, Kind, Pattern};
+use super::words::narrowest_between_letters;
 use super::{Cell, Entry, Read};
 use crate::{Prediction, Recogniser};
 
@@ -37,6 +38,7 @@ pub(super) struct Reader<'a> {
     kinds: Vec<Kind>,
     homoglyphs: Homoglyphs,
     usual_gap: f32,
+    narrowest_space: f32,
 }
 
 /// One pattern, as what a cell says.
@@ -67,12 +69,12 @@ impl Script for Trial<'_> {
 }
 
 impl<'a> Reader<'a> {
-    /// `usual_gap` is that between two glyphs of a cell, in glyph sizes.
+    /// `gaps` are those between the glyphs of each cell, in glyph sizes.
     pub(super) fn new(
         recogniser: &'a Recogniser,
         lines: &'a [Line],
         read: &'a [Vec<Read>],
-        usual_gap: f32,
+        gaps: &[f32],
     ) -> Self {
         let classes = recogniser.classes();
         Self {
@@ -81,7 +83,8 @@ impl<'a> Reader<'a> {
             read,
             kinds: Kind::of_classes(classes),
             homoglyphs: Homoglyphs::among(classes),
-            usual_gap,
+            usual_gap: quantile(gaps.iter().copied(), 0.5),
+            narrowest_space: narrowest_between_letters(gaps),
         }
     }
 
@@ -287,11 +290,7 @@ impl<'a> Reader<'a> {
             let follows_space =
                 before.replace((candidate, is_letter)).is_some_and(|(before, was_letter)| {
                     line.gap(before, candidate)
-                        > if is_letter || was_letter {
-                            narrowest_space(self.usual_gap)
-                        } else {
-                            NUMBERS_APART
-                        }
+                        > if is_letter || was_letter { self.narrowest_space } else { NUMBERS_APART }
                 });
             let follows_sign = sign.is_some()
                 || cell

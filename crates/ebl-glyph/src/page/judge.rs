@@ -12,6 +12,8 @@ use rayon::prelude::*;
 use super::CutPage;
 use super::hand::Hand;
 use super::looks::{Classifier, Look};
+use super::spelling::{Alphabet, Spelling};
+
 use super::typography::Typography;
 use crate::Recogniser;
 use crate::scores::best;
@@ -29,6 +31,8 @@ const UNKNOWN: f32 = 0.55;
 const MISCUT: [f32; 2] = [0.8, 0.12];
 /// A drawing does not tell how stubby a point or a dash is, so its shape counts for this share. And half a dash is a dash.
 const SIGN: f32 = 0.5;
+/// A sign keeps this share of the cosine by which it trails the likest sign, so that size and place decide between them.
+const RIVAL_SIGN: f32 = 0.3;
 /// The weight of the log-odds against a size and a place, and how large those usually are.
 const TYPOGRAPHY: [f32; 2] = [0.7, 1.5];
 /// The page learns from a glyph in full if its class leads by these log-odds.
@@ -52,11 +56,12 @@ pub(super) struct Opinion<'a> {
     pub shifts: Vec<f32>,
     /// The likeliest of them, with the cosine to the model's mean.
     pub best: (usize, f32),
-    /// That class's cosine with the page's hand, its lead in log-odds, and the log-odds against its size and place.
+    /// That class's cosine with the page's hand, its lead in log-odds, and the log-odds against its size, place and case.
     pub cosine: f32,
     lead: f32,
     misfit: f32,
-    is_sign: bool,
+    /// Whether it is taken for a point, a comma or a dash, by its size and place.
+    pub is_sign: bool,
 }
 
 impl Opinion<'_> {
@@ -90,7 +95,7 @@ pub(super) struct Judge<'a> {
 }
 
 /// A class's log-odds by its cosine, about as the linear classifier has them.
-fn odds(cosine: f32) -> f32 {
+pub(super) fn odds(cosine: f32) -> f32 {
     -SHARPNESS * (1.0 - cosine).max(0.02).ln()
 }
 
@@ -111,13 +116,14 @@ impl<'a> Judge<'a> {
 
     pub(super) fn verdict(&self, recogniser: &Recogniser) -> Verdict<'_> {
         let classes = recogniser.classes().len();
+        let alphabet = Alphabet::of(recogniser.classes());
         let known = Typography::of_model(&recogniser.sizes, classes);
         let (mut typography, mut taken) =
             (known.clone(), Vec::from_iter(self.lines.iter().map(|_| Vec::new())));
         let mut verdict = Verdict {
             page: self.page,
             lines: self.lines,
-            opinions: self.opinions(&taken, classes, &typography),
+            opinions: self.opinions(&taken, classes, &typography, &alphabet),
             usual: 0.0,
         };
         for round in 0..=ROUNDS[0] + ROUNDS[1] {
@@ -126,7 +132,7 @@ impl<'a> Judge<'a> {
                 (taken, verdict.usual) = verdict.taken();
                 typography = known.learnt(&typography, self.lines, &taken);
             }
-            verdict.opinions = self.opinions(&taken, classes, &typography);
+            verdict.opinions = self.opinions(&taken, classes, &typography, &alphabet);
             if round == 0 {
                 verdict.usual = quantile(
                     verdict.opinions.iter().flatten().flatten().map(|opinion| opinion.cosine),
@@ -134,6 +140,7 @@ impl<'a> Judge<'a> {
                 );
             }
         }
+
         verdict
     }
 
@@ -161,19 +168,31 @@ impl<'a> Judge<'a> {
         taken: &[Vec<Taken>],
         classes: usize,
         typography: &Typography,
+        alphabet: &Alphabet,
     ) -> Vec<Vec<Option<Opinion<'_>>>> {
-        let hand = Hand::of(taken, classes);
+        let (hand, spelling) =
+            (Hand::of(taken, classes), Spelling::of(alphabet, self.lines, taken));
         let opinion = |line: usize, index: usize| {
             let (candidate, look) =
                 (&self.lines[line].candidates()[index], self.looks[line][index].get()?.as_ref()?);
             let setting = typography.setting(&self.lines[line], &taken[line], candidate);
+            let context = spelling.context(line, candidate);
             let rival = |&near: &(usize, f32)| {
                 (
                     hand.adapted(line, candidate, look, near),
-                    typography.misfit(setting, candidate, near.0),
+                    typography.misfit(setting, candidate, near.0) + context.misfit(near.0),
                 )
             };
-            let rivals = Vec::from_iter(look.nearest.iter().map(rival));
+            let mut rivals = Vec::from_iter(look.nearest.iter().map(rival));
+            let is_sign = |place: &usize| {
+                setting.is_sign(candidate)
+                    && self.classifier.signs.contains(&look.nearest[*place].0)
+            };
+            let signs = Vec::from_iter((0..rivals.len()).filter(is_sign));
+            let likest = signs.iter().map(|&sign| rivals[sign].0).fold(-1.0, f32::max);
+            signs
+                .iter()
+                .for_each(|&sign| rivals[sign].0 = likest + RIVAL_SIGN * (rivals[sign].0 - likest));
             let totals =
                 Vec::from_iter(rivals.iter().map(|&(cosine, misfit)| odds(cosine) - misfit));
             let [first, second] = best(&totals, 2, |_| true)[..] else { return None };
@@ -190,7 +209,7 @@ impl<'a> Judge<'a> {
                 cosine,
                 lead: totals[first] - totals[second],
                 misfit,
-                is_sign: typography.is_sign(setting, candidate, look.nearest[first].0),
+                is_sign: signs.contains(&first),
             })
         };
         let line =

@@ -29,15 +29,17 @@ pub(super) struct Classifier<'a> {
     auto: &'a Auto,
     /// Whitened.
     miscuts: Vec<Vec<f32>>,
+    /// The classes that are told by their size and place, and so are always among the rivals.
+    pub signs: Vec<usize>,
 }
 
 impl<'a> Classifier<'a> {
-    pub(super) fn new(auto: &'a Auto, miscuts: &Miscuts) -> Self {
+    pub(super) fn new(auto: &'a Auto, miscuts: &Miscuts, signs: Vec<usize>) -> Self {
         let mut miscuts = auto.whitened(&miscuts.means());
 
         let mut cosines = auto.cosines(&miscuts).into_iter();
         miscuts.retain(|_| cosines.next().into_iter().flatten().all(|cosine| cosine < SAME));
-        Self { auto, miscuts }
+        Self { auto, miscuts, signs }
     }
 
     pub(super) fn looks(&self, glyphs: &[Glyph]) -> Vec<Look> {
@@ -52,11 +54,12 @@ impl<'a> Classifier<'a> {
             }
             let look = |((vector, mut cosines), miscut): ((Vec<f32>, Vec<f32>), f32)| {
                 let no_glyph = cosines.pop().unwrap_or(-1.0);
-                let nearest = Vec::from_iter(
-                    best(&cosines, RIVALS, |_| true)
-                        .into_iter()
-                        .map(|class| (class, cosines[class])),
-                );
+                let mut rivals = best(&cosines, RIVALS, |_| true);
+                rivals.extend(Vec::from_iter(
+                    self.signs.iter().filter(|sign| !rivals.contains(sign)),
+                ));
+                let nearest =
+                    Vec::from_iter(rivals.into_iter().map(|class| (class, cosines[class])));
                 Look {
                     vector,
                     is_no_glyph: no_glyph > NO_GLYPH[0].max(nearest[0].1 + NO_GLYPH[1]),

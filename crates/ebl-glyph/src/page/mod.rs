@@ -8,9 +8,11 @@ mod discovery;
 mod forcing;
 mod grouping;
 mod hand;
+mod homoglyphs;
 mod judge;
 mod looks;
 mod patterns;
+mod spelling;
 mod survey;
 mod table;
 mod transcribed;
@@ -24,6 +26,7 @@ use rayon::prelude::*;
 
 use self::judge::Judge;
 use self::looks::Classifier;
+use self::typography::Typography;
 use crate::recogniser::Engine;
 use crate::{Glyph, Prediction, Recogniser};
 
@@ -101,7 +104,10 @@ impl Recogniser {
 
     fn classifier(&self) -> Option<Classifier<'_>> {
         match &self.engine {
-            Engine::Auto(auto) => Some(Classifier::new(auto, &self.miscuts)),
+            Engine::Auto(auto) => {
+                let signs = Typography::of_model(&self.sizes, self.classes().len()).signs();
+                Some(Classifier::new(auto, &self.miscuts, signs))
+            }
             _ => None,
         }
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::homoglyphs::Homoglyphs;
+
 /// Of each new pattern's share, this much goes to any one pattern that no other cell has.
 const NOVEL: f32 = 0.1;
 /// A cell is tried in so many of its column's patterns.
@@ -14,38 +16,6 @@ const UNSEEN: f32 = 1.5;
 const MIXED: f32 = 2.0;
 const LETTER: f32 = 1.0;
 const CODES: f32 = 0.4;
-
-/// Digits and letters that some typefaces print alike, and the share of its probability that the letter lends to the digit.
-const HOMOGLYPHS: [[&str; 2]; 4] = [["1", "l"], ["1", "I"], ["0", "O"], ["0", "o"]];
-const LENT: f64 = 0.6;
-
-/// The pairs of a model's classes that only their neighbours tell apart.
-pub(super) struct Homoglyphs(Vec<[usize; 2]>);
-
-impl Homoglyphs {
-    pub(super) fn among(names: &[String]) -> Self {
-        let class = |name: &str| names.iter().position(|own| own == name);
-        Self(
-            HOMOGLYPHS
-                .iter()
-                .filter_map(|[digit, letter]| Some([class(digit)?, class(letter)?]))
-                .collect(),
-        )
-    }
-
-    fn contains(&self, class: usize) -> bool {
-        self.0.as_flattened().contains(&class)
-    }
-
-    /// Some classes with their probabilities, and then what the letters among them lend.
-    pub(super) fn lending(&self, mut shares: Vec<(usize, f64)>) -> Vec<(usize, f64)> {
-        let lent = |&(class, share): &(usize, f64)| {
-            self.0.iter().find(|pair| pair[1] == class).map(|pair| (pair[0], LENT * share))
-        };
-        shares.extend(Vec::from_iter(shares.iter().filter_map(lent)));
-        shares
-    }
-}
 
 /// What a pattern tells apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -85,7 +85,7 @@ impl Recogniser {
             layout.rows.iter().flatten().flatten().flat_map(|cell| {
                 cell.glyphs.array_windows().map(|&[a, b]| lines[cell.line].gap(a, b))
             });
-        let reader = Reader::new(self, lines, &read, quantile(gaps, 0.5));
+        let reader = Reader::new(self, lines, &read, &Vec::from_iter(gaps));
         let verdict = verdict.as_ref().filter(|_| !lines.iter().any(Line::is_of_cells));
 
         let mut rows = vec![Vec::new(); layout.rows.len()];

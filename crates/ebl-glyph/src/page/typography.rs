@@ -18,10 +18,12 @@ const PRIOR: f32 = 20.0;
 const LEAST_SPREAD: f32 = 0.04;
 /// The deviations of a class's mean on a page from that of its samples.
 const DOUBT: Measures = [0.15, 0.15, 0.25];
+/// How many times as large those are for a class without samples: if it was drawn to fill the canvas, and if to scale.
+const DRAWN: [f32; 2] = [2.0, 0.6];
 /// A glyph that lies this many glyph sizes away has half the say in a candidate's scale and level.
 const REACH: f32 = 5.0;
 /// A sign is lower than this.
-const SIGN: f32 = 0.4;
+const SIGN: f32 = 0.56;
 /// The most log-odds against a size and a place.
 const MOST: f32 = 11.0;
 
@@ -54,6 +56,11 @@ pub(super) struct Setting {
 }
 
 impl Setting {
+    /// Whether a candidate is as low as a point or a dash, and stands by itself.
+    pub(super) fn is_sign(self, candidate: &Candidate) -> bool {
+        candidate.cutting == 0.0 && candidate.is_alone && candidate.size[1] < SIGN * self.scale
+    }
+
     fn measures(self, candidate: &Candidate) -> Measures {
         measures(
             [candidate.size[0], candidate.size[1], candidate.middle[1] - self.level]
@@ -65,10 +72,10 @@ impl Setting {
 impl Typography {
     /// By the model alone.
     pub(super) fn of_model(sizes: &Sizes, classes: usize) -> Self {
+        let drawn = DRAWN[usize::from(sizes.are_drawn_to_scale())];
         let class = |(class, known): (usize, Option<Proportions>)| {
             let [width, height, offset] = known.unwrap_or([0.8, 1.0, 0.0]);
-            // People draw to fill the canvas, whatever the symbol's size.
-            let looseness = if sizes.has_samples(class) { 1.0 } else { 2.0 };
+            let looseness = if sizes.has_samples(class) { 1.0 } else { drawn };
             Class {
                 mean: measures([width.min(4.0), height.min(4.0), offset.clamp(-0.6, 0.6)]),
                 doubt: DOUBT.map(|deviation| (looseness * deviation).powi(2)),
@@ -148,13 +155,11 @@ impl Typography {
         Self { classes: self.classes.iter().zip(&seen).zip(medians).map(class).collect(), variance }
     }
 
-    /// Whether a candidate and a drawn class are both as low as a point or a dash, and the candidate stands by itself.
-    pub(super) fn is_sign(&self, setting: Setting, candidate: &Candidate, class: usize) -> bool {
-        let height = setting.measures(candidate)[1].max(self.classes[class].mean[1]);
-        self.classes[class].is_drawn
-            && candidate.cutting == 0.0
-            && candidate.is_alone
-            && height < (SIGN + GRAIN).ln()
+    /// The drawn classes that are as low as a point or a dash.
+    pub(super) fn signs(&self) -> Vec<usize> {
+        let is_sign = |own: &Class| own.is_drawn && own.mean[1] < (SIGN + GRAIN).ln();
+
+        (0..self.classes.len()).filter(|&class| is_sign(&self.classes[class])).collect()
     }
 
     /// The log-odds against a candidate's being of a class: Student's t, up to a limit, so that a wrong size in the model erases no class.
