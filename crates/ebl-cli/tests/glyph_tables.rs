@@ -260,3 +260,20 @@ fn a_rule_that_has_faded_from_a_real_table_still_parts_two_columns() {
     assert_eq!(read.len(), truth.len());
     assert!(read.iter().zip(truth).filter(|(read, truth)| read != &truth).count() <= 2, "{read:?}");
 }
+
+#[test]
+fn the_last_rows_stay_though_they_fill_few_columns() {
+    let (sandbox, mut paper) = (with_model(), Paper::new(1200, 760));
+    image::imageops::replace(&mut paper.image, &table(&ROWS, false, None).image, 0, 0);
+    let mut rows = Vec::from_iter(csv(&ROWS).lines().map(String::from));
+    for (row, text) in (0..).zip(&mut rows) {
+        for column in 0..4 {
+            let number = if row < 6 { "52" } else { "" };
+            paper.write(number, 600 + 140 * column, 130 + 64 * row);
+            *text += &format!(",{number}");
+        }
+    }
+    paper.write("2", 64, 642);
+    paper.write("36", 194, 642);
+    assert_eq!(read(&sandbox, &paper, "").stdout, rows.join("\n") + "\n2,36,,,,,\n");
+}

@@ -22,8 +22,17 @@ const MARGIN: u32 = 16;
 /// Latin, Greek and Cyrillic, whose print has serifs, end here.
 const SERIFED: char = '\u{530}';
 
+/// The ways to write one character.
+struct Forms {
+    printed: Prototype,
+    /// Without its serifs, if it has any.
+    bare: Option<Prototype>,
+    /// As other typefaces print it.
+    other: Option<Prototype>,
+}
+
 /// The prototypes of each class that is named by one character, or why the font has none. One that has serifs gets two: as it is written, and as
-/// it is printed.
+/// it is printed. A 1 comes with and without a foot.
 pub(crate) fn read(
     path: &Path,
     classes: &[String],
@@ -53,8 +62,17 @@ pub(crate) fn read(
             image.put_pixel(x + MARGIN, y + MARGIN, Luma([(255.0 * cover) as u8]))
         });
         let corner = outline.px_bounds().min;
-        traced(&image, [corner.x, corner.y], character < SERIFED)
-            .map_err(|error| format!("{class:?}: {error}"))
+        let trace = |image: &GrayImage, may_have_serifs: bool| {
+            traced(image, [corner.x, corner.y], may_have_serifs)
+                .map_err(|error| format!("{class:?}: {error}"))
+        };
+        let (printed, bare) = trace(&image, character < SERIFED)?;
+        let other = (character == '1').then(|| with_other_foot(&image)).flatten();
+        Ok(Forms {
+            printed,
+            bare,
+            other: other.map(|image| trace(&image, false)).transpose()?.map(|traced| traced.0),
+        })
     };
     let prototypes: Vec<_> = classes.par_iter().map(prototype).collect();
     // People leave serifs out, except where they alone tell 1, I and l apart.
@@ -63,13 +81,45 @@ pub(crate) fn read(
     let stems = prototypes
         .iter()
         .flatten()
-        .filter(|(printed, bare)| is_stem(bare.as_ref().unwrap_or(printed)))
+        .filter(|Forms { printed, bare, .. }| is_stem(bare.as_ref().unwrap_or(printed)))
         .count();
-    let written = |(printed, bare): (Prototype, Option<Prototype>)| match bare {
-        Some(bare) if stems > 1 && is_stem(&bare) => vec![printed],
-        bare => bare.into_iter().chain([printed]).collect(),
+    let written = |Forms { printed, bare, other }: Forms| {
+        let bare = bare.filter(|bare| stems < 2 || !is_stem(bare));
+        bare.into_iter().chain([printed]).chain(other).collect()
     };
     Ok(prototypes.into_iter().map(|traced| traced.map(written)).collect())
+}
+
+/// A 1 with a foot if it has none, and without if it has one: typefaces differ in that, and one without looks more like a 7. `None` if it has no upright stem.
+fn with_other_foot(one: &GrayImage) -> Option<GrayImage> {
+    let span = |y: u32| {
+        let mut inked = (0..one.width()).filter(|&x| one[(x, y)][0] > 127);
+        let first = inked.next()?;
+        Some(first..inked.next_back().unwrap_or(first) + 1)
+    };
+    let (bottom, height) = (one.height() - MARGIN, one.height() - 2 * MARGIN);
+    let (stem, lower) = (span(bottom - height / 2)?, span(bottom - height / 3)?);
+    let thickness = stem.end - stem.start;
+    if lower.start.abs_diff(stem.start) > 1 || 3 * thickness > height {
+        return None;
+    }
+    let has_foot =
+        (bottom - height / 4..bottom).filter_map(span).any(|row| row.len() > 2 * stem.len());
+    let reach = (height / 4).min(stem.start);
+    Some(GrayImage::from_fn(one.width() + reach, one.height(), |x, y| {
+        let own = one.get_pixel_checked(x, y).map_or(0, |pixel| pixel[0]);
+        let is_cut = has_foot && y >= bottom - height / 3 && !stem.contains(&x);
+        let is_added = !has_foot
+            && (bottom - thickness..bottom).contains(&y)
+            && (stem.start - reach..stem.end + reach).contains(&x);
+        Luma([if is_added {
+            255
+        } else if is_cut {
+            0
+        } else {
+            own
+        }])
+    }))
 }
 
 fn is_straight(stroke: &[Point]) -> bool {

@@ -18,7 +18,7 @@ const EDGE: f32 = 0.35;
 /// If this share of the components are ghosts, the other side shows through, and no ink is as faint as they are.
 const GHOSTS: f32 = 0.2;
 
-/// A part of so few pixels is grain. Beside glyphs smaller than the second number, one that has this share of the pen's darkness may be a point,
+/// A part of so few pixels is grain. Beside glyphs smaller than the second number, one that has this share of the pen's darkness may be a point or a dot,
 /// and a line of one pixel may be a stroke.
 const SPECK: usize = 4;
 const SMALL_PRINT: f32 = 20.0;
@@ -68,6 +68,14 @@ impl Component {
                 .iter()
                 .filter(is_near)
                 .any(|glyph| (glyph.middle(0) > self.middle(0)) == is_after)
+        })
+    }
+
+    /// Whether it lies just above one of some glyphs of this size, as the dot of an i does.
+    fn stands_over(&self, glyphs: &[Self], size: f32) -> bool {
+        glyphs.iter().any(|glyph| {
+            (0.0..0.35 * size).contains(&(glyph.low[1] - self.high[1]))
+                && (glyph.low[0]..glyph.high[0]).contains(&self.middle(0))
         })
     }
 }
@@ -159,7 +167,9 @@ pub(crate) fn components(darkness: &GrayImage, order: Order) -> Result<Vec<Compo
     // More of them than glyphs are noise.
     if specks.len() + hairlines.len() < components.len() {
         components.extend(hairlines.into_iter().map(component));
-        let is_point = |speck: &Component| speck.stands_between(&components, size);
+        let is_point = |speck: &Component| {
+            speck.stands_between(&components, size) || speck.stands_over(&components, size)
+        };
         components.extend(Vec::from_iter(specks.into_iter().map(component).filter(is_point)));
     }
     Ok(components)

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
-use image::DynamicImage;
+use image::{DynamicImage, GrayImage};
 use rayon::prelude::*;
 
-use crate::components::{components, glyph_size, ink_darkness};
+use crate::components::{Component, components, glyph_size, ink_darkness};
 use crate::rulings::Rulings;
 use crate::sheet::Sheet;
 use crate::table::Rules;
+use crate::underlines::underline;
 use crate::{Bounds, Error, Line, Mark, Order, boxes, cells, columns, dots, lattice, lines};
 
 /// A photo is shrunk by a whole factor to the first number of pixels a side, or to the second if that leaves its glyphs too small.
@@ -81,6 +82,22 @@ impl Cutter {
         self.lines(photo, LONGEST[0])
     }
 
+    /// The components of a page without rulings. A table loses its underlines too; elsewhere they may be part of a cipher's symbols.
+    fn writing(&self, darkness: &mut GrayImage) -> Result<Vec<Component>, Error> {
+        let found = components(darkness, self.order)?;
+        if !self.is_table || self.order == Order::TopToBottom {
+            return Ok(found);
+        }
+        let size = glyph_size(&found);
+        let level: Vec<_> =
+            found.par_iter().filter_map(|component| underline(component, size)).collect();
+        if level.is_empty() {
+            return Ok(found);
+        }
+        *darkness = Rulings { level, upright: Vec::new() }.erased(darkness);
+        components(darkness, self.order)
+    }
+
     fn lines(&self, photo: &DynamicImage, longest: u32) -> Result<Vec<Line>, Error> {
         let Some(mut sheet) = Sheet::of(photo, self.region, self.quarters, self.order, longest)
         else {
@@ -110,7 +127,7 @@ impl Cutter {
             self.is_table.then(|| Rules::new(&rulings, sheet.darkness.clone(), self.order));
         sheet.darkness = rulings.erased(&sheet.darkness);
         cells::unshade(&cells, &mut sheet);
-        let (mut components, sheet) = (components(&sheet.darkness, self.order)?, Arc::new(sheet));
+        let (mut components, sheet) = (self.writing(&mut sheet.darkness)?, Arc::new(sheet));
         let (size, ink) = (glyph_size(&components), ink_darkness(&components));
         if size < SMALLEST_GLYPH
             && sheet.factor > 1

@@ -40,6 +40,7 @@ mod rulings;
 mod rungs;
 mod sheet;
 mod table;
+mod underlines;
 
 pub use alignment::{Aligned, Alignment, Script, Ways};
 pub use candidates::Candidate;

@@ -33,6 +33,8 @@ const MISCUT: [f32; 2] = [0.8, 0.12];
 const SIGN: f32 = 0.5;
 /// A sign keeps this share of the cosine by which it trails the likest sign, so that size and place decide between them.
 const RIVAL_SIGN: f32 = 0.3;
+/// With these log-odds against its size and place, it is some other mark, such as a footnote's star.
+const ASTRAY: f32 = 6.0;
 /// The weight of the log-odds against a size and a place, and how large those usually are.
 const TYPOGRAPHY: [f32; 2] = [0.7, 1.5];
 /// The page learns from a glyph in full if its class leads by these log-odds.
@@ -47,6 +49,8 @@ pub(super) struct Taken<'a> {
     pub cosine: f32,
     /// From 0 to 1, how far the page may learn from it.
     pub trust: f32,
+    /// As in its [`Opinion`].
+    pub plain: Vec<f32>,
 }
 
 /// What is thought of one candidate.
@@ -54,6 +58,8 @@ pub(super) struct Opinion<'a> {
     pub look: &'a Look,
     /// For each of its nearest classes, the log-odds that the page adds.
     pub shifts: Vec<f32>,
+    /// And its log-odds by the model's cosine and its size, without the page's hand or its word.
+    plain: Vec<f32>,
     /// The likeliest of them, with the cosine to the model's mean.
     pub best: (usize, f32),
     /// That class's cosine with the page's hand, its lead in log-odds, and the log-odds against its size, place and case.
@@ -95,7 +101,7 @@ pub(super) struct Judge<'a> {
 }
 
 /// A class's log-odds by its cosine, about as the linear classifier has them.
-pub(super) fn odds(cosine: f32) -> f32 {
+fn odds(cosine: f32) -> f32 {
     -SHARPNESS * (1.0 - cosine).max(0.02).ln()
 }
 
@@ -177,13 +183,14 @@ impl<'a> Judge<'a> {
                 (&self.lines[line].candidates()[index], self.looks[line][index].get()?.as_ref()?);
             let setting = typography.setting(&self.lines[line], &taken[line], candidate);
             let context = spelling.context(line, candidate);
-            let rival = |&near: &(usize, f32)| {
-                (
-                    hand.adapted(line, candidate, look, near),
-                    typography.misfit(setting, candidate, near.0) + context.misfit(near.0),
-                )
+            let misfits = Vec::from_iter(
+                look.nearest.iter().map(|near| typography.misfit(setting, candidate, near.0)),
+            );
+            let sized = || look.nearest.iter().copied().zip(&misfits);
+            let rival = |(near, misfit): ((usize, f32), &f32)| {
+                (hand.adapted(line, candidate, look, near), misfit + context.misfit(near.0))
             };
-            let mut rivals = Vec::from_iter(look.nearest.iter().map(rival));
+            let mut rivals = Vec::from_iter(sized().map(rival));
             let is_sign = |place: &usize| {
                 setting.is_sign(candidate)
                     && self.classifier.signs.contains(&look.nearest[*place].0)
@@ -205,11 +212,12 @@ impl<'a> Judge<'a> {
             Some(Opinion {
                 look,
                 shifts,
+                plain: sized().map(|(near, misfit)| odds(near.1) - misfit).collect(),
                 best: look.nearest[first],
                 cosine,
                 lead: totals[first] - totals[second],
                 misfit,
-                is_sign: signs.contains(&first),
+                is_sign: signs.contains(&first) && misfit < ASTRAY,
             })
         };
         let line =
@@ -273,6 +281,7 @@ impl<'a> Verdict<'a> {
                 class: opinion.best.0,
                 cosine: opinion.best.1,
                 trust,
+                plain: opinion.plain.clone(),
             }
         };
         (chosen.iter().map(|line| line.iter().map(taken).collect()).collect(), usual)

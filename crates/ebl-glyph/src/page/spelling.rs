@@ -1,12 +1,12 @@
-//! What the rest of its word says of a glyph. A word is mostly a number, or in small letters, or in capitals; and so are the words above
-//! and below it in a table. The page shows how far that holds, so codes and ciphers are left alone.
+//! What the rest of its word says of a glyph. A word is mostly a number, or in small letters, or in capitals, or a code such as `B52`; and so are the words above
+//! and below it in a table. The page shows how far that holds, so ciphers are left alone.
 
 use std::array::from_fn;
 
 use ebl_page::{Candidate, Line};
 
 use super::homoglyphs::Homoglyphs;
-use super::judge::{Taken, odds};
+use super::judge::Taken;
 use super::words::narrowest_between_letters;
 
 /// The cases: digits, small letters, capitals, and symbols such as `$`.
@@ -17,8 +17,9 @@ const SYMBOL: usize = 3;
 const CASES: usize = 4;
 /// These have no case, and may stand anywhere.
 const PUNCTUATION: &str = ".,-:;'’·";
-/// The case of a word's first glyph and of its others, in each pure style. Last comes one more style, in which they are mixed.
-const PURE: [[usize; 2]; 4] = [[DIGIT; 2], [SMALL; 2], [CAPITAL, SMALL], [CAPITAL; 2]];
+/// The cases of a word's first glyph and of its others, in each pure style. Last comes one more style, in which any may stand anywhere.
+const PURE: [[&[usize]; 2]; 5] =
+    [[&[DIGIT]; 2], [&[SMALL]; 2], [&[CAPITAL], &[SMALL]], [&[CAPITAL]; 2], [&[DIGIT, CAPITAL]; 2]];
 const STYLES: usize = PURE.len() + 1;
 /// In a pure style, a glyph of another case keeps this share of its probability; a symbol the second.
 const STRAY: [f32; 2] = [0.02, 0.1];
@@ -87,15 +88,15 @@ impl Alphabet {
         Self { cases, shares, homoglyphs: Homoglyphs::among(names) }
     }
 
-    /// By the model alone, since the page's hand may have learnt a misreading.
+    /// By shape and size alone, since the page's hand may have learnt a misreading.
     fn evidence(&self, glyph: &Taken) -> Cases {
-        let best = odds(glyph.look.nearest[0].1);
-        let share = |&(class, cosine): &(usize, f32)| {
-            (class, f64::from(TEMPER * (odds(cosine) - best)).exp())
-        };
+        let best = glyph.plain.iter().copied().fold(f32::MIN, f32::max);
+        let share =
+            |(near, odds): (&(usize, f32), &f32)| (near.0, f64::from(TEMPER * (odds - best)).exp());
         let mut sums = [1e-6; CASES];
-        for (class, share) in
-            self.homoglyphs.lending(glyph.look.nearest.iter().map(share).collect())
+        for (class, share) in self
+            .homoglyphs
+            .lending(glyph.look.nearest.iter().zip(&glyph.plain).map(share).collect())
         {
             self.cases[class].iter().for_each(|&case| sums[case] += share as f32);
         }
@@ -109,7 +110,7 @@ impl Alphabet {
             return self.shares;
         };
         from_fn(|case| {
-            (1.0 - STRAY[0]) * f32::from(case == own)
+            (1.0 - STRAY[0]) * f32::from(own.contains(&case)) / own.len() as f32
                 + STRAY[usize::from(case == SYMBOL)] * self.shares[case]
         })
     }

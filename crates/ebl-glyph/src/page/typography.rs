@@ -18,8 +18,8 @@ const PRIOR: f32 = 20.0;
 const LEAST_SPREAD: f32 = 0.04;
 /// The deviations of a class's mean on a page from that of its samples.
 const DOUBT: Measures = [0.15, 0.15, 0.25];
-/// How many times as large those are for a class without samples: if it was drawn to fill the canvas, and if to scale.
-const DRAWN: [f32; 2] = [2.0, 0.6];
+/// The same for a class without samples: if it was drawn to fill the canvas, and if to scale.
+const DRAWN: [Measures; 2] = [[0.3, 0.3, 0.5], [0.09, 0.07, 0.08]];
 /// A glyph that lies this many glyph sizes away has half the say in a candidate's scale and level.
 const REACH: f32 = 5.0;
 /// A sign is lower than this.
@@ -75,10 +75,10 @@ impl Typography {
         let drawn = DRAWN[usize::from(sizes.are_drawn_to_scale())];
         let class = |(class, known): (usize, Option<Proportions>)| {
             let [width, height, offset] = known.unwrap_or([0.8, 1.0, 0.0]);
-            let looseness = if sizes.has_samples(class) { 1.0 } else { drawn };
+            let doubt = if sizes.has_samples(class) { DOUBT } else { drawn };
             Class {
                 mean: measures([width.min(4.0), height.min(4.0), offset.clamp(-0.6, 0.6)]),
-                doubt: DOUBT.map(|deviation| (looseness * deviation).powi(2)),
+                doubt: doubt.map(|deviation| deviation * deviation),
                 is_drawn: !sizes.has_samples(class),
             }
         };

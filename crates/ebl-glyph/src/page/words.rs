@@ -65,3 +65,16 @@ pub(super) fn narrowest_between_letters(gaps: &[f32]) -> f32 {
     };
     (0..4).fold(most, step)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn close_print_has_narrower_spaces_and_a_stray_gap_makes_none() {
+        let words = [0.1, 0.08, 0.12, 0.1, 0.34, 0.1, 0.09, 0.11, 0.42].repeat(10);
+        assert!((0.2..0.34).contains(&narrowest_between_letters(&words)));
+        let unspaced = [&[0.1; 90][..], &[0.4]].concat();
+        assert_eq!(narrowest_between_letters(&unspaced), narrowest_space(0.1));
+    }
+}

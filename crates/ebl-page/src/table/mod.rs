@@ -23,7 +23,7 @@ const SLIVER: f32 = 0.27;
 /// Two lines that share no column are one row if they lie closer than this share of the usual distance.
 const SAME_ROW: f32 = 0.7;
 
-/// A row of one cell belongs to a table within this many usual distances of it; the second below unruled columns, as a total does.
+/// A row of few cells belongs to a table within this many usual distances of it; the second below unruled columns, as a total does.
 const LONE: [f32; 2] = [1.3, 2.5];
 
 /// Which of a page's glyphs stand in which cell.
@@ -184,7 +184,7 @@ impl<'a> Columns<'a> {
 
         let pitch = quantile(rows.array_windows().map(|[a, b]| b.level - a.level), 0.5);
         let continues = |[a, b]: &[Row; 2], outer: &Row, reach: f32| {
-            b.level - a.level < reach * pitch && self.crossings(outer).iter().all(Option::is_none)
+            b.level - a.level < reach * pitch && !self.crossings(outer).contains(&Some(true))
         };
         let (Some(first), Some(last)) =
             (rows.iter().position(belongs), rows.iter().rposition(belongs))
