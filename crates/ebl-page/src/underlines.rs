@@ -10,8 +10,10 @@ use crate::rulings::Ruling;
 /// In glyph sizes, the shortest underline, which is longer than a dash; and the thickest.
 const SHORTEST: f32 = 2.2;
 const THICKEST: f32 = 0.25;
-/// Writing leaves at least this share of it bare, and hangs below at most the second. More hangs from the headline of Devanagari.
-const BARE: f32 = 0.3;
+/// Writing leaves this share of it bare; the second if whole glyphs stand on it. Serifs that run together leave less, and are part of their glyphs' height.
+const BARE: [f32; 2] = [0.85, 0.55];
+const WHOLE: f32 = 0.9;
+/// Writing hangs below at most this share of it. More hangs from the headline of Devanagari.
 const HANGING: f32 = 0.15;
 /// It rises or falls by at most so many hundredths, on a page that was not turned level.
 const SLOPE: i8 = 4;
@@ -47,7 +49,7 @@ pub(crate) fn underline(component: &Component, size: f32) -> Option<Ruling> {
         let reach = |step: i32| (1..).take_while(|far| is_ink(x, y + step * far)).count() as i32;
         [x as i32, y - reach(-1), y + reach(1) + 1].map(|at| at as f32)
     }));
-    let thickness = quantile(edges.iter().map(|[_, upper, lower]| lower - upper), BARE);
+    let thickness = quantile(edges.iter().map(|[_, upper, lower]| lower - upper), 0.3);
     let bare =
         Vec::from_iter(edges.iter().filter(|[_, upper, lower]| lower - upper <= thickness + 1.0));
     let middle = |part: &[&[f32; 3]]| {
@@ -60,7 +62,9 @@ pub(crate) fn underline(component: &Component, size: f32) -> Option<Ruling> {
     let hangs = |[x, _, lower]: &&[f32; 3]| {
         lower + top as f32 > guide.at(x + left as f32) + 0.5 * thickness + THICKEST * size
     };
+    let standing = middle(&bare)[1] - 0.5 * thickness - top as f32;
     let is_underline = thickness <= THICKEST * size
+        && bare.len() as f32 >= BARE[usize::from(standing > WHOLE * size)] * edges.len() as f32
         && edges.iter().filter(hangs).count() as f32 <= HANGING * edges.len() as f32;
     let ends = [0, run.len() - 1].map(|end| (run[end].0 + left) as f32);
     is_underline.then(|| Ruling {

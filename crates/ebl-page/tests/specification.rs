@@ -257,3 +257,19 @@ fn the_serifs_of_a_line_are_no_ruling() {
     let marks = Cutter::new().cut(&page.into()).unwrap().concat();
     assert!(!marks.is_empty() && marks.iter().all(|mark| mark.bounds.height == 18));
 }
+
+#[test]
+fn a_table_loses_an_underline_and_keeps_feet_that_run_together() {
+    let width = |has_underline: bool| {
+        let (mut page, [x, y]) = (write(blank()), corner(4, 0));
+        for stem in 0..3 {
+            bar(&mut page, [x + 12 + 30 * stem, y], [6, 36], 40);
+        }
+        bar(&mut page, [x, y + if has_underline { 36 } else { 30 }], [90, 6], 40);
+        let lines = Cutter::new().table(true).cut(&page.into()).unwrap();
+        let widths = lines[4].iter().map(|mark| mark.bounds.width);
+        widths.sum::<u32>()
+    };
+    assert!(width(true) < 40);
+    assert!(width(false) >= 88);
+}
