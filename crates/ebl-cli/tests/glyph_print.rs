@@ -89,3 +89,16 @@ fn a_table_keeps_its_commas_points_and_codes_however_it_is_underlined() {
     }
     assert_eq!(cells(&read(&sandbox, page, "table")), ROWS);
 }
+
+#[test]
+fn a_1_is_also_a_plain_stroke_unless_another_class_is() {
+    let sandbox = Sandbox::new();
+    for (classes, prototypes) in [("1,7", " 5 prototypes"), ("1,7,l", " 4 prototypes")] {
+        let said = sandbox
+            .succeeds(&format!(
+                "glyph train --prototypes fixtures/print/sans.ttf --classes {classes} --out m.ebl"
+            ))
+            .stderr;
+        assert!(said.contains(prototypes), "{said}");
+    }
+}

@@ -18,6 +18,8 @@ const SIZE: f32 = 160.0;
 /// The share of that which lies above the baseline.
 const BASELINE: f32 = 0.8;
 const MARGIN: u32 = 16;
+/// How far a written 1 leans, for a unit of its height.
+const SLANT: f32 = 0.28;
 
 /// Latin, Greek and Cyrillic, whose print has serifs, end here.
 const SERIFED: char = '\u{530}';
@@ -29,10 +31,12 @@ struct Forms {
     bare: Option<Prototype>,
     /// As other typefaces print it.
     other: Option<Prototype>,
+    /// As the one slanted stroke that most hands make of a 1.
+    slanted: Option<Prototype>,
 }
 
 /// The prototypes of each class that is named by one character, or why the font has none. One that has serifs gets two: as it is written, and as
-/// it is printed. A 1 comes with and without a foot.
+/// it is printed. A 1 comes with and without a foot, and as a plain stroke.
 pub(crate) fn read(
     path: &Path,
     classes: &[String],
@@ -67,25 +71,37 @@ pub(crate) fn read(
                 .map_err(|error| format!("{class:?}: {error}"))
         };
         let (printed, bare) = trace(&image, character < SERIFED)?;
-        let other = (character == '1').then(|| with_other_foot(&image)).flatten();
-        Ok(Forms {
-            printed,
-            bare,
-            other: other.map(|image| trace(&image, false)).transpose()?.map(|traced| traced.0),
-        })
+        let mut forms = Forms { printed, bare, other: None, slanted: None };
+        if character == '1' {
+            if let Some(other) = with_other_foot(&image) {
+                forms.other = Some(trace(&other, false)?.0);
+            }
+            let end = |lean: f32, y: f32| {
+                placed(
+                    [0.5 * width + lean * SLANT * height, y].map(|at| at + MARGIN as f32),
+                    [corner.x, corner.y],
+                )
+            };
+            forms.slanted = Prototype::new([vec![end(0.5, 0.0), end(-0.5, height)]]).ok();
+        }
+        Ok(forms)
     };
     let prototypes: Vec<_> = classes.par_iter().map(prototype).collect();
     // People leave serifs out, except where they alone tell 1, I and l apart.
     let is_stem =
         |prototype: &Prototype| matches!(prototype.strokes(), [stroke] if is_straight(stroke));
-    let stems = prototypes
-        .iter()
-        .flatten()
-        .filter(|Forms { printed, bare, .. }| is_stem(bare.as_ref().unwrap_or(printed)))
-        .count();
-    let written = |Forms { printed, bare, other }: Forms| {
-        let bare = bare.filter(|bare| stems < 2 || !is_stem(bare));
-        bare.into_iter().chain([printed]).chain(other).collect()
+    let has_stem = |forms: &Forms| is_stem(forms.bare.as_ref().unwrap_or(&forms.printed));
+    let stems = prototypes.iter().flatten().filter(|forms| has_stem(forms)).count();
+    let written = |forms: Forms| {
+        let has_rival = stems > usize::from(has_stem(&forms));
+        let is_kept = |form: &Prototype| !(has_rival && is_stem(form));
+        let Forms { printed, bare, other, slanted } = forms;
+        bare.filter(is_kept)
+            .into_iter()
+            .chain([printed])
+            .chain(other)
+            .chain(slanted.filter(is_kept))
+            .collect()
     };
     Ok(prototypes.into_iter().map(|traced| traced.map(written)).collect())
 }
@@ -122,6 +138,11 @@ fn with_other_foot(one: &GrayImage) -> Option<GrayImage> {
     }))
 }
 
+/// On the canvas, a point of a character's image, whose own corner in the font is given.
+fn placed([x, y]: Point, corner: Point) -> Point {
+    [corner[0] + x, corner[1] + y + BASELINE * SIZE].map(|at| at * CANVAS / SIZE)
+}
+
 fn is_straight(stroke: &[Point]) -> bool {
     let length = |[a, b]: [Point; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
     let way: f32 = stroke.array_windows().copied().map(length).sum();
@@ -134,24 +155,21 @@ fn traced(
     corner: Point,
     may_have_serifs: bool,
 ) -> Result<(Prototype, Option<Prototype>), ebl_glyph::Error> {
-    let placed = |strokes: &[Vec<Point>]| {
-        Prototype::new(strokes.iter().map(|stroke| {
-            stroke
+    let in_font = |strokes: &[Vec<Point>]| {
+        Prototype::new(
+            strokes
                 .iter()
-                .map(|&[x, y]| {
-                    [corner[0] + x, corner[1] + y + BASELINE * SIZE].map(|at| at * CANVAS / SIZE)
-                })
-                .collect()
-        }))
+                .map(|stroke| stroke.iter().map(|&point| placed(point, corner)).collect()),
+        )
     };
     let shapes = fills::trace(&threshold(image, 127, ThresholdType::Binary), SIZE)?;
     if shapes.slender == 0 {
-        let prototype = placed(&shapes.strokes)?;
+        let prototype = in_font(&shapes.strokes)?;
         return Ok((if shapes.filled > 0 { prototype.filled() } else { prototype }, None));
     }
     let bare = may_have_serifs.then(|| Prototype::trace_without_serifs(image)).flatten();
     Ok((
-        placed(Prototype::trace(image)?.strokes())?,
-        bare.map(|bare| placed(bare.strokes())).transpose()?,
+        in_font(Prototype::trace(image)?.strokes())?,
+        bare.map(|bare| in_font(bare.strokes())).transpose()?,
     ))
 }
