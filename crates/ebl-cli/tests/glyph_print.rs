@@ -12,9 +12,9 @@ fn with_model() -> Sandbox {
     sandbox
 }
 
-/// The cells between the bars, in Helvetica of so many points at 300 pixels an inch. Rows are 100 pixels apart, from a baseline at 150, and columns 400.
-fn typeset(sandbox: &Sandbox, rows: &[&str], points: f32) -> GrayImage {
-    let mut text = format!("/F {points} Tf ");
+/// The cells between the bars, in Helvetica of 11 points at 300 pixels an inch. Rows are 100 pixels apart, from a baseline at 150, and columns 400.
+fn typeset(sandbox: &Sandbox, rows: &[&str]) -> GrayImage {
+    let mut text = String::from("/F 11 Tf ");
     for (row, cells) in (0..).zip(rows) {
         for (column, cell) in (0..).zip(cells.split('|')) {
             text += &format!("1 0 0 1 {} {} Tm ({cell}) Tj ", 24 + 96 * column, 264 - 24 * row);
@@ -31,15 +31,10 @@ fn read(sandbox: &Sandbox, page: impl Into<DynamicImage>, format: &str) -> Strin
     sandbox.succeeds(&format!("glyph read m.ebl page.png --format {format}")).stdout
 }
 
-fn cells(csv: &str) -> Vec<String> {
-    let row =
-        |line: &str| {
-            let parts = line.split('"').enumerate();
-            String::from_iter(parts.map(|(index, part)| {
-                if index % 2 == 0 { part.replace(',', "|") } else { part.into() }
-            }))
-        };
-    csv.lines().map(row).collect()
+fn cells(table: &str) -> Vec<String> {
+    let rows =
+        csv::ReaderBuilder::new().has_headers(false).from_reader(table.as_bytes()).into_records();
+    rows.map(|row| Vec::from_iter(&row.unwrap()).join("|")).collect()
 }
 
 const PROSE: [&str; 5] = [
@@ -65,7 +60,7 @@ const ROWS: [&str; 9] = [
 #[test]
 fn a_word_tells_its_letters_from_digits_also_in_small_print() {
     let sandbox = with_model();
-    let page = typeset(&sandbox, &PROSE, 11.0);
+    let page = typeset(&sandbox, &PROSE);
     assert_eq!(Vec::from_iter(read(&sandbox, page.clone(), "text").lines()), PROSE);
     let small = image::imageops::resize(
         &page,
@@ -79,7 +74,7 @@ fn a_word_tells_its_letters_from_digits_also_in_small_print() {
 #[test]
 fn a_table_keeps_its_commas_points_and_codes_however_it_is_underlined() {
     let sandbox = with_model();
-    let mut page = typeset(&sandbox, &ROWS, 11.0);
+    let mut page = typeset(&sandbox, &ROWS);
     assert_eq!(cells(&read(&sandbox, page.clone(), "table")), ROWS);
 
     // One through the tail of a comma, one just below a number, one above the sum and two below it.

@@ -4,7 +4,7 @@
 use image::{GrayImage, Luma};
 
 use crate::components::Component;
-use crate::geometry::quantile;
+use crate::geometry::{extent, points, quantile};
 use crate::rulings::Ruling;
 
 /// In glyph sizes, the shortest underline, which is longer than a dash; and the thickest.
@@ -23,8 +23,7 @@ pub(crate) fn underline(component: &Component, size: f32) -> Option<Ruling> {
     if component.length(0) < SHORTEST * size || component.length(1) > 2.0 * size {
         return None;
     }
-    let [left, top] =
-        [0, 1].map(|axis| component.pixels.iter().map(|pixel| pixel[axis]).min().unwrap_or(0));
+    let [left, top] = extent(points(&component.pixels))[0].map(|at| at as u32);
     let [width, height] = [0, 1].map(|axis| component.length(axis) as u32);
     let mut ink = GrayImage::new(width, height);
     component.pixels.iter().for_each(|[x, y]| ink[(x - left, y - top)] = Luma([255]));

@@ -6,7 +6,7 @@ use ebl_page::{Choice, quantile};
 use rayon::prelude::*;
 
 use super::Read;
-use super::judge::Verdict;
+use super::judge::{Opinion, Verdict};
 use crate::{Prediction, Recogniser};
 
 /// This far below the usual cosine a glyph is odd.
@@ -17,6 +17,29 @@ const SURE: f64 = 0.9;
 /// The margin begins this many glyph sizes from the writing, on a page of at least so many lines.
 const MARGIN: f32 = 3.0;
 const LINES: usize = 4;
+
+impl Opinion<'_> {
+    /// The model's probability of each class, with what the page adds. A sign goes by the page alone, since bent strokes explain a speck of ink in any way.
+    fn on_the_page(&self, probabilities: &[f64]) -> Vec<f64> {
+        if self.is_sign {
+            let mut shares = vec![0.0; probabilities.len()];
+            self.probabilities().into_iter().for_each(|(class, share)| shares[class] = share);
+            return shares;
+        }
+        let mut shifts =
+            vec![self.shifts.iter().copied().fold(f32::MAX, f32::min); probabilities.len()];
+        self.look
+            .nearest
+            .iter()
+            .zip(&self.shifts)
+            .for_each(|(near, &shift)| shifts[near.0] = shift);
+        let shifted =
+            |(probability, shift): (&f64, f32)| probability.max(1e-300).ln() + f64::from(shift);
+        let mut shares = Vec::from_iter(probabilities.iter().zip(shifts).map(shifted));
+        softmax(&mut shares, f64::exp);
+        shares
+    }
+}
 
 impl Verdict<'_> {
     pub(super) fn answers(&self, recogniser: &Recogniser) -> Vec<Vec<Read>> {
@@ -82,29 +105,7 @@ impl Verdict<'_> {
         let mut predictions = recogniser.predict(&glyphs).into_iter();
         let on_the_page = |&candidate: &usize| {
             let (opinion, prediction) = (opinions[candidate].as_ref()?, predictions.next()?);
-            let mut shifts = vec![
-                opinion.shifts.iter().copied().fold(f32::MAX, f32::min);
-                prediction.probabilities.len()
-            ];
-            opinion
-                .look
-                .nearest
-                .iter()
-                .zip(&opinion.shifts)
-                .for_each(|(near, &shift)| shifts[near.0] = shift);
-            let shifted =
-                |(probability, shift): (&f64, f32)| probability.max(1e-300).ln() + f64::from(shift);
-            let mut probabilities =
-                Vec::from_iter(prediction.probabilities.iter().zip(shifts).map(shifted));
-            softmax(&mut probabilities, f64::exp);
-            // Bent strokes explain a speck of ink in any way.
-            if opinion.is_sign {
-                probabilities.fill(0.0);
-                opinion
-                    .probabilities()
-                    .into_iter()
-                    .for_each(|(class, share)| probabilities[class] = share);
-            }
+            let probabilities = opinion.on_the_page(&prediction.probabilities);
             Some(Prediction { class: arg_max(&probabilities), probabilities, ..prediction })
         };
         candidates.iter().map(on_the_page).collect()

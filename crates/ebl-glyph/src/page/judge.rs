@@ -13,7 +13,6 @@ use super::CutPage;
 use super::hand::Hand;
 use super::looks::{Classifier, Look};
 use super::spelling::{Alphabet, Spelling};
-
 use super::typography::Typography;
 use crate::Recogniser;
 use crate::scores::best;
@@ -123,7 +122,7 @@ impl<'a> Judge<'a> {
     pub(super) fn verdict(&self, recogniser: &Recogniser) -> Verdict<'_> {
         let classes = recogniser.classes().len();
         let alphabet = Alphabet::of(recogniser.classes());
-        let known = Typography::of_model(&recogniser.sizes, classes);
+        let known = &self.classifier.typography;
         let (mut typography, mut taken) =
             (known.clone(), Vec::from_iter(self.lines.iter().map(|_| Vec::new())));
         let mut verdict = Verdict {
@@ -146,7 +145,6 @@ impl<'a> Judge<'a> {
                 );
             }
         }
-
         verdict
     }
 

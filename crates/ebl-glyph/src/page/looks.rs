@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::typography::Typography;
 use crate::Glyph;
 use crate::auto::{Auto, BATCH};
 use crate::miscuts::Miscuts;
@@ -17,7 +18,7 @@ const NO_GLYPH: [f32; 2] = [0.6, 0.1];
 pub(super) struct Look {
     /// Its whitened features.
     pub vector: Vec<f32>,
-    /// The nearest classes and its cosine to each, the nearest first.
+    /// The nearest classes and its cosine to each, the nearest first; and then any other signs.
     pub nearest: Vec<(usize, f32)>,
     /// Its cosine to the nearest half or pair of glyphs.
     pub miscut: f32,
@@ -29,17 +30,19 @@ pub(super) struct Classifier<'a> {
     auto: &'a Auto,
     /// Whitened.
     miscuts: Vec<Vec<f32>>,
+    /// By the model alone.
+    pub typography: Typography,
     /// The classes that are told by their size and place, and so are always among the rivals.
     pub signs: Vec<usize>,
 }
 
 impl<'a> Classifier<'a> {
-    pub(super) fn new(auto: &'a Auto, miscuts: &Miscuts, signs: Vec<usize>) -> Self {
+    pub(super) fn new(auto: &'a Auto, miscuts: &Miscuts, typography: Typography) -> Self {
         let mut miscuts = auto.whitened(&miscuts.means());
 
         let mut cosines = auto.cosines(&miscuts).into_iter();
         miscuts.retain(|_| cosines.next().into_iter().flatten().all(|cosine| cosine < SAME));
-        Self { auto, miscuts, signs }
+        Self { auto, miscuts, signs: typography.signs(), typography }
     }
 
     pub(super) fn looks(&self, glyphs: &[Glyph]) -> Vec<Look> {

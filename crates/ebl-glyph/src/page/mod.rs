@@ -105,8 +105,8 @@ impl Recogniser {
     fn classifier(&self) -> Option<Classifier<'_>> {
         match &self.engine {
             Engine::Auto(auto) => {
-                let signs = Typography::of_model(&self.sizes, self.classes().len()).signs();
-                Some(Classifier::new(auto, &self.miscuts, signs))
+                let typography = Typography::of_model(&self.sizes, self.classes().len());
+                Some(Classifier::new(auto, &self.miscuts, typography))
             }
             _ => None,
         }

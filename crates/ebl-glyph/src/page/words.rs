@@ -22,13 +22,10 @@ pub(super) fn spaces(lines: &[Line], read: &[Vec<Read>]) -> Vec<Vec<bool>> {
         )
     };
     let gaps = Vec::from_iter(lines.iter().zip(read).map(gaps));
-    let usual = quantile(gaps.concat(), 0.5).max(if gaps.concat().len() < OWN_GAPS {
-        UNSEEN_GAP
-    } else {
-        0.0
-    });
-    let tightness =
-        narrowest_between_letters(&gaps.concat()) / narrowest_space(quantile(gaps.concat(), 0.5));
+    let all = gaps.concat();
+    let median = quantile(all.iter().copied(), 0.5);
+    let usual = median.max(if all.len() < OWN_GAPS { UNSEEN_GAP } else { 0.0 });
+    let tightness = narrowest_between_letters(&all) / narrowest_space(median);
     // A 1 stands in a wide step of its own, so digits need the whole space.
     let is_digit = |read: &Read| {
         read.1.as_ref().is_none_or(|found| found.class_name().starts_with(char::is_numeric))
